@@ -1,0 +1,58 @@
+#include "core/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+namespace flow3d {
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
+  const auto cannot_read = [&](const std::string& reason) {
+    return bad_input(fmt::format("cannot read {}: {}", path.string(), reason));
+  };
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw cannot_read(error.message());
+  if (size > max_bytes) {
+    throw cannot_read(fmt::format("it has {} bytes, and the limit is {}", size, max_bytes));
+  }
+
+  std::string bytes(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw cannot_read(std::strerror(errno));
+  }
+  return bytes;
+}
+
+void make_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) {
+    throw Error(ExitStatus::machine,
+                fmt::format("cannot create the folder {}: {}", path.string(), error.message()));
+  }
+}
+
+Error cannot_write(const std::filesystem::path& path) {
+  return {ExitStatus::machine,
+          fmt::format("cannot write {}: {}", path.string(), std::strerror(errno))};
+}
+
+WholeFile::WholeFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      partial_(path_.string() + ".partial"),
+      stream_(partial_, std::ios::binary) {
+  if (!stream_) throw cannot_write(path_);
+}
+
+WholeFile::~WholeFile() { std::remove(partial_.c_str()); }
+
+void WholeFile::finish() {
+  stream_.close();
+  if (!stream_ || std::rename(partial_.c_str(), path_.c_str()) != 0) throw cannot_write(path_);
+}
+
+}  // namespace flow3d

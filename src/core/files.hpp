@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "core/error.hpp"
+
+namespace flow3d {
+
+/// The bytes of a regular file. One that is missing or longer than the limit is bad input.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
+
+/// Creates the folder and its parents, where they are missing.
+void make_folder(const std::filesystem::path& path);
+
+/// The error for a write that has just failed, with the system's reason.
+Error cannot_write(const std::filesystem::path& path);
+
+/// A file that gets its name only when it is whole. Left unfinished, it is removed.
+class WholeFile {
+ public:
+  explicit WholeFile(std::filesystem::path path);
+  ~WholeFile();
+  WholeFile(const WholeFile&) = delete;
+  WholeFile& operator=(const WholeFile&) = delete;
+
+  std::ostream& stream() { return stream_; }
+  void finish();
+
+ private:
+  std::filesystem::path path_;
+  std::string partial_;
+  std::ofstream stream_;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,174 @@
+#include "deck/element.hpp"
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <set>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace flow3d::deck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t max_deck_bytes = 64U << 20U;  ///< Of all its XML files together.
+constexpr int max_files = 1000;
+constexpr int max_depth = 64;  ///< Of elements and includes together.
+
+/// Turns pugixml's offsets, which count bytes of UTF-8, into lines.
+class LineIndex {
+ public:
+  LineIndex(std::string file, std::string_view bytes, pugi::xml_encoding encoding)
+      : file_(std::move(file)) {
+    const bool wide = encoding == pugi::encoding_utf16_le || encoding == pugi::encoding_utf16_be;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+      if (bytes[i] == '\n') line_ends_.push_back(static_cast<std::ptrdiff_t>(wide ? i / 2 + 2 : i));
+    }
+  }
+
+  Location at(std::ptrdiff_t offset) const {
+    const auto end = std::lower_bound(line_ends_.begin(), line_ends_.end(), offset);
+    return {file_, 1 + static_cast<int>(end - line_ends_.begin())};
+  }
+
+ private:
+  std::string file_;
+  std::vector<std::ptrdiff_t> line_ends_;
+};
+
+class Loader {
+ public:
+  Element load(const fs::path& path, const Location* mention, int depth) {
+    const std::string bytes = read(path, mention);
+    pugi::xml_document document;
+    const pugi::xml_parse_result parsed = document.load_buffer(bytes.data(), bytes.size());
+    const LineIndex lines(path.string(), bytes, parsed.encoding);
+    if (!parsed) {
+      throw bad_input(lines.at(parsed.offset),
+                      fmt::format("this is not well-formed XML: {}", parsed.description()));
+    }
+    if (const pugi::xml_node second = document.document_element().next_sibling()) {
+      throw bad_input(lines.at(second.offset_debug()),
+                      "there is more after the end of the root element; move it inside");
+    }
+
+    open_.push_back(fs::weakly_canonical(path));
+    Element root = convert(document.document_element(), lines, depth);
+    open_.pop_back();
+    return root;
+  }
+
+ private:
+  std::string read(const fs::path& path, const Location* mention) {
+    try {
+      std::string bytes = read_file(path, max_deck_bytes);
+      if (contains(open_, fs::weakly_canonical(path))) {
+        throw bad_input(fmt::format("{} includes itself; remove this include", path.string()));
+      }
+      bytes_ += bytes.size();
+      if (++files_ > max_files || bytes_ > max_deck_bytes) {
+        throw bad_input(fmt::format("the includes come to more than {} files or {} bytes",
+                                    max_files, max_deck_bytes));
+      }
+      return bytes;
+    } catch (const Error& error) {
+      if (mention == nullptr) throw;
+      throw bad_input(*mention, error.what());
+    }
+  }
+
+  static std::vector<Attribute> attributes_of(const pugi::xml_node& node, const LineIndex& lines) {
+    std::vector<Attribute> attributes;
+    std::set<std::string_view> seen;
+    for (const pugi::xml_attribute& attribute : node.attributes()) {
+      // Names point into the parsed text, so they are as far apart as in the file.
+      const Location where = lines.at(node.offset_debug() + (attribute.name() - node.name()));
+      if (!seen.insert(attribute.name()).second) {
+        throw bad_input(where, fmt::format("<{}> has '{}' twice; remove one", node.name(),
+                                           excerpt(attribute.name())));
+      }
+      attributes.push_back({attribute.name(), attribute.value(), where});
+    }
+    return attributes;
+  }
+
+  Element convert(const pugi::xml_node& node, const LineIndex& lines, int depth) {
+    Element element{node.name(), lines.at(node.offset_debug()), attributes_of(node, lines), {}};
+    if (depth > max_depth) {
+      throw bad_input(element.where,
+                      fmt::format("elements and includes nest more than {} deep", max_depth));
+    }
+    std::vector<Element> includes;
+    for (const pugi::xml_node& child : node.children()) {
+      if (child.type() != pugi::node_element) {
+        const std::string_view text = trim(child.value());
+        throw bad_input(lines.at(child.offset_debug() + (text.data() - child.value())),
+                        fmt::format("the text '{}' stands between elements; remove it, or put it "
+                                    "in a comment",
+                                    excerpt(text)));
+      }
+      Element converted = convert(child, lines, depth + 1);
+      (converted.tag == "Included" ? includes : element.children).push_back(std::move(converted));
+    }
+    for (const Element& list : includes) {
+      for (const Element& file : list.children) include(file, element, depth);
+    }
+    return element;
+  }
+
+  void include(const Element& file, Element& parent, int depth) {
+    if (file.tag != "File" || file.attributes.size() != 1 || file.attributes[0].name != "name") {
+      throw bad_input(file.where,
+                      "<Included> holds only elements of the form <File name=\"...\"/>");
+    }
+    const Attribute& name = file.attributes[0];
+    Element included = load(resolve(name.where, name.value), &name.where, depth + 1);
+    if (included.tag != parent.tag) {
+      throw bad_input(included.where,
+                      fmt::format("the root is <{}>, but the file is included in <{}> at {}; the "
+                                  "two must be the same",
+                                  included.tag, parent.tag, to_string(name.where)));
+    }
+    for (Attribute& attribute : included.attributes) {
+      const auto same = [&](const Attribute& other) { return other.name == attribute.name; };
+      if (std::none_of(parent.attributes.begin(), parent.attributes.end(), same)) {
+        parent.attributes.push_back(std::move(attribute));
+      }
+    }
+    std::move(included.children.begin(), included.children.end(),
+              std::back_inserter(parent.children));
+  }
+
+  std::vector<fs::path> open_;  ///< The chain of files being included.
+  int files_ = 0;
+  std::uintmax_t bytes_ = 0;
+};
+
+}  // namespace
+
+Element read_elements(const fs::path& path) { return Loader().load(path, nullptr, 0); }
+
+Elements children(const Element& parent, std::string_view tag) {
+  Elements found;
+  for (const Element& child : parent.children) {
+    if (child.tag == tag) found.push_back(&child);
+  }
+  return found;
+}
+
+Elements members(const Element& parent, std::string_view block) {
+  Elements found;
+  for (const Element* repeat : children(parent, block)) {
+    for (const Element& child : repeat->children) found.push_back(&child);
+  }
+  return found;
+}
+
+fs::path resolve(const Location& mention, const std::string& name) {
+  return fs::path(mention.file).parent_path() / trim(name);
+}
+
+}  // namespace flow3d::deck

@@ -1,0 +1,163 @@
+// The names in GEOS's input format as of October 2024. `backend` is flow3d's only addition.
+
+#include "deck/geos_names.hpp"
+
+#include <vector>
+
+namespace flow3d::deck {
+namespace {
+
+const std::vector<GeosElement> elements = {
+    {"Problem",
+     "Benchmarks Constitutive ElementRegions Events FieldSpecifications Functions Geometry "
+     "Included Mesh NumericalMethods Outputs Parameters ParticleRegions Solvers Tasks",
+     "", ""},
+    {"Benchmarks", "", "", ""},
+    {"Parameters", "Parameter", "", ""},
+    {"Parameter", "", "", "name value"},
+    {"Solvers",
+     "AcousticElasticSEM AcousticFirstOrderSEM AcousticSEM AcousticVTISEM "
+     "CompositionalMultiphaseFVM CompositionalMultiphaseHybridFVM CompositionalMultiphaseReservoir "
+     "CompositionalMultiphaseReservoirPoromechanics CompositionalMultiphaseWell "
+     "ElasticFirstOrderSEM ElasticSEM EmbeddedSurfaceGenerator FlowProppantTransport Hydrofracture "
+     "LaplaceFEM MultiphasePoromechanics MultiphasePoromechanicsReservoir PhaseFieldDamageFEM "
+     "PhaseFieldFracture ProppantTransport ReactiveCompositionalMultiphaseOBL SeismicityRate "
+     "SinglePhaseFVM SinglePhaseHybridFVM SinglePhasePoromechanics "
+     "SinglePhasePoromechanicsConformingFractures "
+     "SinglePhasePoromechanicsConformingFracturesReservoir "
+     "SinglePhasePoromechanicsEmbeddedFractures SinglePhasePoromechanicsReservoir "
+     "SinglePhaseProppantFVM SinglePhaseReservoir SinglePhaseReservoirPoromechanics "
+     "SinglePhaseReservoirPoromechanicsConformingFractures SinglePhaseWell "
+     "SolidMechanicsAugmentedLagrangianContact SolidMechanicsEmbeddedFractures "
+     "SolidMechanicsLagrangeContact SolidMechanicsLagrangianSSLE SolidMechanics_LagrangianFEM "
+     "SolidMechanics_MPM SurfaceGenerator",
+     "gravityVector", ""},
+    {"SinglePhaseFVM", "LinearSolverParameters NonlinearSolverParameters",
+     "allowNegativePressure discretization initialDt isThermal maxAbsolutePressureChange name "
+     "targetRegions temperature writeLinearSystem",
+     "cflFactor logLevel maxSequentialPressureChange maxSequentialTemperatureChange"},
+    {"NonlinearSolverParameters", "",
+     "allowNonConverged lineSearchAction lineSearchCutFactor lineSearchInterpolationType "
+     "lineSearchMaxCuts lineSearchResidualFactor lineSearchStartingIteration "
+     "maxAllowedResidualNorm maxSubSteps maxTimeStepCuts minNormalizer minTimeStepIncreaseInterval "
+     "newtonMaxIter newtonMinIter newtonTol normType timeStepCutFactor timeStepDecreaseFactor "
+     "timeStepDecreaseIterLimit timeStepIncreaseFactor timeStepIncreaseIterLimit",
+     "configurationTolerance couplingType logLevel maxNumConfigurationAttempts "
+     "nonlinearAccelerationType sequentialConvergenceCriterion subcycling"},
+    {"LinearSolverParameters", "",
+     "adaptiveExponent adaptiveGamma amgAggressiveCoarseningLevels amgAggressiveCoarseningPaths "
+     "amgAggressiveInterpType amgCoarseSolver amgCoarseningType amgInterpolationMaxNonZeros "
+     "amgInterpolationType amgNumFunctions amgNumSweeps amgRelaxWeight amgSmootherType "
+     "amgThreshold backend iluFill iluThreshold krylovAdaptiveTol krylovMaxIter krylovMaxRestart "
+     "krylovStrongestTol krylovTol krylovWeakestTol preconditionerType solverType",
+     "amgNullSpaceType amgSeparateComponents directCheckResidual directColPerm directEquil "
+     "directIterRef directParallel directReplTinyPivot directRowPerm logLevel stopIfError"},
+    {"Mesh", "InternalMesh InternalWellbore ParticleMesh VTKMesh", "", ""},
+    {"InternalMesh", "InternalWell VTKWell",
+     "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
+     "positionTolerance trianglePattern"},
+    {"Geometry", "Box CustomPolarObject Cylinder Disc Rectangle ThickPlane", "", ""},
+    {"Box", "", "name strike xMax xMin", ""},
+    {"Cylinder", "", "firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
+    {"ThickPlane", "", "name normal origin thickness", ""},
+    {"Events", "HaltEvent PeriodicEvent SoloEvent", "maxCycle maxTime minTime",
+     "logLevel timeOutputFormat"},
+    {"PeriodicEvent", "HaltEvent PeriodicEvent SoloEvent",
+     "beginTime cycleFrequency endTime finalDtStretch forceDt function maxEventDt name object set "
+     "stat target targetExactStartStop targetExactTimestep threshold timeFrequency",
+     "logLevel"},
+    {"NumericalMethods", "FiniteElements FiniteVolume", "", ""},
+    {"FiniteVolume", "HybridMimeticDiscretization TwoPointFluxApproximation", "", ""},
+    {"TwoPointFluxApproximation", "", "areaRelTol name",
+     "meanPermCoefficient upwindingScheme usePEDFM"},
+    {"ElementRegions", "CellElementRegion SurfaceElementRegion WellElementRegion", "", ""},
+    {"CellElementRegion", "", "cellBlocks coarseningRatio materialList meshBody name", ""},
+    {"Constitutive",
+     "BiotPorosity BlackOilFluid BrooksCoreyBakerRelativePermeability BrooksCoreyCapillaryPressure "
+     "BrooksCoreyRelativePermeability BrooksCoreyStone2RelativePermeability CO2BrineEzrokhiFluid "
+     "CO2BrineEzrokhiThermalFluid CO2BrinePhillipsFluid CO2BrinePhillipsThermalFluid "
+     "CarmanKozenyPermeability CeramicDamage CompositionalMultiphaseFluid "
+     "CompositionalTwoPhaseFluid CompositionalTwoPhaseFluidLohrenzBrayClark "
+     "CompressibleSinglePhaseFluid CompressibleSolidCarmanKozenyPermeability "
+     "CompressibleSolidConstantPermeability CompressibleSolidExponentialDecayPermeability "
+     "CompressibleSolidParallelPlatesPermeability CompressibleSolidPressurePermeability "
+     "CompressibleSolidSlipDependentPermeability CompressibleSolidWillisRichardsPermeability "
+     "ConstantDiffusion ConstantPermeability Coulomb DamageElasticIsotropic "
+     "DamageSpectralElasticIsotropic DamageVolDevElasticIsotropic DeadOilFluid DelftEgg "
+     "DruckerPrager ElasticIsotropic ElasticIsotropicPressureDependent ElasticOrthotropic "
+     "ElasticTransverseIsotropic ExponentialDecayPermeability ExtendedDruckerPrager "
+     "FrictionlessContact HydraulicApertureTable JFunctionCapillaryPressure "
+     "LinearIsotropicDispersion ModifiedCamClay MultiPhaseConstantThermalConductivity "
+     "MultiPhaseVolumeWeightedThermalConductivity NullModel ParallelPlatesPermeability "
+     "ParticleFluid PerfectlyPlastic PorousDamageElasticIsotropic "
+     "PorousDamageSpectralElasticIsotropic PorousDamageVolDevElasticIsotropic PorousDelftEgg "
+     "PorousDruckerPrager PorousElasticIsotropic PorousElasticOrthotropic "
+     "PorousElasticTransverseIsotropic PorousExtendedDruckerPrager PorousModifiedCamClay "
+     "PorousViscoDruckerPrager PorousViscoExtendedDruckerPrager PorousViscoModifiedCamClay "
+     "PressurePermeability PressurePorosity ProppantPermeability ProppantPorosity "
+     "ProppantSlurryFluid ProppantSolidProppantPermeability ReactiveBrine ReactiveBrineThermal "
+     "SinglePhaseThermalConductivity SlipDependentPermeability SolidInternalEnergy "
+     "TableCapillaryPressure TableRelativePermeability TableRelativePermeabilityHysteresis "
+     "ThermalCompressibleSinglePhaseFluid VanGenuchtenBakerRelativePermeability "
+     "VanGenuchtenCapillaryPressure VanGenuchtenStone2RelativePermeability ViscoDruckerPrager "
+     "ViscoExtendedDruckerPrager ViscoModifiedCamClay WillisRichardsPermeability",
+     "", ""},
+    {"CompressibleSinglePhaseFluid", "",
+     "compressibility defaultDensity defaultViscosity densityModelType name referenceDensity "
+     "referencePressure referenceViscosity viscosibility viscosityModelType",
+     ""},
+    {"CompressibleSolidConstantPermeability", "",
+     "name permeabilityModelName porosityModelName solidInternalEnergyModelName solidModelName",
+     ""},
+    {"NullModel", "", "name", ""},
+    {"PressurePorosity", "", "compressibility defaultReferencePorosity name referencePressure", ""},
+    {"ConstantPermeability", "", "name permeabilityComponents", ""},
+    {"FieldSpecifications",
+     "Aquifer Dirichlet FieldSpecification HydrostaticEquilibrium PML SourceFlux Traction", "", ""},
+    {"FieldSpecification", "",
+     "beginTime component endTime fieldName functionName initialCondition name objectPath scale "
+     "setNames",
+     "bcApplicationTableName direction logLevel"},
+    {"Dirichlet", "",
+     "beginTime component endTime fieldName functionName initialCondition name objectPath scale "
+     "setNames",
+     "bcApplicationTableName direction logLevel"},
+    {"SourceFlux", "",
+     "beginTime endTime functionName initialCondition name objectPath scale setNames",
+     "bcApplicationTableName component direction logLevel"},
+    {"Functions", "CompositeFunction MultivariableTableFunction SymbolicFunction TableFunction", "",
+     ""},
+    {"TableFunction", "",
+     "coordinateFiles coordinates inputVarNames interpolation name values voxelFile", ""},
+    {"Outputs", "Blueprint ChomboIO Python Restart Silo TimeHistory VTK", "", ""},
+    {"VTK", "",
+     "fieldNames format name onlyPlotSpecifiedFieldNames outputRegionType plotFileRoot plotLevel "
+     "writeGhostCells",
+     "childDirectory levelNames logLevel parallelThreads writeFEMFaces writeFaceElementsAs3D"},
+    {"Silo", "", "fieldNames name onlyPlotSpecifiedFieldNames plotFileRoot plotLevel",
+     "childDirectory parallelThreads writeCellElementMesh writeEdgeMesh writeFEMFaces "
+     "writeFaceElementMesh"},
+    {"Restart", "", "name", "childDirectory parallelThreads"},
+    {"Tasks",
+     "CellToCellDataCollection CompositionalMultiphaseReservoirPoromechanicsInitialization "
+     "CompositionalMultiphaseStatistics HydrofractureInitialization "
+     "MultiphasePoromechanicsInitialization PVTDriver PackCollection ReactiveFluidDriver "
+     "RelpermDriver SinglePhasePoromechanicsConformingFracturesInitialization "
+     "SinglePhasePoromechanicsEmbeddedFracturesInitialization "
+     "SinglePhasePoromechanicsInitialization "
+     "SinglePhaseReservoirPoromechanicsConformingFracturesInitialization "
+     "SinglePhaseReservoirPoromechanicsInitialization SinglePhaseStatistics "
+     "SolidMechanicsStateReset SolidMechanicsStatistics SourceFluxStatistics TriaxialDriver",
+     "", ""},
+};
+
+}  // namespace
+
+const GeosElement* find_geos_element(std::string_view tag) {
+  for (const GeosElement& element : elements) {
+    if (element.tag == tag) return &element;
+  }
+  return nullptr;
+}
+
+}  // namespace flow3d::deck

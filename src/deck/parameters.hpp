@@ -1,0 +1,71 @@
+#pragma once
+
+// A deck's numerical settings, with GEOS's defaults.
+
+#include <optional>
+#include <string>
+
+#include "core/amg_options.hpp"
+
+namespace flow3d {
+
+enum class ResidualNorm { max, l2 };
+enum class LineSearchAction { none, attempt, require };
+
+struct LineSearchParameters {
+  LineSearchAction action = LineSearchAction::attempt;
+  int max_cuts = 4;
+  double cut_factor = 0.5;
+  double residual_factor = 1;  ///< The search starts when the norm grows by more than this.
+  int first_iteration = 0;
+};
+
+/// The linear tolerance of each Newton iteration: fixed, or following the residual's decline.
+struct Forcing {
+  double tolerance = 1e-6;
+  bool adaptive = false;
+  double weakest = 1e-3;
+  double strongest = 1e-8;
+  double gamma = 0.1;
+  double exponent = 1;
+};
+
+struct NewtonParameters {
+  double tolerance = 1e-6;
+  int max_iterations = 5;  ///< Assemblies; the last update is never tested.
+  int min_iterations = 1;
+  ResidualNorm norm = ResidualNorm::max;
+  double min_normalizer = 1e-12;  ///< kg
+  double max_norm = 1e9;
+  double max_pressure_change = -1;  ///< Pa in one update; no limit unless positive.
+  bool allow_negative_pressure = true;
+  LineSearchParameters line_search;
+  Forcing forcing;
+};
+
+struct StepParameters {
+  double initial_dt = 1e99;  ///< s
+  int max_attempts = 2;      ///< GEOS calls this maxTimeStepCuts.
+  double cut_factor = 0.5;
+  int max_substeps = 10;
+  bool allow_unconverged = false;
+  double increase_limit = 0.4;  ///< Of Newton's max_iterations, as is the next.
+  double decrease_limit = 0.7;
+  double increase_factor = 2;
+  double decrease_factor = 0.5;
+  int hold_cycles = 10;  ///< The step keeps its size for so long after a cut.
+};
+
+/// In GEOS's words.
+struct LinearParameters {
+  std::optional<std::string> backend;
+  std::string method = "direct";
+  std::string preconditioner = "iluk";
+  int max_iterations = 200;
+  int restart = 200;
+  int ilu_fill = 0;
+  double ilu_threshold = 0;
+  AmgOptions amg;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,151 @@
+// <Mesh> and <Geometry>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <set>
+
+#include "deck/readers.hpp"
+
+namespace flow3d::deck {
+namespace {
+
+constexpr std::string_view axis_letters = "xyz";
+
+/// Keeps the count of all cells, and of all nodes, within 64 bits.
+constexpr GlobalIndex max_cells_on_axis = 2'000'000;
+constexpr GlobalIndex max_blocks = 100'000;
+
+Axis read_axis(const Element& mesh, char letter) {
+  const Attribute& ends = require(mesh, fmt::format("{}Coords", letter));
+  const Attribute& cells = require(mesh, fmt::format("n{}", letter));
+  Axis axis{value_of<std::vector<double>>(ends), value_of<std::vector<int>>(cells, positive), {}};
+  if (axis.cells.empty() || axis.ends.size() != axis.cells.size() + 1) {
+    throw bad_value(ends, fmt::format("there are {} coordinates for the {} intervals of {}; give "
+                                      "one more than there are intervals",
+                                      axis.ends.size(), axis.cells.size(), cells.name));
+  }
+  if (std::adjacent_find(axis.ends.begin(), axis.ends.end(), std::greater_equal<>()) !=
+      axis.ends.end()) {
+    throw bad_value(ends, "the coordinates must increase");
+  }
+  if (std::accumulate(axis.cells.begin(), axis.cells.end(), GlobalIndex{0}) > max_cells_on_axis) {
+    throw bad_value(cells, fmt::format("an axis takes at most {} cells", max_cells_on_axis));
+  }
+
+  if (const Attribute* bias = find(mesh, fmt::format("{}Bias", letter))) {
+    const Rule mild{[](double b) { return std::abs(b) < 1; }, "between -1 and 1"};
+    axis.bias = value_of<std::vector<double>>(*bias, mild);
+    if (!axis.bias.empty() && axis.bias.size() != axis.cells.size()) {
+      throw bad_value(*bias, fmt::format("give one value for each of the {} intervals of {}",
+                                         axis.cells.size(), cells.name));
+    }
+  }
+  axis.bias.resize(axis.cells.size());
+  return axis;
+}
+
+void read_blocks(const Element& mesh, CartesianGrid& grid) {
+  GlobalIndex count = 1;
+  for (const Axis& axis : grid.axes) count *= static_cast<GlobalIndex>(axis.cells.size());
+  if (count > max_blocks) {
+    throw bad_input(mesh.where,
+                    fmt::format("the mesh has {} blocks, and the limit is {}", count, max_blocks));
+  }
+
+  const Attribute& attribute = require(mesh, "cellBlockNames");
+  auto names = value_of<std::vector<std::string>>(attribute);
+  if (names.size() == 1) names.resize(count, std::string(names.front()));
+  if (static_cast<GlobalIndex>(names.size()) != count) {
+    throw bad_value(attribute, fmt::format("there are {} names for {} blocks; give one for each, "
+                                           "or one for all",
+                                           names.size(), count));
+  }
+  const std::set<std::string> distinct(names.begin(), names.end());
+  grid.block_names.assign(distinct.begin(), distinct.end());
+  for (const std::string& name : names) {
+    check_name(attribute, name);
+    const auto block = std::lower_bound(grid.block_names.begin(), grid.block_names.end(), name);
+    grid.block_at.push_back(static_cast<int>(block - grid.block_names.begin()));
+  }
+}
+
+void check_element_types(const Element& mesh) {
+  const Attribute& attribute = require(mesh, "elementTypes");
+  const auto types = value_of<std::vector<std::string>>(attribute);
+  if (types.empty()) throw bad_value(attribute, "give { C3D8 }");
+  for (const std::string& type : types) {
+    if (look_up(attribute, type, "element type", {"C3D8", "C3D4", "C3D5", "C3D6"}) != 0) {
+      throw unsupported(attribute, "other cells than C3D8 in an InternalMesh");
+    }
+  }
+}
+
+Box read_box(const Element& element) {
+  Box box{get<Vec3>(element, "xMin"), get<Vec3>(element, "xMax")};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.min[axis] > box.max[axis]) std::swap(box.min[axis], box.max[axis]);
+  }
+  double strike = -90;
+  read(element, "strike", strike);
+  box.rotation = (strike + 90) * M_PI / 180;
+  return box;
+}
+
+Shape read_shape(const Element& element) {
+  if (element.tag == "Box") return read_box(element);
+  if (element.tag == "Cylinder") {
+    Cylinder cylinder{get<Vec3>(element, "firstFaceCenter"), get<Vec3>(element, "secondFaceCenter"),
+                      get<double>(element, "outerRadius", positive)};
+    read(element, "innerRadius", cylinder.inner_radius);
+    if (length(cylinder.second_end - cylinder.first_end) == 0) {
+      throw bad_value(require(element, "secondFaceCenter"), "it must differ from firstFaceCenter");
+    }
+    return cylinder;
+  }
+  const ThickPlane plane{get<Vec3>(element, "origin"), get<Vec3>(element, "normal"),
+                         get<double>(element, "thickness", positive)};
+  if (length(plane.normal) == 0) throw bad_value(require(element, "normal"), "it must not be zero");
+  return plane;
+}
+
+/// The nodes where one coordinate has the given value.
+Box plane_at(int axis, double coordinate) {
+  constexpr double far = std::numeric_limits<double>::max();
+  Box plane{{-far, -far, -far}, {far, far, far}};
+  plane.min[axis] = plane.max[axis] = coordinate;
+  return plane;
+}
+
+}  // namespace
+
+void read_grid(const Element& root, Case& input) {
+  const Element& mesh = only_member(root, "Mesh", "InternalMesh");
+  CartesianGrid& grid = input.grid;
+  grid.where = mesh.where;
+  grid.name = names_of({&mesh}).front();
+  check_element_types(mesh);
+  for (int axis = 0; axis < 3; ++axis) grid.axes[axis] = read_axis(mesh, axis_letters[axis]);
+  read_blocks(mesh, grid);
+}
+
+std::vector<NamedShape> read_sets(const Element& root, const CartesianGrid& grid) {
+  std::vector<NamedShape> sets{{"all", Everywhere{}}};
+  const Elements shapes = members(root, "Geometry");
+  const std::vector<std::string> names = names_of(shapes);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const Shape shape = read_shape(*shapes[i]);
+    // GEOS adds a shape's nodes to a built-in set of the same name, so "all" stays all.
+    if (names[i] != "all") sets.push_back({names[i], shape});
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double>& ends = grid.axes[axis].ends;
+    sets.push_back({fmt::format("{}neg", axis_letters[axis]), plane_at(axis, ends.front())});
+    sets.push_back({fmt::format("{}pos", axis_letters[axis]), plane_at(axis, ends.back())});
+  }
+  return sets;
+}
+
+}  // namespace flow3d::deck
