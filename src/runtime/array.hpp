@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "runtime/device.hpp"
+
+namespace flow3d {
+
+/// An array in device memory, which plain C++ can own and pass on, but not read.
+/// As with a Kokkos view, copies share the elements, and `Array<const T>` is the read-only form.
+template <class T>
+class Array {
+ public:
+  Array() = default;
+
+  /// The elements are left uninitialised.
+  Array(const std::string& label, std::size_t size)
+      : data_(std::static_pointer_cast<T>(device::allocate(label, size * sizeof(T)))),
+        size_(size) {}
+
+  /// Refers to device memory that someone else owns.
+  Array(T* data, std::size_t size) : data_(std::shared_ptr<T>(), data), size_(size) {}
+
+  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
+  Array(const Array<U>& other) : data_(other.data_), size_(other.size_) {}
+
+  T* data() const { return data_.get(); }
+  std::size_t size() const { return size_; }
+
+  /// Shares `count` elements, starting at `first`.
+  Array slice(std::size_t first, std::size_t count) const {
+    Array part;
+    part.data_ = std::shared_ptr<T>(data_, data() + first);
+    part.size_ = count;
+    return part;
+  }
+
+ private:
+  template <class>
+  friend class Array;
+
+  std::shared_ptr<T> data_;
+  std::size_t size_ = 0;
+};
+
+template <class T>
+Array<T> to_device(const std::string& label, const std::vector<T>& host) {
+  Array<T> array(label, host.size());
+  device::copy_in(host.data(), array.data(), host.size() * sizeof(T));
+  return array;
+}
+
+template <class T>
+std::vector<std::remove_const_t<T>> to_host(const Array<T>& array) {
+  std::vector<std::remove_const_t<T>> host(array.size());
+  device::copy_out(array.data(), host.data(), host.size() * sizeof(T));
+  return host;
+}
+
+}  // namespace flow3d

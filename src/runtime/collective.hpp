@@ -1,0 +1,97 @@
+#pragma once
+
+// Every function here that takes a communicator, other than the first two, is collective.
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace flow3d {
+
+int rank_of(MPI_Comm comm);
+int size_of(MPI_Comm comm);
+
+template <class T>
+T all_reduce(MPI_Comm comm, T value, MPI_Op operation) {
+  static_assert(std::is_same_v<T, double> || std::is_same_v<T, std::int64_t> ||
+                std::is_same_v<T, int>);
+  MPI_Datatype type = std::is_same_v<T, double> ? MPI_DOUBLE
+                      : std::is_same_v<T, int>  ? MPI_INT
+                                                : MPI_INT64_T;
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, type, operation, comm);
+  return value;
+}
+
+template <class T>
+T global_sum(MPI_Comm comm, T value) {
+  return all_reduce(comm, value, MPI_SUM);
+}
+
+template <class T>
+T global_max(MPI_Comm comm, T value) {
+  return all_reduce(comm, value, MPI_MAX);
+}
+
+template <class T>
+T global_min(MPI_Comm comm, T value) {
+  return all_reduce(comm, value, MPI_MIN);
+}
+
+/// Items grouped by rank: those of rank r are items[offsets[r]] up to items[offsets[r + 1]].
+template <class T>
+struct ByRank {
+  std::vector<T> items;
+  std::vector<int> offsets;
+};
+
+/// Sends outgoing[r] to rank r, and returns what each rank sent here.
+template <class T>
+ByRank<T> all_to_all(MPI_Comm comm, const std::vector<std::vector<T>>& outgoing) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  ByRank<T> sent{{}, {0}};
+  std::vector<int> sent_counts;
+  for (const std::vector<T>& items : outgoing) {
+    sent.items.insert(sent.items.end(), items.begin(), items.end());
+    sent.offsets.push_back(static_cast<int>(sent.items.size()));
+    sent_counts.push_back(static_cast<int>(items.size()));
+  }
+
+  std::vector<int> counts(outgoing.size());
+  MPI_Alltoall(sent_counts.data(), 1, MPI_INT, counts.data(), 1, MPI_INT, comm);
+  ByRank<T> received{{}, std::vector<int>(counts.size() + 1)};
+  std::partial_sum(counts.begin(), counts.end(), received.offsets.begin() + 1);
+  received.items.resize(received.offsets.back());
+
+  MPI_Datatype item = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(sizeof(T), MPI_BYTE, &item);
+  MPI_Type_commit(&item);
+  MPI_Alltoallv(sent.items.data(), sent_counts.data(), sent.offsets.data(), item,
+                received.items.data(), counts.data(), received.offsets.data(), item, comm);
+  MPI_Type_free(&item);
+  return received;
+}
+
+/// Every rank's items on rank 0, and nothing on the others.
+template <class T>
+ByRank<T> gather(MPI_Comm comm, std::vector<T> items) {
+  std::vector<std::vector<T>> outgoing(size_of(comm));
+  outgoing[0] = std::move(items);
+  return all_to_all(comm, outgoing);
+}
+
+/// The same for texts.
+std::vector<std::string> gather(MPI_Comm comm, const std::string& text);
+
+/// Runs work that sends no messages. If it throws an Error on any rank, every rank throws that of
+/// the lowest such rank, so that none is left waiting.
+void collectively(MPI_Comm comm, const std::function<void()>& work);
+
+/// The same, for work that rank 0 does for all.
+void on_first_rank(MPI_Comm comm, const std::function<void()>& work);
+
+}  // namespace flow3d

@@ -1,0 +1,86 @@
+#include "runtime/device.hpp"
+
+#include <algorithm>
+#include <exception>
+
+#include "core/error.hpp"
+#include "runtime/views.hpp"
+
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+namespace flow3d::device {
+namespace {
+
+std::size_t bytes_in_use = 0;
+std::size_t peak_bytes = 0;
+
+using HostBytes = Kokkos::View<char*, Kokkos::LayoutLeft, Kokkos::HostSpace, Unmanaged>;
+using ConstHostBytes = HostBytes::const_type;
+
+}  // namespace
+
+void start(int gpu, [[maybe_unused]] int threads) {
+#ifdef KOKKOS_ENABLE_OPENMP
+  omp_set_num_threads(threads);  // Kokkos and hypre both take their count from OpenMP.
+#endif
+  compat::initialize(gpu);
+}
+
+void stop() { Kokkos::finalize(); }
+
+std::string backend() { return ExecutionSpace::name(); }
+
+std::string kokkos_version() {
+  return std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
+         "." + std::to_string(KOKKOS_VERSION % 100);
+}
+
+int concurrency() { return ExecutionSpace().concurrency(); }
+
+void fence() { Kokkos::fence(); }
+
+std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  void* memory = nullptr;
+  try {
+    memory = MemorySpace().allocate(label.c_str(), bytes);
+  } catch (const std::exception&) {
+    throw Error(ExitStatus::machine,
+                "out of " + std::string(MemorySpace::name()) + " memory: '" + label + "' needs " +
+                    std::to_string(bytes) + " bytes, and this rank already holds " +
+                    std::to_string(bytes_in_use) + "; spread the problem over more memory");
+  }
+  bytes_in_use += bytes;
+  peak_bytes = std::max(peak_bytes, bytes_in_use);
+  return {memory, [label, bytes](void* released) {
+            MemorySpace().deallocate(label.c_str(), released, bytes);
+            bytes_in_use -= bytes;
+          }};
+}
+
+std::size_t peak_memory() { return peak_bytes; }
+
+void copy_in(const void* host, void* device, std::size_t bytes) {
+  Kokkos::deep_copy(View<char>(static_cast<char*>(device), bytes),
+                    ConstHostBytes(static_cast<const char*>(host), bytes));
+}
+
+void copy_out(const void* device, void* host, std::size_t bytes) {
+  Kokkos::deep_copy(HostBytes(static_cast<char*>(host), bytes),
+                    View<const char>(static_cast<const char*>(device), bytes));
+}
+
+Phase::Phase(const std::string& name, double& total_seconds) : total_seconds_(total_seconds) {
+  Kokkos::Profiling::pushRegion(name);
+}
+
+Phase::~Phase() {
+  // After a device error the fence would throw again, and hide the first message.
+  if (std::uncaught_exceptions() == 0) fence();
+  Kokkos::Profiling::popRegion();
+  total_seconds_ += stopwatch_.seconds();
+}
+
+}  // namespace flow3d::device

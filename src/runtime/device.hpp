@@ -1,0 +1,48 @@
+#pragma once
+
+// The device is wherever Kokkos runs kernels: the GPU in a GPU build, and otherwise the CPU.
+// This header is what plain C++ sees of it; files with kernels include runtime/views.hpp.
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "core/stopwatch.hpp"
+
+namespace flow3d::device {
+
+/// Starts Kokkos on the GPU of that number or, without a GPU, on that many threads at most.
+void start(int gpu, int threads);
+void stop();
+
+/// Kokkos' name for its back end, such as "Cuda".
+std::string backend();
+std::string kokkos_version();
+int concurrency();
+
+/// Waits for all kernels, other libraries' included.
+void fence();
+
+/// Device memory that holds nothing yet. The label appears in profiles, and in the error.
+std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
+
+/// The most that `allocate` has had out at one time, in bytes.
+std::size_t peak_memory();
+
+void copy_in(const void* host, void* device, std::size_t bytes);
+void copy_out(const void* device, void* host, std::size_t bytes);
+
+/// A named stretch of work: a region in a Kokkos profile, whose time is added to a total.
+class Phase {
+ public:
+  Phase(const std::string& name, double& total_seconds);
+  ~Phase();
+  Phase(const Phase&) = delete;
+  Phase& operator=(const Phase&) = delete;
+
+ private:
+  double& total_seconds_;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace flow3d::device

@@ -1,0 +1,74 @@
+#include "runtime/program.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <new>
+#include <optional>
+#include <thread>
+
+#include "core/log.hpp"
+#include "core/stopwatch.hpp"
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+std::optional<Error> failure_of(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(ExitStatus::machine, "out of host memory; spread the problem over more nodes");
+  } catch (const std::exception& error) {
+    return Error(ExitStatus::bug, fmt::format("{} (this is a bug in flow3d)", error.what()));
+  }
+}
+
+/// Whether every rank has failed. One that has not may be waiting for a message that will never
+/// come, so there is a deadline: later for higher ranks, so that the lowest one speaks.
+bool all_failed(MPI_Comm failures) {
+  const double deadline = 5 + std::log2(1 + rank_of(failures));
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  MPI_Ibarrier(failures, &barrier);
+  int reached = 0;
+  for (const Stopwatch waited; reached == 0 && waited.seconds() < deadline;) {
+    MPI_Test(&barrier, &reached, MPI_STATUS_IGNORE);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return reached != 0;
+}
+
+}  // namespace
+
+int run_program(const std::function<void()>& work,
+                const std::function<void(const Error&)>& on_failure) {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm failures = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &failures);
+  const int rank = rank_of(failures);
+  enable_log(rank == 0);
+
+  const std::optional<Error> error = failure_of(work);
+  const int status = static_cast<int>(error ? error->status() : ExitStatus::done);
+  if (error) {
+    const bool alone = !all_failed(failures);
+    if (alone || rank == 0) {
+      fmt::print(stderr, "error: {}{}\n", alone ? fmt::format("on rank {}: ", rank) : "",
+                 error->what());
+      // What stopped the run may stop this too, and has been said.
+      failure_of([&] { on_failure(*error); });
+    }
+    if (alone) MPI_Abort(MPI_COMM_WORLD, status);
+    MPI_Barrier(failures);  // The launcher kills all ranks as soon as one has returned a failure.
+  }
+  MPI_Comm_free(&failures);
+  MPI_Finalize();
+  return status;
+}
+
+}  // namespace flow3d

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/types.hpp"
+
+namespace flow3d {
+
+/// Which rank owns which rows: rank r owns those from starts[r] up to starts[r + 1], perhaps none.
+struct Distribution {
+  MPI_Comm comm = MPI_COMM_NULL;
+  int rank = 0;
+  std::vector<GlobalIndex> starts;
+
+  int ranks() const { return static_cast<int>(starts.size()) - 1; }
+  GlobalIndex total() const { return starts.back(); }
+  GlobalIndex first() const { return starts[rank]; }
+  int owned() const { return static_cast<int>(starts[rank + 1] - starts[rank]); }
+  bool owns(GlobalIndex row) const { return starts[rank] <= row && row < starts[rank + 1]; }
+
+  int owner(GlobalIndex row) const {
+    return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), row) - starts.begin()) -
+           1;
+  }
+};
+
+/// Gives each rank as many rows as it asks for. Collective.
+Distribution distribute(MPI_Comm comm, int owned);
+
+}  // namespace flow3d

@@ -1,0 +1,24 @@
+#pragma once
+
+// A matrix as a list of entries on the host: the way in and out for matrices that no kernel fills.
+
+#include <vector>
+
+#include "sparse/matrix.hpp"
+
+namespace flow3d {
+
+struct Entry {
+  GlobalIndex row;
+  GlobalIndex column;
+  double value;
+};
+
+/// Any rank may give any entry, and repeated entries are summed. Collective.
+Matrix make_matrix(const Distribution& rows, const Distribution& columns,
+                   const std::vector<Entry>& entries);
+
+/// The entries of this rank's rows, in the order in which they are stored.
+std::vector<Entry> entries_of(const Matrix& A);
+
+}  // namespace flow3d

@@ -1,0 +1,50 @@
+#include "sparse/local_products.hpp"
+
+#include <KokkosKernels_Handle.hpp>
+#include <KokkosSparse_spgemm.hpp>
+
+#include "sparse/crs_matrix.hpp"
+
+#include FLOW3D_SPARSE_UTILITIES_HEADER
+
+namespace flow3d {
+namespace {
+
+/// Kokkos Kernels allocates the results, so these matrices own their views.
+using OwningMatrix = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
+
+std::vector<Entry> list_entries(const OwningMatrix& A) {
+  const Kokkos::HostSpace host;
+  const auto offsets = Kokkos::create_mirror_view_and_copy(host, A.graph.row_map);
+  const auto columns = Kokkos::create_mirror_view_and_copy(host, A.graph.entries);
+  const auto values = Kokkos::create_mirror_view_and_copy(host, A.values);
+  std::vector<Entry> entries;
+  for (int i = 0; i < A.numRows(); ++i) {
+    for (int k = offsets(i); k < offsets(i + 1); ++k) entries.push_back({i, columns(k), values(k)});
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<Entry> local_transpose(const Matrix& A) {
+  if (A.values.size() == 0) return {};
+  return list_entries(FLOW3D_SPARSE_UTILITIES::transpose_matrix(OwningMatrix(crs_matrix(A))));
+}
+
+std::vector<Entry> local_product(const Matrix& A, const Matrix& B) {
+  if (A.values.size() == 0 || B.values.size() == 0) return {};
+  const OwningMatrix left(crs_matrix(A));
+  const OwningMatrix right(crs_matrix(B));
+  OwningMatrix result;
+
+  KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, ExecutionSpace, MemorySpace,
+                                                   MemorySpace>
+      handle;
+  handle.create_spgemm_handle(KokkosSparse::SPGEMM_KK);
+  KokkosSparse::spgemm_symbolic(handle, left, false, right, false, result);
+  KokkosSparse::spgemm_numeric(handle, left, false, right, false, result);
+  return list_entries(result);
+}
+
+}  // namespace flow3d

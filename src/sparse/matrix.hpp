@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "sparse/halo.hpp"
+
+namespace flow3d {
+
+/// One rank's rows of a distributed matrix, as CSR on the device. Copies share the arrays.
+///
+/// Row i has the entries from offsets[i] up to offsets[i + 1]. Its columns are the halo's local
+/// indices, in ascending order, so the ghosts come last.
+struct Matrix {
+  Distribution rows;
+  std::shared_ptr<const Halo> halo;  ///< Of the columns.
+  Array<int> offsets;
+  Array<int> columns;
+  Vector values;
+
+  MPI_Comm comm() const { return rows.comm; }
+};
+
+/// y = a A x + b y. With b = 0, y is not read. Collective.
+void multiply(double a, const Matrix& A, const ConstVector& x, double b, const Vector& y);
+
+/// y = A x. Collective.
+inline void multiply(const Matrix& A, const ConstVector& x, const Vector& y) {
+  multiply(1, A, x, 0, y);
+}
+
+/// r = b - A x. Collective.
+inline void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r) {
+  copy(b, r);
+  multiply(-1, A, x, 1, r);
+}
+
+/// d_i = a_ii, or 0 where a square matrix stores none.
+void diagonal(const Matrix& A, const Vector& d);
+
+/// s_i = sum_j |a_ij|
+void absolute_row_sums(const Matrix& A, const Vector& s);
+
+}  // namespace flow3d

@@ -1,0 +1,103 @@
+#include "sparse/vector.hpp"
+
+#include <KokkosBlas1_axpby.hpp>
+#include <KokkosBlas1_dot.hpp>
+#include <KokkosBlas1_nrm1.hpp>
+#include <KokkosBlas1_sum.hpp>
+
+#include <cmath>
+#include <limits>
+
+#include "runtime/collective.hpp"
+#include "runtime/views.hpp"
+
+namespace flow3d {
+
+Vector filled(const std::string& label, std::size_t size, double value) {
+  Vector x(label, size);
+  fill(x, value);
+  return x;
+}
+
+// Kernels rather than Kokkos::deep_copy, which waits for the device twice.
+void fill(const Vector& x, double value) {
+  const auto xs = view(x);
+  Kokkos::parallel_for(
+      "sparse::fill", over(x), KOKKOS_LAMBDA(int i) { xs(i) = value; });
+}
+
+void copy(const ConstVector& x, const Vector& y) {
+  const auto xs = view(x);
+  const auto ys = view(y);
+  Kokkos::parallel_for(
+      "sparse::copy", over(y), KOKKOS_LAMBDA(int i) { ys(i) = xs(i); });
+}
+
+void axpby(double a, const ConstVector& x, double b, const Vector& y) {
+  KokkosBlas::axpby(a, view(x), b, view(y));
+}
+
+void scale_by(double a, const ConstVector& d, const ConstVector& x, double b, const Vector& y) {
+  const auto ds = view(d);
+  const auto xs = view(x);
+  const auto ys = view(y);
+  Kokkos::parallel_for(
+      "sparse::scale_by", over(y),
+      KOKKOS_LAMBDA(int i) { ys(i) = a * ds(i) * xs(i) + (b == 0 ? 0 : b * ys(i)); });
+}
+
+void invert(const Vector& x) {
+  const auto xs = view(x);
+  Kokkos::parallel_for(
+      "sparse::invert", over(x), KOKKOS_LAMBDA(int i) { xs(i) = 1 / xs(i); });
+}
+
+void gather(const ConstVector& x, const Array<const int>& index, const Vector& y) {
+  const auto xs = view(x);
+  const auto from = view(index);
+  const auto ys = view(y);
+  Kokkos::parallel_for(
+      "sparse::gather", over(y), KOKKOS_LAMBDA(int i) { ys(i) = xs(from(i)); });
+}
+
+void scatter(double a, const ConstVector& x, const Array<const int>& index, double b,
+             const Vector& y) {
+  const auto xs = view(x);
+  const auto to = view(index);
+  const auto ys = view(y);
+  Kokkos::parallel_for(
+      "sparse::scatter", over(x),
+      KOKKOS_LAMBDA(int i) { ys(to(i)) = a * xs(i) + (b == 0 ? 0 : b * ys(to(i))); });
+}
+
+double sum(MPI_Comm comm, const ConstVector& x) {
+  return global_sum<double>(comm, KokkosBlas::sum(view(x)));
+}
+
+double absolute_sum(MPI_Comm comm, const ConstVector& x) {
+  return global_sum<double>(comm, KokkosBlas::nrm1(view(x)));
+}
+
+double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y) {
+  return global_sum<double>(comm, KokkosBlas::dot(view(x), view(y)));
+}
+
+double norm(MPI_Comm comm, const ConstVector& x) { return std::sqrt(dot(comm, x, x)); }
+
+Extremes extremes(MPI_Comm comm, const ConstVector& x) {
+  using MinMax = Kokkos::MinMax<double>;
+  const double infinity = std::numeric_limits<double>::infinity();
+  const auto xs = view(x);
+  MinMax::value_type found{};
+  Kokkos::parallel_reduce(
+      "sparse::extremes", over(x),
+      KOKKOS_LAMBDA(int i, MinMax::value_type& range) {
+        const bool number = !std::isnan(xs(i));
+        range.min_val = number ? std::fmin(range.min_val, xs(i)) : -infinity;
+        range.max_val = number ? std::fmax(range.max_val, xs(i)) : infinity;
+      },
+      MinMax(found));
+  return {global_min(comm, found.min_val), global_max(comm, found.max_val)};
+}
+
+}  // namespace flow3d

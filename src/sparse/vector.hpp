@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "runtime/array.hpp"
+
+namespace flow3d {
+
+/// One rank's part of a distributed vector. Functions that take a communicator are collective.
+using Vector = Array<double>;
+using ConstVector = Array<const double>;
+
+/// A vector that holds one value throughout.
+Vector filled(const std::string& label, std::size_t size, double value);
+
+void fill(const Vector& x, double value);
+
+/// y = x
+void copy(const ConstVector& x, const Vector& y);
+
+/// y = a x + b y. With b = 0, y is not read.
+void axpby(double a, const ConstVector& x, double b, const Vector& y);
+
+/// y_i = a d_i x_i + b y_i. With b = 0, y is not read.
+void scale_by(double a, const ConstVector& d, const ConstVector& x, double b, const Vector& y);
+
+/// x_i = 1 / x_i
+void invert(const Vector& x);
+
+/// y_i = x[index_i]
+void gather(const ConstVector& x, const Array<const int>& index, const Vector& y);
+
+/// y[index_i] = a x_i + b y[index_i], for indices that all differ. With b = 0, y is not read.
+void scatter(double a, const ConstVector& x, const Array<const int>& index, double b,
+             const Vector& y);
+
+double sum(MPI_Comm comm, const ConstVector& x);
+double absolute_sum(MPI_Comm comm, const ConstVector& x);
+double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y);
+double norm(MPI_Comm comm, const ConstVector& x);
+
+/// The least and the greatest element. A NaN among them makes the range infinite.
+struct Extremes {
+  double min;
+  double max;
+
+  double magnitude() const { return -min > max ? -min : max; }
+};
+Extremes extremes(MPI_Comm comm, const ConstVector& x);
+
+}  // namespace flow3d
