@@ -1,0 +1,34 @@
+#include <cmath>
+
+#include "solvers/krylov/krylov.hpp"
+
+namespace flow3d {
+
+Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
+           Workspace& work) {
+  const Vector& r = work[0];
+  const Vector& z = work[1];
+  const Vector& p = work[2];
+  const Vector& Ap = work[3];
+  const double target = stop.tolerance * norm(A.comm(), b);
+
+  fill(x, 0);
+  copy(b, r);
+  double previous_rho = 0;
+  for (int k = 0; k < stop.max_iterations; ++k) {
+    M.apply(r, z);
+    const double rho = dot(A.comm(), r, z);
+    axpby(1, z, k == 0 ? 0 : rho / previous_rho, p);
+    previous_rho = rho;
+
+    multiply(A, p, Ap);
+    const double alpha = rho / dot(A.comm(), p, Ap);
+    if (!(alpha > 0 && std::isfinite(alpha))) return {k, true};  // A or M is not definite.
+    axpby(alpha, p, 1, x);
+    axpby(-alpha, Ap, 1, r);
+    if (norm(A.comm(), r) <= target) return {k + 1};
+  }
+  return {stop.max_iterations};
+}
+
+}  // namespace flow3d

@@ -1,0 +1,104 @@
+#include <cmath>
+#include <vector>
+
+#include "solvers/krylov/krylov.hpp"
+
+namespace flow3d {
+namespace {
+
+/// min |beta e_1 - H y| for a Hessenberg matrix H that grows by columns, by Givens rotations.
+class LeastSquares {
+ public:
+  explicit LeastSquares(double beta) : g_{beta} {}
+
+  int size() const { return static_cast<int>(R_.size()); }
+  double residual() const { return std::abs(g_.back()); }
+
+  /// Refuses a column that would make the problem singular, or is not finite.
+  bool append(std::vector<double> h) {
+    const int j = size();
+    for (int i = 0; i < j; ++i) rotate(rotations_[i], h[i], h[i + 1]);
+    const double radius = std::hypot(h[j], h[j + 1]);
+    if (!std::isnormal(radius)) return false;
+
+    rotations_.push_back({h[j] / radius, h[j + 1] / radius});
+    h[j] = radius;
+    R_.push_back(std::move(h));
+    g_.push_back(0);
+    rotate(rotations_[j], g_[j], g_[j + 1]);
+    return true;
+  }
+
+  std::vector<double> solution() const {
+    std::vector<double> y(g_.begin(), g_.end() - 1);
+    for (int j = size() - 1; j >= 0; --j) {
+      y[j] /= R_[j][j];
+      for (int i = 0; i < j; ++i) y[i] -= R_[j][i] * y[j];
+    }
+    return y;
+  }
+
+ private:
+  struct Rotation {
+    double c, s;
+  };
+
+  static void rotate(Rotation G, double& upper, double& lower) {
+    const double rotated = G.c * upper + G.s * lower;
+    lower = G.c * lower - G.s * upper;
+    upper = rotated;
+  }
+
+  std::vector<std::vector<double>> R_;  ///< By columns.
+  std::vector<Rotation> rotations_;
+  std::vector<double> g_;
+};
+
+}  // namespace
+
+// Preconditioned on the right, with modified Gram-Schmidt.
+Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
+              Workspace& work, GmresOptions options) {
+  const Vector& w = work[0];
+  const auto V = [&](int j) { return work[2 * j + 1]; };
+  const auto Z = [&](int j) { return work[options.flexible ? 2 * j + 2 : 2]; };
+  const double target = stop.tolerance * norm(A.comm(), b);
+
+  fill(x, 0);
+  copy(b, w);
+  for (Attempt attempt;; residual(A, x, b, w)) {
+    double w_norm = norm(A.comm(), w);
+    LeastSquares fit(w_norm);
+    const auto finished = [&] {
+      return fit.residual() <= target || attempt.iterations >= stop.max_iterations ||
+             attempt.broke_down;
+    };
+
+    for (int j = 0; j < options.restart && !finished(); ++j) {
+      axpby(1 / w_norm, w, 0, V(j));
+      M.apply(V(j), Z(j));
+      multiply(A, Z(j), w);
+      std::vector<double> h(j + 2);
+      for (int i = 0; i <= j; ++i) {
+        h[i] = dot(A.comm(), V(i), w);
+        axpby(-h[i], V(i), 1, w);
+      }
+      h[j + 1] = w_norm = norm(A.comm(), w);
+      attempt.broke_down = !fit.append(std::move(h));
+      ++attempt.iterations;
+    }
+
+    // x += Z y, which for a fixed M is M^-1 V y.
+    const std::vector<double> y = fit.solution();
+    if (options.flexible) {
+      for (int j = 0; j < fit.size(); ++j) axpby(y[j], Z(j), 1, x);
+    } else if (fit.size() > 0) {
+      for (int j = 0; j < fit.size(); ++j) axpby(y[j], V(j), j == 0 ? 0 : 1, w);
+      M.apply(w, Z(0));
+      axpby(1, Z(0), 1, x);
+    }
+    if (finished()) return attempt;
+  }
+}
+
+}  // namespace flow3d

@@ -1,0 +1,90 @@
+#include "solvers/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "solvers/hypre/amg_choices.hpp"
+
+namespace flow3d {
+namespace {
+
+/// A limit that suits multigrid would stop a one-level method far from its answer.
+constexpr int one_level_iterations = 20'000;
+
+std::string preconditioner_name(const SolverSettings& settings) {
+  if (settings.preconditioner != Preconditioning::ilu) return to_string(settings.preconditioner);
+  return fmt::format("ILU({})", settings.ilu_fill);
+}
+
+}  // namespace
+
+AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
+  AdaptedSettings adapted{std::move(wanted), {}};
+  SolverSettings& settings = adapted.settings;
+  const auto replace = [&](Preconditioning substitute, const std::string& reason) {
+    const std::string original = preconditioner_name(settings);
+    settings.preconditioner = substitute;
+    settings.ilu_fill = 0;
+    adapted.replacements.push_back(
+        fmt::format("{} replaces {}: {}", preconditioner_name(settings), original, reason));
+  };
+
+  const Preconditioning kind = settings.preconditioner;
+  const bool fills_in =
+      kind == Preconditioning::ilut || (kind == Preconditioning::ilu && settings.ilu_fill > 0);
+  if (settings.backend == Backend::kokkos) {
+    if (fills_in) replace(Preconditioning::ilu, "the kokkos solver's ILU has no fill-in");
+    if (kind == Preconditioning::amg) {
+      settings.max_iterations = std::max(settings.max_iterations, one_level_iterations);
+      // A triangular solve is a long chain of small kernels, which leaves a GPU idle.
+      replace(on_gpu ? Preconditioning::chebyshev : Preconditioning::ilu,
+              fmt::format("the kokkos solver has no multigrid, and so may take {} iterations",
+                          settings.max_iterations));
+    }
+    return adapted;
+  }
+
+  if (fills_in && on_gpu) {
+    replace(Preconditioning::ilu, "on a GPU, hypre needs unified memory for fill-in");
+  } else if (kind == Preconditioning::ilut && settings.method == Method::cg) {
+    replace(Preconditioning::ilu, "CG needs a symmetric preconditioner");
+  } else if (kind == Preconditioning::chebyshev) {
+    settings.amg.smoother = "chebyshev";
+    replace(Preconditioning::amg, "hypre has Chebyshev only as a smoother");
+  }
+  if (settings.preconditioner == Preconditioning::amg) {
+    hypre::complete(settings.amg, on_gpu, settings.method == Method::cg, adapted.replacements);
+  }
+  return adapted;
+}
+
+const char* to_string(Backend backend) { return backend == Backend::hypre ? "hypre" : "kokkos"; }
+
+const char* to_string(Method method) {
+  return std::array{"cg", "gmres", "fgmres", "bicgstab"}.at(static_cast<int>(method));
+}
+
+const char* to_string(Preconditioning preconditioner) {
+  return std::array{"none", "jacobi", "chebyshev", "ilu", "ilut", "amg"}.at(
+      static_cast<int>(preconditioner));
+}
+
+std::string describe(const SolverSettings& settings) {
+  std::string preconditioner = preconditioner_name(settings);
+  if (const AmgOptions& amg = settings.amg; settings.preconditioner == Preconditioning::amg) {
+    preconditioner = fmt::format(
+        "BoomerAMG ({}, threshold {}, {} interpolation, {} aggressive levels, {} x {} weighted {}, "
+        "{} on the coarsest level)",
+        amg.coarsening.value(), amg.threshold.value(), amg.interpolation.value(),
+        amg.aggressive_levels.value(), amg.sweeps.value(), amg.smoother.value(),
+        amg.relaxation_weight.value(), amg.coarse_solver.value());
+  } else if (settings.preconditioner == Preconditioning::none) {
+    preconditioner = "no preconditioner";
+  }
+  return fmt::format("{}, {} with {}, at most {} iterations", to_string(settings.backend),
+                     to_string(settings.method), preconditioner, settings.max_iterations);
+}
+
+}  // namespace flow3d

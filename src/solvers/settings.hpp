@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/amg_options.hpp"
+
+namespace flow3d {
+
+enum class Backend { kokkos, hypre };
+enum class Method { cg, gmres, fgmres, bicgstab };
+enum class Preconditioning { none, jacobi, chebyshev, ilu, ilut, amg };
+
+struct SolverSettings {
+  Backend backend = Backend::kokkos;
+  Method method = Method::cg;
+  Preconditioning preconditioner = Preconditioning::jacobi;
+  int max_iterations = 1000;
+  int restart = 50;  ///< Of GMRES.
+  int ilu_fill = 0;
+  double ilu_threshold = 0;  ///< ILUT drops smaller entries, relative to their row.
+  AmgOptions amg;
+};
+
+/// Settings that their back end can run, and a sentence for each wish that had to be replaced.
+struct AdaptedSettings {
+  SolverSettings settings;
+  std::vector<std::string> replacements;
+};
+
+/// Replaces what the back end lacks, what is unsafe on a GPU and what CG cannot use, and fills in
+/// the AMG options that were left out.
+AdaptedSettings adapt(SolverSettings wanted, bool on_gpu);
+
+const char* to_string(Backend backend);
+const char* to_string(Method method);
+const char* to_string(Preconditioning preconditioner);
+
+/// Adapted settings in a line, such as "kokkos, cg with ILU(0), at most 200 iterations".
+std::string describe(const SolverSettings& settings);
+
+}  // namespace flow3d
