@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.21)
+project(flow3d VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A single-phase reservoir flow solver on Kokkos, MPI and hypre")
+
+set(FLOW3D_PINNED_CHAIN "" CACHE STRING
+    "Build and use the pinned dependencies for this back end: openmp or cuda. Empty: find them")
+option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
+option(FLOW3D_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLOW3D_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+set(FLOW3D_REFERENCE_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+    "Other people's decks and data; the tests that read them are skipped without it")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Package.cmake)
+if(FLOW3D_WARNINGS_AS_ERRORS)
+  # nvcc has a -Werror of its own, with other arguments.
+  add_compile_options($<$<NOT:$<BOOL:$<TARGET_PROPERTY:RULE_LAUNCH_COMPILE>>>:-Werror>)
+endif()
+
+add_subdirectory(src)
+add_subdirectory(apps)
+if(FLOW3D_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+# So that `apps/flow3d -i inputs/...` works in the build folder.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/inputs ${PROJECT_BINARY_DIR}/inputs SYMBOLIC)
+endif()
+flow3d_install_libraries()

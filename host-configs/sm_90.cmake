@@ -1,0 +1,5 @@
+# NVIDIA H100 and H200, on the pinned Kokkos, Kokkos Kernels and hypre.
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "")
+set(FLOW3D_PINNED_CHAIN cuda CACHE STRING "")
+set(FLOW3D_ENABLE_HYPRE ON CACHE BOOL "")

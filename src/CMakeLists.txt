@@ -1,0 +1,51 @@
+configure_file(core/config.hpp.in core/config.hpp)
+
+add_library(flow3d_headers INTERFACE)
+target_include_directories(flow3d_headers INTERFACE . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(flow3d_headers INTERFACE MPI::MPI_CXX fmt::fmt)
+
+# The files that include Kokkos. Only these go through the device compiler.
+add_library(flow3d_kernels OBJECT
+  runtime/device.cpp
+  sparse/local_products.cpp sparse/matrix.cpp sparse/vector.cpp
+  solvers/preconditioners/ilu.cpp
+  flow/assembly.cpp flow/connections.cpp)
+target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
+
+add_library(flow3d_host OBJECT
+  core/files.cpp core/log.cpp core/text.cpp
+  deck/attributes.cpp deck/case.cpp deck/element.cpp deck/geos_names.cpp deck/read_geometry.cpp
+  deck/read_regions.cpp deck/read_schedule.cpp deck/read_solver.cpp deck/read_specifications.cpp
+  deck/read_table.cpp deck/shape.cpp deck/table.cpp deck/vocabulary.cpp
+  runtime/collective.cpp runtime/program.cpp runtime/runtime.cpp
+  sparse/distribution.cpp sparse/entries.cpp sparse/halo.cpp sparse/products.cpp
+  solvers/defect_correction.cpp solvers/kokkos_iteration.cpp solvers/linear_solver.cpp
+  solvers/settings.cpp solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
+  solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
+  solvers/preconditioners/levels.cpp solvers/preconditioners/polynomial.cpp
+  mesh/cartesian.cpp mesh/partition.cpp mesh/sets.cpp
+  flow/conditions.cpp flow/fields.cpp flow/model.cpp flow/newton.cpp flow/reservoir.cpp
+  output/cell_fields.cpp output/final_state.cpp output/plot_series.cpp output/report.cpp
+  output/step_history.cpp output/vtu.cpp
+  simulation/capacity.cpp simulation/events.cpp simulation/run_log.cpp simulation/simulation.cpp
+  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp)
+target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml nlohmann_json::nlohmann_json)
+
+# Shared, so that Kokkos' compiler and link options stop here and programs use the host compiler.
+add_library(flow3d SHARED)
+target_link_libraries(flow3d PUBLIC flow3d_headers PRIVATE flow3d_host flow3d_kernels)
+flow3d_install(flow3d lib ..)
+
+if(FLOW3D_HAS_HYPRE)
+  target_sources(flow3d_kernels PRIVATE solvers/hypre/parcsr.cpp)
+  target_sources(flow3d_host PRIVATE solvers/hypre/iteration.cpp solvers/hypre/library.cpp
+                 solvers/hypre/preconditioner.cpp solvers/hypre/products.cpp)
+  target_link_libraries(flow3d_kernels PRIVATE flow3d::hypre)
+  target_link_libraries(flow3d_host PRIVATE flow3d::hypre)
+endif()
+
+if(FLOW3D_HAS_CUDA)
+  target_sources(flow3d_host PRIVATE runtime/gpu.cpp)
+  target_link_libraries(flow3d_host PRIVATE CUDA::cudart)
+  kokkos_compilation(TARGET flow3d_kernels flow3d)
+endif()

@@ -1,0 +1,54 @@
+#pragma once
+
+// The discrete equations. Backward Euler, with one unknown p in each cell:
+//
+//     R_i = m_i(p) - m_i^n + dt (sum_j F_ij + q_i),     m = V phi rho,     in kg.
+//
+// A pinned cell has D (p - pinned pressure) instead, D being the diagonal that it would have had.
+// All functions are collective, and take pressures whose ghosts are up to date.
+
+#include <optional>
+
+#include "flow/model.hpp"
+
+namespace flow3d {
+
+/// All that the equations of one time step depend on, other than the model and the pressure.
+struct Step {
+  double dt;
+  ConstVector old_mass;
+  ConstVector pinned_pressure;
+  ConstVector withdrawal;
+};
+
+/// Newton's equations J dp = rhs for the free cells.
+///
+/// A pinned cell's update is known, so its column is moved to the right-hand side, and its own
+/// right-hand side is 0. That keeps J nearly symmetric, and the pins out of the linear tolerance.
+struct LinearSystem {
+  Matrix jacobian;
+  std::optional<Matrix> symmetric;  ///< J without the derivatives of mobility and of weight.
+  Vector rhs;
+  Vector residual;  ///< R itself.
+};
+
+LinearSystem make_linear_system(const Model& model, bool with_symmetric);
+
+void assemble(const Model& model, const Step& step, const ConstVector& pressure,
+              const LinearSystem& system);
+
+/// Completes the solution of the system with the pinned cells' updates.
+void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vector& update);
+
+/// With s_i = max(m_i^n, min_normalizer): max |R_i| / s_i, or sqrt(sum R_i^2 / sum s_i).
+double residual_norm(const Step& step, const LinearSystem& system,
+                     const NewtonParameters& parameters);
+
+void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass);
+
+/// The kg that entered each cell from outside during the step: a free cell's by its sources, and a
+/// pinned cell's as whatever it took to hold the pressure.
+void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
+                    const Vector& inflow);
+
+}  // namespace flow3d

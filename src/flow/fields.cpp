@@ -1,0 +1,72 @@
+#include "flow/fields.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+using Targets = std::vector<std::vector<double>*>;
+
+void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int>& cells,
+            const Targets& targets) {
+  const Specification& entry = initial.specification;
+  for (const int i : cells) {
+    const double value =
+        entry.scale * (entry.function ? evaluate(*entry.function, 0, mesh.centre[i]) : 1);
+    if (!std::isfinite(value) || (value < 0 && initial.field != Field::pressure)) {
+      throw bad_input(entry.where,
+                      fmt::format("'{}' gives cell {} the value {}, which that field cannot take; "
+                                  "check its scale and its function",
+                                  entry.name, mesh.id[i], value));
+    }
+    for (std::vector<double>* target : targets) (*target)[i] = value;
+  }
+}
+
+}  // namespace
+
+InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets) {
+  InitialFields fields;
+  auto& [kx, ky, kz] = fields.permeability;
+  for (std::vector<double>* field : {&fields.pressure, &fields.porosity, &kx, &ky, &kz}) {
+    field->resize(mesh.owned());
+  }
+  for (int i = 0; i < mesh.owned(); ++i) {
+    const Region& region = input.regions[input.region_of_block[mesh.block[i]]];
+    fields.porosity[i] = region.porosity;
+    for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = region.permeability[axis];
+  }
+
+  std::vector<double> net_to_gross;
+  for (const InitialValue& initial : input.initial_values) {
+    Targets targets;
+    switch (initial.field) {
+      case Field::pressure: targets = {&fields.pressure}; break;
+      case Field::porosity: targets = {&fields.porosity}; break;
+      case Field::permeability:
+        targets = initial.component < 0 ? Targets{&kx, &ky, &kz}
+                                        : Targets{&fields.permeability[initial.component]};
+        break;
+      case Field::net_to_gross:
+        net_to_gross.resize(mesh.owned(), 1);
+        targets = {&net_to_gross};
+        break;
+    }
+    const Selection selection = select_cells(mesh, initial.specification, empty_sets);
+    collectively(mesh.comm(), [&] {
+      for (const std::vector<int>& cells : selection.sets) assign(mesh, initial, cells, targets);
+    });
+  }
+
+  // Shale layers too thin to mesh take away pore space and horizontal flow.
+  for (std::size_t i = 0; i < net_to_gross.size(); ++i) {
+    for (std::vector<double>* field : {&fields.porosity, &kx, &ky}) (*field)[i] *= net_to_gross[i];
+  }
+  return fields;
+}
+
+}  // namespace flow3d

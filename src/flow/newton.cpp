@@ -1,0 +1,117 @@
+#include "flow/newton.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/log.hpp"
+
+namespace flow3d {
+namespace {
+
+constexpr int misses_to_log = 3;
+
+}  // namespace
+
+// Eisenstat and Walker's second choice, with its safeguard.
+double next_tolerance(const Forcing& forcing, double previous_tolerance, double norm_ratio) {
+  if (!forcing.adaptive) return forcing.tolerance;
+  const double wanted = forcing.gamma * std::pow(std::min(norm_ratio, 1.0), forcing.exponent);
+  const double safe = std::max(wanted, previous_tolerance * previous_tolerance);
+  return std::max(forcing.strongest, std::min(safe, forcing.weakest));
+}
+
+Newton::Newton(const Model& model, const NewtonParameters& parameters,
+               const SolverSettings& settings)
+    : model_(model),
+      parameters_(parameters),
+      system_(make_linear_system(model, settings.method == Method::cg)),
+      solver_(system_.jacobian, settings, system_.symmetric),
+      update_("newton::update", model.owned()) {}
+
+NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
+  const LineSearchParameters& search = parameters_.line_search;
+  const Forcing& forcing = parameters_.forcing;
+  double tolerance = forcing.adaptive ? forcing.weakest : forcing.tolerance;
+  double norm = 0;
+  std::string linear_trouble;
+
+  for (int k = 0; k < parameters_.max_iterations; ++k) {
+    const double previous_norm = std::exchange(norm, assemble_at(step, pressure));
+    if (norm < parameters_.tolerance && k >= parameters_.min_iterations) return {k, norm, ""};
+    if (!(norm <= parameters_.max_norm))
+      return {k, norm, "the norm is above maxAllowedResidualNorm"};
+
+    if (k > 0 && k >= search.first_iteration && search.action != LineSearchAction::none &&
+        norm > previous_norm * search.residual_factor) {
+      const bool descended = search_line(step, pressure, previous_norm, norm);
+      if (!descended && search.action == LineSearchAction::require) {
+        return {k, norm, "the line search found no smaller residual"};
+      }
+    }
+
+    if (k > 0) tolerance = next_tolerance(forcing, tolerance, norm / previous_norm);
+    const SolveResult linear = solve_for_update(step, pressure, tolerance);
+    if (!linear.converged()) {
+      // An inexact update may still do, and the next residual will tell.
+      linear_trouble =
+          fmt::format("a linear solve ended in {} after {} iterations, at a residual of {:.2e}",
+                      to_string(linear.reason), linear.iterations, linear.residual);
+      if (++effort_.missed_linear_tolerances <= misses_to_log) warn("{}", linear_trouble);
+      if (!(linear.residual < 1)) return {k, norm, linear_trouble};
+    }
+
+    move(1, pressure);
+    if (!parameters_.allow_negative_pressure && extremes(model_.comm(), pressure).min < 0) {
+      return {k + 1, norm, "a pressure became negative, and allowNegativePressure is 0"};
+    }
+  }
+  return {parameters_.max_iterations, norm,
+          "newtonMaxIter was reached" + (linear_trouble.empty() ? "" : ", and " + linear_trouble)};
+}
+
+double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
+  const device::Phase phase("assembly", effort_.assembly_seconds);
+  assemble(model_, step, pressure, system_);
+  return residual_norm(step, system_, parameters_);
+}
+
+/// Shrinks the last update until the norm is below the one before it.
+bool Newton::search_line(const Step& step, const Vector& pressure, double previous_norm,
+                         double& norm) {
+  double applied = 1;
+  for (int cut = 0; cut < parameters_.line_search.max_cuts; ++cut) {
+    const double shorter = applied * parameters_.line_search.cut_factor;
+    move(shorter - applied, pressure);
+    applied = shorter;
+    norm = assemble_at(step, pressure);
+    if (norm < previous_norm) return true;
+  }
+  return false;
+}
+
+SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure,
+                                     double tolerance) {
+  {
+    const device::Phase phase("setup", effort_.setup_seconds);
+    solver_.setup();
+  }
+  const device::Phase phase("solve", effort_.solve_seconds);
+  const SolveResult result = solver_.solve(system_.rhs, update_, tolerance);
+  ++effort_.newton_iterations;
+  effort_.linear_iterations += result.iterations;
+
+  set_pinned_updates(step, pressure, update_);
+  if (const double limit = parameters_.max_pressure_change; limit > 0) {
+    const double largest = extremes(model_.comm(), update_).magnitude();
+    if (largest > limit) axpby(limit / largest, update_, 0, update_);
+  }
+  return result;
+}
+
+void Newton::move(double fraction, const Vector& pressure) const {
+  axpby(fraction, update_, 1, pressure.slice(0, model_.owned()));
+  model_.halo().exchange(pressure);
+}
+
+}  // namespace flow3d

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+
+#include "flow/assembly.hpp"
+#include "solvers/linear_solver.hpp"
+
+namespace flow3d {
+
+/// Running totals, failed attempts included.
+struct SolverEffort {
+  GlobalIndex newton_iterations = 0;
+  GlobalIndex linear_iterations = 0;
+  GlobalIndex missed_linear_tolerances = 0;
+  double assembly_seconds = 0;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+};
+
+struct NewtonResult {
+  int iterations = 0;   ///< Updates made.
+  double norm = 0;      ///< Of the last residual assembled.
+  std::string failure;  ///< Empty if it converged.
+
+  bool converged() const { return failure.empty(); }
+};
+
+/// Solves the equations of one time step, by GEOS's rules. All is collective.
+class Newton {
+ public:
+  Newton(const Model& model, const NewtonParameters& parameters, const SolverSettings& settings);
+
+  /// Starts from the given pressure, and leaves its last iterate there.
+  NewtonResult solve(const Step& step, const Vector& pressure);
+
+  const SolverEffort& effort() const { return effort_; }
+
+ private:
+  double assemble_at(const Step& step, const ConstVector& pressure);
+  bool search_line(const Step& step, const Vector& pressure, double previous_norm, double& norm);
+  SolveResult solve_for_update(const Step& step, const ConstVector& pressure, double tolerance);
+  void move(double fraction, const Vector& pressure) const;
+
+  Model model_;
+  NewtonParameters parameters_;
+  LinearSystem system_;
+  LinearSolver solver_;
+  Vector update_;
+  SolverEffort effort_;
+};
+
+/// The linear tolerance, given the last one and the ratio of this residual norm to the last.
+double next_tolerance(const Forcing& forcing, double previous_tolerance, double norm_ratio);
+
+}  // namespace flow3d

@@ -1,0 +1,163 @@
+#include "mesh/cartesian.hpp"
+
+#include <numeric>
+
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+struct Line {
+  std::vector<double> nodes;
+  std::vector<int> interval;  ///< Of each cell.
+};
+
+/// Cell m of N has the width (L/N) (1 + b (N - 1 - 2m) / (N - 1)), which sums to the nodes below.
+Line subdivide(const Axis& axis) {
+  Line line;
+  for (std::size_t b = 0; b < axis.cells.size(); ++b) {
+    const int n = axis.cells[b];
+    const double length = axis.ends[b + 1] - axis.ends[b];
+    for (int m = 0; m < n; ++m) {
+      const double shift = n > 1 ? axis.bias[b] * m * (n - m) / (n - 1) : 0;
+      line.nodes.push_back(axis.ends[b] + length * (m + shift) / n);
+      line.interval.push_back(static_cast<int>(b));
+    }
+  }
+  line.nodes.push_back(axis.ends.back());
+  return line;
+}
+
+template <class Visit>
+void for_each_index(const Piece& piece, Visit visit) {
+  for (int k = piece.first[2]; k < piece.first[2] + piece.size[2]; ++k) {
+    for (int j = piece.first[1]; j < piece.first[1] + piece.size[1]; ++j) {
+      for (int i = piece.first[0]; i < piece.first[0] + piece.size[0]; ++i) visit(Index3{i, j, k});
+    }
+  }
+}
+
+/// The geometry of any cell of the grid, from its three axes.
+struct Lattice {
+  const CartesianGrid& grid;
+  std::array<Line, 3> lines;
+
+  Vec3 node(const Index3& at) const {
+    return {lines[0].nodes[at[0]], lines[1].nodes[at[1]], lines[2].nodes[at[2]]};
+  }
+
+  Vec3 far_node(const Index3& cell) const { return node({cell[0] + 1, cell[1] + 1, cell[2] + 1}); }
+
+  Vec3 centre(const Index3& cell) const { return 0.5 * (node(cell) + far_node(cell)); }
+
+  double volume(const Index3& cell) const {
+    const Vec3 width = far_node(cell) - node(cell);
+    return width[0] * width[1] * width[2];
+  }
+
+  int block(const Index3& cell) const {
+    std::size_t box = 0;
+    for (int axis = 2; axis >= 0; --axis) {
+      box = box * grid.axes[axis].cells.size() + lines[axis].interval[cell[axis]];
+    }
+    return grid.block_at[box];
+  }
+};
+
+void add_cells(const Lattice& lattice, const Piece& piece, const Index3& cells, Mesh& mesh) {
+  const std::size_t count = product(piece.size);
+  if (count == 0) return;
+  const Piece whole{{}, cells};
+  const Piece corners{piece.first, {piece.size[0] + 1, piece.size[1] + 1, piece.size[2] + 1}};
+  mesh.nodes.reserve(product(corners.size));
+  for_each_index(corners, [&](const Index3& at) { mesh.nodes.push_back(lattice.node(at)); });
+
+  mesh.cell_nodes.reserve(count);
+  mesh.id.reserve(count);
+  mesh.volume.reserve(count);
+  const int y = corners.size[0];
+  const int z = corners.size[0] * corners.size[1];
+  for_each_index(piece, [&](const Index3& cell) {
+    const int n = static_cast<int>(corners.index_of(cell));
+    mesh.cell_nodes.push_back(
+        {n, n + 1, n + y + 1, n + y, n + z, n + z + 1, n + z + y + 1, n + z + y});
+    mesh.id.push_back(whole.index_of(cell));
+    mesh.volume.push_back(lattice.volume(cell));
+  });
+}
+
+/// A face whose other cell belongs to another rank.
+struct Crossing {
+  int cell;
+  int face;
+  Index3 other;
+};
+
+/// Links the cells within the piece. Faces 2a and 2a + 1 look down and up axis a.
+std::vector<Crossing> link_cells(const Piece& piece, const Index3& cells, Mesh& mesh) {
+  std::vector<Crossing> crossings;
+  mesh.neighbours.reserve(product(piece.size));
+  for_each_index(piece, [&](const Index3& cell) {
+    CellNeighbours neighbours{};
+    for (int face = 0; face < faces_per_cell; ++face) {
+      const int axis = face / 2;
+      Index3 other = cell;
+      const int along = other[axis] += face % 2 == 0 ? -1 : 1;
+      const bool inside =
+          piece.first[axis] <= along && along < piece.first[axis] + piece.size[axis];
+      neighbours[face] = inside ? static_cast<int>(piece.index_of(other)) : no_neighbour;
+      if (!inside && 0 <= along && along < cells[axis]) {
+        crossings.push_back({static_cast<int>(piece.index_of(cell)), face, other});
+      }
+    }
+    mesh.neighbours.push_back(neighbours);
+  });
+  return crossings;
+}
+
+}  // namespace
+
+Index3 cell_counts(const CartesianGrid& grid) {
+  Index3 counts{};
+  for (int axis = 0; axis < 3; ++axis) {
+    counts[axis] = std::accumulate(grid.axes[axis].cells.begin(), grid.axes[axis].cells.end(), 0);
+  }
+  return counts;
+}
+
+Mesh make_cartesian_mesh(MPI_Comm comm, const CartesianGrid& grid, const Index3& split) {
+  const Index3 cells = cell_counts(grid);
+  const Lattice lattice{
+      grid, {subdivide(grid.axes[0]), subdivide(grid.axes[1]), subdivide(grid.axes[2])}};
+  const Piece piece = piece_of(rank_of(comm), cells, split);
+  const Distribution rows = distribute(comm, static_cast<int>(product(piece.size)));
+
+  Mesh mesh;
+  mesh.lower = lattice.node({0, 0, 0});
+  mesh.upper = lattice.node(cells);
+  add_cells(lattice, piece, cells, mesh);
+  const std::vector<Crossing> crossings = link_cells(piece, cells, mesh);
+
+  std::vector<GlobalIndex> ghosts;
+  for (const Crossing& crossing : crossings) {
+    const int owner = owner_of(crossing.other, cells, split);
+    ghosts.push_back(rows.starts[owner] + piece_of(owner, cells, split).index_of(crossing.other));
+  }
+  mesh.halo = std::make_shared<const Halo>(rows, ghosts);
+
+  mesh.centre.resize(mesh.halo->owned_and_ghosts());
+  mesh.block.resize(mesh.halo->owned_and_ghosts());
+  const auto place = [&](GlobalIndex local, const Index3& cell) {
+    mesh.centre[local] = lattice.centre(cell);
+    mesh.block[local] = lattice.block(cell);
+  };
+  for_each_index(piece, [&](const Index3& cell) { place(piece.index_of(cell), cell); });
+  for (std::size_t c = 0; c < crossings.size(); ++c) {
+    const int ghost = mesh.halo->to_local(ghosts[c]);
+    mesh.neighbours[crossings[c].cell][crossings[c].face] = ghost;
+    place(ghost, crossings[c].other);
+  }
+  return mesh;
+}
+
+}  // namespace flow3d

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/types.hpp"
+
+namespace flow3d {
+
+/// A count or an index along x, y and z.
+using Index3 = std::array<int, 3>;
+
+inline GlobalIndex product(const Index3& n) { return GlobalIndex{n[0]} * n[1] * n[2]; }
+
+/// Into how many slabs to cut each axis. The automatic split cuts the fewest faces. Where the rank
+/// count has no factors that fit the mesh, it uses fewer ranks and leaves the last ones empty.
+Index3 choose_split(const Index3& cells, int ranks, const std::optional<Index3>& wanted);
+
+/// A box of cells, numbered with x fastest.
+struct Piece {
+  Index3 first{};
+  Index3 size{};
+
+  GlobalIndex index_of(const Index3& cell) const {
+    return cell[0] - first[0] +
+           size[0] * (cell[1] - first[1] + GlobalIndex{size[1]} * (cell[2] - first[2]));
+  }
+};
+
+/// Along each axis, the slabs' thicknesses differ by one cell at most.
+Piece piece_of(int rank, const Index3& cells, const Index3& split);
+int owner_of(const Index3& cell, const Index3& cells, const Index3& split);
+
+}  // namespace flow3d

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+
+namespace flow3d {
+
+/// Writes `id,x,y,z,pressure` by ascending id, with digits enough to restore each number.
+/// Rank 0 holds no more than `batch` cells of other ranks at a time. Collective.
+void write_final_state(const std::filesystem::path& path, const Mesh& mesh,
+                       const std::vector<double>& pressure, GlobalIndex batch = 1 << 18);
+
+}  // namespace flow3d

@@ -1,0 +1,83 @@
+#include "output/report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+#include "core/config.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace flow3d {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* status_name(const std::optional<ExitStatus>& status) {
+  if (!status) return "running";
+  return std::array{"done", "bug", "bad_input", "no_convergence", "machine"}.at(
+      static_cast<int>(*status));
+}
+
+Json object_of(const NamedTexts& texts) {
+  Json object = Json::object();
+  for (const auto& [name, text] : texts) object[name] = text;
+  return object;
+}
+
+Json solver_of(const std::optional<SolverSettings>& solver) {
+  if (!solver) return nullptr;
+  return {{"backend", to_string(solver->backend)},
+          {"method", to_string(solver->method)},
+          {"preconditioner", to_string(solver->preconditioner)},
+          {"settings", describe(*solver)}};
+}
+
+}  // namespace
+
+void write_report(const std::filesystem::path& folder, const Report& report) {
+  const SolverEffort& effort = report.effort;
+  const Json json = {{"status", status_name(report.status)},
+                     {"error", report.error.empty() ? Json() : Json(report.error)},
+                     {"name", report.name},
+                     {"deck", report.deck},
+                     {"cells", report.cells},
+                     {"ranks", report.ranks},
+                     {"steps", report.steps},
+                     {"time", report.time},
+                     {"total_mass", report.balance.present},
+                     {"mass_balance_error", report.balance.error()},
+                     {"initial_mass", report.balance.initial},
+                     {"inflow", report.balance.inflow},
+                     {"outflow", report.balance.outflow},
+                     {"newton_iterations", effort.newton_iterations},
+                     {"linear_iterations", effort.linear_iterations},
+                     {"missed_linear_tolerances", effort.missed_linear_tolerances},
+                     {"step_cuts", report.step_cuts},
+                     {"unconverged_steps", report.unconverged_steps},
+                     {"solver", solver_of(report.solver)},
+                     {"timings_s",
+                      {{"startup", report.startup_seconds},
+                       {"steps", report.step_seconds},
+                       {"assembly", effort.assembly_seconds},
+                       {"setup", effort.setup_seconds},
+                       {"solve", effort.solve_seconds},
+                       {"output", report.output_seconds},
+                       {"total", report.total_seconds}}},
+                     {"peak_memory_bytes",
+                      {{"host", report.peak_host_bytes}, {"device", report.peak_device_bytes}}},
+                     {"phases", object_of(report.phases)},
+                     {"hosts", report.hosts},
+                     {"devices", report.devices},
+                     {"versions", object_of(report.versions)},
+                     {"gpu_targets", split(config::gpu_targets, ";")},
+                     {"warnings", report.warnings}};
+
+  make_folder(folder);
+  WholeFile file(folder / "report.json");
+  // A path, or a value quoted in an error, need not be UTF-8.
+  file.stream() << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  file.finish();
+}
+
+}  // namespace flow3d

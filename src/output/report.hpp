@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "flow/reservoir.hpp"
+
+namespace flow3d {
+
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+/// What is known of a run so far, so that it can be written whenever the run ends.
+struct Report {
+  std::string name;
+  std::string deck;
+  std::optional<ExitStatus> status;  ///< None while it runs.
+  std::string error;
+
+  int ranks = 0;
+  std::vector<std::string> hosts, devices;  ///< By rank.
+  NamedTexts versions;
+  NamedTexts phases;  ///< Where each one runs.
+  std::optional<SolverSettings> solver;
+  std::vector<std::string> warnings;
+
+  GlobalIndex cells = 0;
+  GlobalIndex steps = 0;
+  GlobalIndex step_cuts = 0;
+  GlobalIndex unconverged_steps = 0;
+  double time = 0;
+  MassBalance balance;
+  SolverEffort effort;
+
+  double startup_seconds = 0;
+  double step_seconds = 0;
+  double output_seconds = 0;
+  double total_seconds = 0;
+  GlobalIndex peak_host_bytes = 0;  ///< The most on any rank, as is the next.
+  GlobalIndex peak_device_bytes = 0;
+};
+
+/// Writes FOLDER/report.json, and makes the folder if need be.
+void write_report(const std::filesystem::path& folder, const Report& report);
+
+}  // namespace flow3d

@@ -1,0 +1,161 @@
+#include "simulation/run_log.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "core/config.hpp"
+#include "core/log.hpp"
+#include "runtime/collective.hpp"
+#include "runtime/runtime.hpp"
+#include "solvers/hypre/library.hpp"
+
+namespace flow3d {
+namespace {
+
+constexpr double seconds_between_lines = 5;
+constexpr std::size_t ranks_to_list = 8;
+
+/// m^2. Loose gravel is near this, and any permeability given in millidarcy far above it.
+constexpr double highest_likely_permeability = 1e-7;
+
+std::string joined(const NamedTexts& texts, std::string_view between, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (const auto& [name, text] : texts)
+    parts.push_back(fmt::format("{}{}{}", name, between, text));
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+Extremes host_extremes(MPI_Comm comm, const std::vector<double>& values) {
+  Extremes range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
+  for (const double value : values)
+    range = {std::min(range.min, value), std::max(range.max, value)};
+  return {global_min(comm, range.min), global_max(comm, range.max)};
+}
+
+std::string span(Extremes range) {
+  if (range.min == range.max) return fmt::format("{:g}", range.min);
+  return fmt::format("{:g} to {:g}", range.min, range.max);
+}
+
+}  // namespace
+
+void describe_machine(Backend backend, Report& report) {
+  report.hosts = machine().hosts;
+  report.devices = machine().devices;
+  report.versions = {
+    {"flow3d", config::version},
+    {"Kokkos", device::kokkos_version()},
+    {"Kokkos Kernels", config::kokkos_kernels_version},
+#if FLOW3D_HAS_HYPRE
+    {"hypre", hypre::version()},
+#endif
+#if FLOW3D_HAS_CUDA
+    {"CUDA", cuda_versions()},
+#endif
+    {"MPI", mpi_version()},
+    {"compiler", config::compiler}
+  };
+
+  const char* processor = config::has_gpu ? "GPU" : "CPU";
+  const std::string kokkos = fmt::format("{} (Kokkos {})", processor, device::backend());
+  const std::string solver =
+      backend == Backend::hypre ? fmt::format("{} (hypre)", processor) : kokkos;
+  report.phases = {{"assembly", kokkos}, {"setup", solver}, {"solve", solver}};
+  if (config::has_gpu && report.ranks > 1) {
+    const GpuAwareness& mpi = machine().gpu_aware_mpi;
+    report.phases.emplace_back(
+        "halos",
+        fmt::format("{} ({})", mpi.confirmed ? "GPU to GPU" : "through the host", mpi.evidence));
+  }
+}
+
+void log_opening(const Report& report) {
+  log_line(
+      "flow3d {} on {} rank{}{}", config::version, report.ranks, report.ranks == 1 ? "" : "s",
+      config::has_gpu ? fmt::format(", built for CUDA architecture {}", config::gpu_targets) : "");
+  std::set<std::pair<std::string, std::string>> distinct;
+  for (std::size_t rank = 0; rank < report.devices.size(); ++rank) {
+    distinct.emplace(report.hosts[rank], report.devices[rank]);
+    if (rank < ranks_to_list) {
+      log_line("rank {:<5} {}: {}", rank, report.hosts[rank], report.devices[rank]);
+    } else if (rank == ranks_to_list) {
+      log_line("           report.json lists the other ranks");
+    }
+  }
+  if (config::has_gpu && distinct.size() < report.devices.size()) {
+    warn("{} ranks share {} GPU{}; one rank for each GPU is faster", report.ranks, distinct.size(),
+         distinct.size() == 1 ? "" : "s");
+  }
+  log_line("versions   {}",
+           joined({report.versions.begin() + 1, report.versions.end()}, " ", "; "));
+  log_line("phases     {}", joined(report.phases, ": ", "; "));
+  log_line("solver     {}", describe(report.solver.value()));
+  for (const std::string& warning : report.warnings) warn("{}", warning);
+}
+
+void log_fields(MPI_Comm comm, const InitialFields& fields) {
+  const Extremes porosity = host_extremes(comm, fields.porosity);
+  const std::array k{host_extremes(comm, fields.permeability[0]),
+                     host_extremes(comm, fields.permeability[1]),
+                     host_extremes(comm, fields.permeability[2])};
+  log_line("fields     pressure {} Pa; porosity {}; kx {}, ky {}, kz {} m^2",
+           span(host_extremes(comm, fields.pressure)), span(porosity), span(k[0]), span(k[1]),
+           span(k[2]));
+  if (std::max({k[0].max, k[1].max, k[2].max}) > highest_likely_permeability) {
+    warn("the permeability looks like millidarcy; decks take m^2, and 1 mD is 9.869233e-16 m^2");
+  }
+  if (porosity.max > 1) warn("the porosity exceeds 1; decks take a fraction, not a percentage");
+}
+
+void ProgressLog::add(const StepRecord& step, double fraction_done) {
+  const int tenths = static_cast<int>(10 * fraction_done + 1e-9);
+  if (tenths == tenths_logged_ && since_line_.seconds() < seconds_between_lines) return;
+  if (tenths_logged_ < 0) {
+    log_line("\n{:>8} {:>12} {:>12} {:>7} {:>7} {:>11} {:>6} {:>10}", "step", "time (s)", "dt (s)",
+             "Newton", "linear", "mass error", "done", "time left");
+  }
+  const double left = elapsed_.seconds() * std::max(1 - fraction_done, 0.0) / fraction_done;
+  log_line("{:8} {:12.6g} {:12.6g} {:7} {:7} {:11.2e} {:5.0f}% {:>10}", step.number, step.time,
+           step.dt, step.newton_iterations, step.linear_iterations, step.balance.error(),
+           100 * fraction_done, duration(left));
+  tenths_logged_ = tenths;
+  since_line_ = {};
+}
+
+void log_closing(const Report& report, Extremes pressure) {
+  const SolverEffort& effort = report.effort;
+  const MassBalance& mass = report.balance;
+  log_line("");
+  if (effort.missed_linear_tolerances > 0) {
+    warn("{} linear solves missed their tolerance; Newton's own residual judged each step",
+         effort.missed_linear_tolerances);
+  }
+  if (report.unconverged_steps > 0) {
+    warn("{} steps were accepted without converging, so the answer may be wrong",
+         report.unconverged_steps);
+  }
+  log_line("reached    {:g} s in {} steps, with {} cuts, {} Newton and {} linear iterations",
+           report.time, report.steps, report.step_cuts, effort.newton_iterations,
+           effort.linear_iterations);
+  log_line("pressure   {} Pa{}", span(pressure), pressure.min < 0 ? ", negative in places" : "");
+  log_line(
+      "timings    {:.3f} s: start-up {:.3f}, steps {:.3f} (assembly {:.3f}, setup {:.3f}, solve "
+      "{:.3f}), "
+      "output {:.3f}",
+      report.total_seconds, report.startup_seconds, report.step_seconds, effort.assembly_seconds,
+      effort.setup_seconds, effort.solve_seconds, report.output_seconds);
+  log_line("mass       {:.9g} kg, from {:.9g} with {:.6g} in and {:.6g} out; balance error {:.2e}",
+           mass.present, mass.initial, mass.inflow, mass.outflow, mass.error());
+}
+
+}  // namespace flow3d

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "mesh/partition.hpp"
+#include "output/report.hpp"
+
+namespace flow3d {
+
+struct RunOptions {
+  std::filesystem::path folder = ".";
+  std::filesystem::path final_state;  ///< None is written if this is empty.
+  std::optional<Index3> split;
+  std::optional<Backend> backend;
+  EmptySets empty_sets = EmptySets::refuse;
+};
+
+/// Runs a case from its start to its end on all ranks, and writes its outputs.
+/// The report is kept up to date, so that it is worth writing if this throws. Needs a Runtime.
+void simulate(Case input, const RunOptions& options, Report& report);
+
+}  // namespace flow3d

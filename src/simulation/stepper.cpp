@@ -1,0 +1,66 @@
+#include "simulation/stepper.hpp"
+
+#include <cmath>
+
+#include "core/log.hpp"
+
+namespace flow3d {
+
+void Stepper::advance(double time, double dt,
+                      const std::function<void(const StepRecord&)>& on_step) {
+  control_.begin_cycle(dt);
+  double remaining = dt;
+  for (int substep = 0; remaining > 0; ++substep) {
+    if (substep == parameters_.max_substeps) {
+      throw Error(ExitStatus::no_convergence,
+                  fmt::format("{} sub-steps covered only {:g} s of the step of {:g} s from {:g} s; "
+                              "shorten the step, or raise maxSubSteps",
+                              substep, dt - remaining, dt, time));
+    }
+    const StepRecord step =
+        take_step(time + (dt - remaining), substep == 0 ? dt : control_.next_substep(remaining));
+    remaining -= step.dt;
+    on_step(step);
+  }
+  control_.end_cycle();
+}
+
+StepRecord Stepper::take_step(double time, double dt) {
+  const SolverEffort before = reservoir_.effort();
+  NewtonResult result = reservoir_.attempt(time, dt);
+  int cuts = 0;
+  const auto failure = [&] {
+    return fmt::format("the step of {:g} s from {:g} s did not converge: {} (residual norm {:.2e})",
+                       dt, time, result.failure, result.norm);
+  };
+  for (; !result.converged() && cuts + 1 < parameters_.max_attempts; ++cuts) {
+    log_line("cut: {}", failure());
+    dt = control_.cut(dt);
+    result = reservoir_.attempt(time, dt);
+  }
+
+  if (!result.converged()) {
+    if (!parameters_.allow_unconverged || !std::isfinite(result.norm)) {
+      throw Error(
+          ExitStatus::no_convergence,
+          failure() +
+              "; shorten the step, or raise maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
+    }
+    warn("{}; it is accepted, since allowNonConverged is 1", failure());
+  }
+  reservoir_.accept();
+  control_.accept(dt, result.iterations);
+
+  const SolverEffort& after = reservoir_.effort();
+  return {++steps_,
+          time + dt,
+          dt,
+          cuts,
+          after.newton_iterations - before.newton_iterations,
+          after.linear_iterations - before.linear_iterations,
+          result.norm,
+          result.converged(),
+          reservoir_.balance()};
+}
+
+}  // namespace flow3d
