@@ -17,7 +17,7 @@ endfunction()
 # C++ libraries, MPI, and NVIDIA's driver and toolkit.
 function(flow3d_install_libraries)
   install(RUNTIME_DEPENDENCY_SET flow3d_libraries DESTINATION lib
-          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|stdc\\+\\+|gcc_s|gomp)\\.so"
+          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|stdc\\+\\+|gcc_s|gomp)\\.so"
                               "^libmpi" "^libcu(da|sparse|rand|blas|solver)" "^libnv")
 endfunction()
 
@@ -27,4 +27,9 @@ install(PROGRAMS scripts/spe10-tables DESTINATION share/flow3d/scripts)
 set(CPACK_GENERATOR TXZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_FILE_NAME flow3d-${PROJECT_VERSION})
+if(FLOW3D_BUILD_TESTS)
+  # So that `ctest` works at the top of the unpacked archive.
+  file(WRITE ${PROJECT_BINARY_DIR}/archive/CTestTestfile.cmake "subdirs(libexec/flow3d)\n")
+  set(CPACK_INSTALLED_DIRECTORIES ${PROJECT_BINARY_DIR}/archive .)
+endif()
 include(CPack)

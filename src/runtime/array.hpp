@@ -22,7 +22,7 @@ class Array {
         size_(size) {}
 
   /// Refers to device memory that someone else owns.
-  Array(T* data, std::size_t size) : data_(std::shared_ptr<T>(), data), size_(size) {}
+  static Array borrowed(T* data, std::size_t size) { return Array(nullptr, data, size); }
 
   template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
   Array(const Array<U>& other) : data_(other.data_), size_(other.size_) {}
@@ -32,15 +32,15 @@ class Array {
 
   /// Shares `count` elements, starting at `first`.
   Array slice(std::size_t first, std::size_t count) const {
-    Array part;
-    part.data_ = std::shared_ptr<T>(data_, data() + first);
-    part.size_ = count;
-    return part;
+    return Array(data_, data() + first, count);
   }
 
  private:
   template <class>
   friend class Array;
+
+  Array(const std::shared_ptr<T>& owner, T* data, std::size_t size)
+      : data_(owner, data), size_(size) {}
 
   std::shared_ptr<T> data_;
   std::size_t size_ = 0;

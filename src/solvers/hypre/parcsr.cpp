@@ -102,10 +102,13 @@ ParMatrix::ParMatrix(const Matrix& A) : values_(A.values) {
   }
   HYPRE_IJMatrixAssemble(matrix);
   HYPRE_IJMatrixGetObject(matrix, reinterpret_cast<void**>(&parcsr_));
+  // Its halo plan, which hypre's triple product expects to find.
+  if (hypre_ParCSRMatrixCommPkg(parcsr_) == nullptr) hypre_MatvecCommPkgCreate(parcsr_);
   check(A.comm(), "assemble a matrix");
 
   const auto block_of = [](hypre_CSRMatrix* csr) {
-    const Vector values(hypre_CSRMatrixData(csr), hypre_CSRMatrixNumNonzeros(csr));
+    const Vector values =
+        Vector::borrowed(hypre_CSRMatrixData(csr), hypre_CSRMatrixNumNonzeros(csr));
     return Block{values, detail::read_positions(values)};
   };
   diagonal_ = block_of(hypre_ParCSRMatrixDiag(parcsr_));
@@ -129,7 +132,7 @@ ParVector::ParVector(const Distribution& rows) {
   HYPRE_IJVectorInitialize(vector);
   HYPRE_IJVectorGetObject(vector, reinterpret_cast<void**>(&vector_));
   check(rows.comm, "create a vector");
-  values_ = Vector(hypre_VectorData(hypre_ParVectorLocalVector(vector_)), rows.owned());
+  values_ = Vector::borrowed(hypre_VectorData(hypre_ParVectorLocalVector(vector_)), rows.owned());
 }
 
 }  // namespace flow3d::hypre

@@ -1,0 +1,56 @@
+find_package(GTest REQUIRED)
+
+add_library(test_support OBJECT support/dense.cpp support/files.cpp support/scenario.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock)
+
+function(flow3d_test_program name)
+  add_executable(${name} ${ARGN})
+  flow3d_install(${name} libexec/flow3d ../..)
+endfunction()
+
+flow3d_test_program(flow3d-tests main.cpp
+  core/text_test.cpp
+  deck/case_test.cpp deck/table_test.cpp
+  runtime/collective_test.cpp
+  sparse/matrix_test.cpp sparse/products_test.cpp sparse/vector_test.cpp
+  solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
+  mesh/mesh_test.cpp
+  flow/assembly_test.cpp flow/conditions_test.cpp flow/exact_test.cpp flow/newton_test.cpp
+  output/final_state_test.cpp
+  simulation/events_test.cpp)
+target_link_libraries(flow3d-tests PRIVATE test_support)
+
+# This one starts the MPI launcher, and so must not run under it.
+flow3d_test_program(flow3d-run-tests runs/launch.cpp runs/reference_test.cpp runs/runs_test.cpp)
+target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
+                      nlohmann_json::nlohmann_json)
+
+if(FLOW3D_HAS_CUDA AND TARGET CUDA::cupti)
+  flow3d_test_program(flow3d-transfers transfers.cpp)
+  target_link_libraries(flow3d-transfers PRIVATE flow3d CUDA::cupti)
+endif()
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
+                             -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
+set(solvers kokkos)
+if(FLOW3D_HAS_HYPRE)
+  list(APPEND solvers hypre)
+endif()
+
+# The list of tests for this build folder.
+set(programs ${PROJECT_BINARY_DIR}/apps)
+set(test_programs ${CMAKE_CURRENT_BINARY_DIR})
+set(inputs ${PROJECT_SOURCE_DIR}/inputs)
+set(launcher ${MPIEXEC_EXECUTABLE})
+configure_file(suites.cmake.in suites.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
+
+# And for the install tree, where ctest runs each test in the folder of that list.
+set(programs ../../bin)
+set(test_programs .)
+set(inputs ../../share/flow3d/inputs)
+get_filename_component(launcher ${MPIEXEC_EXECUTABLE} NAME)
+configure_file(suites.cmake.in installed/CTestTestfile.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/CTestTestfile.cmake DESTINATION libexec/flow3d)

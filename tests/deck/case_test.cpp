@@ -1,0 +1,161 @@
+#include "deck/case.hpp"
+
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace flow3d::test {
+namespace {
+
+using testing::Contains;
+
+Case read_text(const std::string& text) {
+  const Scratch scratch;
+  return read_case(scratch.write("deck.xml", text));
+}
+
+TEST(Deck, TheSampleMeansWhatItSays) {
+  const Case input = read_text(sample_deck());
+
+  EXPECT_THAT(input.grid.axes[2].ends, ElementsAre(0, 20));
+  EXPECT_EQ(input.gravity[2], -9.81);
+  EXPECT_EQ(input.regions.at(0).fluid.compressibility, 4.5e-10);
+  EXPECT_EQ(input.regions.at(0).pores.pressure, 2e7);
+  EXPECT_EQ(input.regions.at(0).permeability[2], 5e-15);
+  EXPECT_EQ(input.initial_values.at(0).specification.scale, 2e7);
+  EXPECT_EQ(input.sources.at(0).scale, -0.5);
+  EXPECT_EQ(input.pins.at(0).sets.at(0).name, "producer");
+  EXPECT_EQ(input.linear.backend, "hypre");
+  EXPECT_EQ(input.newton.forcing.tolerance, 1e-8);
+  EXPECT_EQ(input.schedule.events.at(1).target, Target::solver);
+  EXPECT_THAT(input.warnings, ElementsAre());
+}
+
+TEST(Deck, IncludedEntriesComeLastAndFindTheirOwnFiles) {
+  const Scratch scratch;
+  scratch.write("parts/t.txt", "0 10");
+  scratch.write("parts/v.txt", "1 3");
+  scratch.write("parts/more.xml", R"(<Problem>
+    <Functions><TableFunction name="f" inputVarNames="{time}" coordinateFiles="{t.txt}" voxelFile="v.txt"/></Functions>
+    <FieldSpecifications><SourceFlux name="late" setNames="{all}" scale="2" functionName="f"/></FieldSpecifications>
+    </Problem>)");
+  const std::string include = R"(<Problem><Included><File name="parts/more.xml"/></Included>)";
+
+  const Case input =
+      read_case(scratch.write("deck.xml", replaced(sample_deck(), "<Problem>", include)));
+
+  ASSERT_EQ(input.sources.size(), 2);
+  EXPECT_EQ(input.sources[1].name, "late");
+  EXPECT_EQ(evaluate(*input.sources[1].function, 5, {}), 2);
+}
+
+TEST(Deck, AnIncludeCycleIsRefused) {
+  const Scratch scratch;
+  scratch.write("b.xml", "<Problem>\n<Included><File name=\"./a.xml\"/></Included></Problem>");
+  const auto a =
+      scratch.write("a.xml", "<Problem><Included><File name=\"b.xml\"/></Included></Problem>");
+  EXPECT_THAT(error_from([&] { read_case(a); }),
+              AllOf(HasSubstr("b.xml:2"), HasSubstr("includes itself")));
+}
+
+TEST(Deck, ARepeatedBlockResetsItsAttributesAndSaysSo) {
+  const std::string text =
+      replaced(sample_deck(), "<Solvers>", R"(<Solvers gravityVector="{0,0,0}"/><Solvers>)");
+
+  const Case input = read_text(text);
+
+  EXPECT_EQ(input.gravity[2], -9.81);
+  EXPECT_THAT(input.warnings, Contains(HasSubstr("gravityVector=\"{0,0,0}\" has no effect")));
+}
+
+TEST(Deck, SiloBecomesVtkAndSaysSo) {
+  const Case input = read_text(replaced(sample_deck(), "<VTK", "<Silo"));
+
+  EXPECT_EQ(input.plots.at(0).root, "plot");
+  EXPECT_THAT(input.warnings, Contains(HasSubstr("becomes VTK")));
+}
+
+TEST(Deck, LinesAreRightWhateverTheEncodingAndLineEnds) {
+  const std::string text =
+      "<Problem>\r\n\r\n<Events\r\n  maxTime=\"1\"\r\n  maxTyme=\"1\"/></Problem>";
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : text) utf16 += {letter, '\0'};
+
+  for (const std::string& saved : {text, "\xEF\xBB\xBF" + text, utf16}) {
+    EXPECT_THAT(error_from([&] { read_text(saved); }), HasSubstr("deck.xml:5: maxTyme"));
+  }
+}
+
+struct Fault {
+  const char* from;
+  const char* to;
+  const char* message;
+};
+
+// Each is made on one line of the sample, and must be reported on that line.
+const std::vector<Fault> faults = {
+    {"newtonTol=", "newtonTolerance=", "nearest valid name is 'newtonTol'"},
+    {"xMin=", "xmin=", "nearest valid name is 'xMin'"},
+    {"<SourceFlux", "<SourceFlow", "nearest valid name is 'SourceFlux'"},
+    {"{ injector }", "{ injecter }", "no set 'injecter'; the nearest valid name is 'injector'"},
+    {"\"pressure\" scale=\"2e7", "\"presure\" scale=\"2e7", "nearest valid name is 'pressure'"},
+    {"/Solvers/flow", "/Solvers/Flow", "nearest valid name is '/Solvers/flow'"},
+    {"water, sandstone", "water, sandston", "nearest valid name is 'sandstone'"},
+    {"solverType=\"cg\"", "solverType=\"gmers\"", "nearest valid name is 'gmres'"},
+    {"objectPath=\"ElementRegions\"", "objectPath=\"ElementRegions/res\"", "name is 'reservoir'"},
+    {"scale=\"-0.5\"", "scale=\"-0,5\"", "scale=\"-0,5\": '-0,5' is not a finite number"},
+    {"scale=\"2e7\"", "scale=\"nan\"", "'nan' is not a finite number"},
+    {"nx=\"{ 10 }\"", "nx=\"{ 1e1 }\"", "'1e1' is not a whole number"},
+    {"nx=\"{ 10 }\"", "nx=\"{ 0 }\"", "must be positive"},
+    {"nx=\"{ 10 }\"", "nx=\"10\"", "a list in braces"},
+    {"{ 0, 100 }", "{ 100, 0 }", "must increase"},
+    {"{ 0, 100 }", "{ 0, , 100 }", "item 2 is empty"},
+    {"5e-14, 5e-14, 5e-15", "5e-14, 5e-14", "give 3"},
+    {"5e-14, 5e-14, 5e-15", "5e-14, -1, 0", "must be zero or positive"},
+    {"initialCondition=\"1\"", "initialCondition=\"true\"", "a flag is 0 or 1"},
+    {"name=\"producer\"", "name=\"injector\"", "already used"},
+    {"<VTK name=\"pressure\"", "<VTK name=\"pressure\" plotFileRoot=\"../up\"", "is not a name"},
+    {" discretization=\"tpfa\"", "", "needs the attribute 'discretization'"},
+    {"forceDt=\"3600\"", "forceDt=\"3600\" forceDt=\"60\"", "has 'forceDt' twice"},
+    {"forceDt=\"3600\"", "timeFrequency=\"60\"", "a solver must run in every cycle"},
+    {" maxTime=\"86400\"", "", "would never end"},
+    {"</Mesh>", "</Mash>", "not well-formed XML"},
+    {"<NullModel name=\"grains\"/>", "NullModel name=\"grains\"/>", "stands between elements"},
+    {"<Outputs>", "<Output/><Outputs>", "nearest valid name is 'Outputs'"},
+    {"name=\"flow\"", "name=\"flow\" isThermal=\"1\"",
+     "valid GEOS, but flow3d does not support heat"},
+    {"<NullModel", "<BiotPorosity name=\"b\"/><NullModel", "does not support\n  <BiotPorosity>"},
+    {"forceDt=\"3600\"", "forceDt=\"1 [hr]\"", "does not support parameters, [units]"},
+    {"forceDt=\"3600\"", "forceDt=\"3600\" threshold=\"2\"",
+     "does not support it on <PeriodicEvent>"},
+    {"objectPath=\"ElementRegions\"", "objectPath=\"faceManager\"",
+     "does not support values on faces"},
+    {"<Outputs>",
+     R"(<Functions><TableFunction name="f" coordinates="{0,1}" values="{1}"/></Functions><Outputs>)",
+     "there are 1 values, but axes of 2 knots need 2"},
+    {"<Outputs>",
+     R"(<Functions><TableFunction name="f" coordinateFiles="{x}" voxelFile="v"/></Functions><Outputs>)",
+     "/x: No such file"},
+};
+
+TEST(Deck, EachFaultIsReportedWithItsFileAndLine) {
+  const std::string text = sample_deck();
+  for (const Fault& fault : faults) {
+    const std::string before = text.substr(0, text.find(fault.from));
+    const auto line = 1 + std::count(before.begin(), before.end(), '\n');
+
+    EXPECT_THAT(
+        error_from([&] { read_text(replaced(text, fault.from, fault.to)); }),
+        AllOf(HasSubstr("deck.xml:" + std::to_string(line) + ": "), HasSubstr(fault.message)));
+  }
+}
+
+TEST(Deck, DeepNestingIsRefused) {
+  std::string text;
+  for (const char* tag : {"<a>", "</a>"}) {
+    for (int depth = 0; depth < 100'000; ++depth) text += tag;
+  }
+  EXPECT_THAT(error_from([&] { read_text(text); }), HasSubstr("nest more than 64 deep"));
+}
+
+}  // namespace
+}  // namespace flow3d::test

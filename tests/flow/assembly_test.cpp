@@ -1,0 +1,114 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "support/scenario.hpp"
+
+namespace flow3d::test {
+namespace {
+
+/// Two fluids, gravity, a graded mesh and strong nonlinearity, at a rough pressure.
+class Assembly : public testing::Test {
+ protected:
+  static Case rough_case() {
+    Case input = box_case({4, 3, 3}, {8, 3, 30});
+    input.grid.axes[0] = {{0, 3, 8}, {2, 2}, {0.3, 0}};
+    input.grid.block_at = input.region_of_block = {0, 1};
+    input.gravity = {1, 0, -9.81};
+    input.regions.push_back(input.regions[0]);
+    input.regions[0].fluid = {1e5, 1000, 2e-8, 0.001, 1e-8};
+    input.regions[0].pores = {2e6, 1e-8};
+    input.regions[1].fluid = {0, 700, 5e-8, 0.004, 3e-8};
+    input.regions[1].permeability = {3e-13, 1e-14, 2e-12};
+    return input;
+  }
+
+  Assembly() {
+    for (double& value : p_) value = 5e6 + 2e6 * value;
+  }
+
+  Vector on_device(const Values& whole) const {
+    const auto first = whole.begin() + rows_.first();
+    return with_ghosts("test", {first, first + rows_.owned()}, model_.halo());
+  }
+
+  Values residual_at(const Values& p) {
+    assemble(model_, {100, on_device(Values(n, 900)), on_device(pins_), on_device(Values(n, 0.1))},
+             on_device(p), system_);
+    return gathered(rows_, system_.residual);
+  }
+
+  static constexpr int n = 36;
+  Case input_ = rough_case();
+  Mesh mesh_ = mesh_of(input_);
+  Model model_ = make_model(mesh_, make_initial_fields(mesh_, input_, EmptySets::refuse), input_);
+  Distribution rows_ = model_.connections.rows;
+  LinearSystem system_ = make_linear_system(model_, true);
+  Values p_ = random_values(n, 1);
+  Values pins_ = Values(n, NAN);
+};
+
+TEST_F(Assembly, TheJacobianMatchesCentralDifferences) {
+  constexpr double h = 10;
+  residual_at(p_);
+  const Dense columns = transposed(gathered(system_.jacobian));
+
+  for (int j = 0; j < n; ++j) {
+    Values p = p_;
+    p[j] = p_[j] + h;
+    Values difference = residual_at(p);
+    p[j] = p_[j] - h;
+    const Values below = residual_at(p);
+    for (int i = 0; i < n; ++i) difference[i] = (difference[i] - below[i]) / (2 * h);
+    EXPECT_LT(largest_difference(columns[j], difference), 1e-8 * columns[j][j]) << "column " << j;
+  }
+}
+
+TEST_F(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
+  pins_[5] = 1e6;
+
+  residual_at(p_);
+
+  const Dense S = gathered(system_.symmetric.value());
+  const Dense J = gathered(system_.jacobian);
+  EXPECT_LT(largest_difference(S, transposed(S)), 1e-15 * S[0][0]);
+  EXPECT_GT(largest_difference(J, transposed(J)), 1e-3 * J[0][0]);
+}
+
+TEST_F(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
+  const Values free_residual = residual_at(p_);
+  const Dense J = gathered(system_.jacobian);
+  pins_[17] = p_[17] + 3e5;
+
+  const Values residual = residual_at(p_);
+
+  Values expected(n);
+  for (int i = 0; i < n; ++i) expected[i] = i == 17 ? 0 : -free_residual[i] - J[i][17] * 3e5;
+  EXPECT_LT(largest_difference(gathered(rows_, system_.rhs), expected), 1e-9);
+  EXPECT_NEAR(residual[17], -J[17][17] * 3e5, 1e-9);
+  Values column(n);
+  column[17] = J[17][17];
+  EXPECT_EQ(transposed(gathered(system_.jacobian))[17], column);
+}
+
+TEST_F(Assembly, TheNormsAreGeoss) {
+  const Values R = residual_at(p_);
+  const Step step{100, on_device(Values(n, 900)), {}, {}};
+  double squares = 0;
+  for (const double value : R) squares += value * value;
+  NewtonParameters parameters;
+
+  EXPECT_DOUBLE_EQ(residual_norm(step, system_, parameters),
+                   largest_difference(R, Values(n)) / 900);
+  parameters.norm = ResidualNorm::l2;
+  EXPECT_NEAR(residual_norm(step, system_, parameters), std::sqrt(squares / (900 * n)), 1e-10);
+}
+
+TEST_F(Assembly, ANanNeverLooksConverged) {
+  p_[20] = NAN;
+  residual_at(p_);
+  EXPECT_TRUE(std::isinf(residual_norm({100, on_device(Values(n, 900)), {}, {}}, system_, {})));
+}
+
+}  // namespace
+}  // namespace flow3d::test

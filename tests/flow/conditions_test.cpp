@@ -1,0 +1,86 @@
+#include "support/errors.hpp"
+#include "support/scenario.hpp"
+
+namespace flow3d::test {
+namespace {
+
+using testing::IsNan;
+
+Case four_cells() {
+  Case input = box_case({4, 1, 1}, {4, 1, 1});
+  input.grid.axes[0].bias = {0.5};  // The nodes are at 0, 1.5, 2.67, 3.5 and 4.
+  return input;
+}
+
+struct Fields {
+  Values pinned, withdrawal;
+};
+
+Fields conditions_at(const Case& input, double time) {
+  const Mesh mesh = mesh_of(input);
+  Conditions conditions(mesh, input, EmptySets::refuse);
+  conditions.set_time(-7);
+  conditions.set_time(time);
+  return {by_id(mesh, to_host(conditions.pinned_pressure())),
+          by_id(mesh, to_host(conditions.withdrawal()))};
+}
+
+TEST(Conditions, ASourceIsSharedByCountAndACellInTwoSetsCountsTwice) {
+  Case input = four_cells();
+  input.sources = {value_in(slab(0, 0, 3.5), -8), value_in(slab(0, 3.5, 4), 1)};
+  input.sources[0].sets.push_back({"again", slab(0, 0, 1.5)});
+
+  EXPECT_THAT(conditions_at(input, 1).withdrawal, ElementsAre(-4, -2, -2, 1));
+}
+
+TEST(Conditions, TheLastPinWinsWithinItsWindow) {
+  Case input = four_cells();
+  input.pins = {value_in(slab(0, 0, 3), 5), value_in(slab(0, 1.5, 3.5), 7)};
+  input.pins[1].begin = 10;
+  input.pins[1].end = 20;
+
+  EXPECT_THAT(conditions_at(input, 9).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
+  EXPECT_THAT(conditions_at(input, 10).pinned, ElementsAre(5, 7, 7, IsNan()));
+  EXPECT_THAT(conditions_at(input, 20).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
+}
+
+TEST(Conditions, AFunctionMayDependOnTimeOnPlaceOrOnBoth) {
+  Case input = box_case({2, 1, 1}, {2, 1, 1});
+  input.pins = {value_in(Everywhere{}, 10)};
+  const auto pinned_by = [&](const Table& table) {
+    input.pins[0].function = std::make_shared<const Table>(table);
+    return conditions_at(input, 2).pinned;
+  };
+
+  EXPECT_THAT(pinned_by({{{0, 4}}, {0, 8}, {Variable::time}}), ElementsAre(40, 40));
+  EXPECT_THAT(pinned_by(*profile(0, {0, 2}, {0, 4})), ElementsAre(10, 30));
+  EXPECT_THAT(pinned_by({{{0, 4}, {0, 2}, {0}, {0}},
+                         {0, 0, 0, 8},
+                         {Variable::time, Variable::x, Variable::y, Variable::z}}),
+              ElementsAre(10, 30));
+}
+
+TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
+  Case input = box_case({2, 1, 1}, {2, 1, 1});
+  input.initial_values = {{value_in(slab(0, 1, 2), 0.5), Field::net_to_gross},
+                          {value_in(Everywhere{}, 8), Field::permeability},
+                          {value_in(slab(0, 0, 1), 2), Field::permeability, 1}};
+  const Mesh mesh = mesh_of(input);
+
+  const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
+
+  EXPECT_THAT(by_id(mesh, fields.permeability[0]), ElementsAre(8, 4));
+  EXPECT_THAT(by_id(mesh, fields.permeability[1]), ElementsAre(2, 4));
+  EXPECT_THAT(by_id(mesh, fields.permeability[2]), ElementsAre(8, 8));
+  EXPECT_THAT(by_id(mesh, fields.porosity), ElementsAre(0.2, 0.1));
+}
+
+TEST(Conditions, ABadValueOnOneRankStopsAll) {
+  Case input = four_cells();
+  input.initial_values = {{value_in(slab(0, 3.5, 4), -1), Field::porosity}};
+  EXPECT_THAT(error_from([&] { const Scenario scenario(input); }),
+              HasSubstr("gives cell 3 the value -1"));
+}
+
+}  // namespace
+}  // namespace flow3d::test

@@ -1,0 +1,178 @@
+// Whole runs of the project's own decks.
+
+#include <pugixml.hpp>
+
+#include "core/config.hpp"
+#include "core/text.hpp"
+#include "runs/launch.hpp"
+#include "support/dense.hpp"
+#include "support/errors.hpp"
+
+namespace flow3d::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Runs : public testing::Test {
+ protected:
+  /// The sample for 3 of its 24 steps, with more edits.
+  fs::path short_sample(const std::vector<std::pair<std::string, std::string>>& edits = {}) const {
+    std::string text = replaced(sample_deck(), "86400", "10800");
+    if (!config::has_hypre) text = replaced(text, "\"hypre\"", "\"kokkos\"");
+    for (const auto& [from, to] : edits) text = replaced(text, from, to);
+    return scratch_.write("a deck's name & é.xml", text);
+  }
+
+  static fs::path input(const std::string& name) {
+    return fs::path(setting("FLOW3D_INPUTS")) / name;
+  }
+
+  static void expect_one_error(const Launch& run, int status, const std::string& message) {
+    EXPECT_EQ(run.status, status);
+    EXPECT_THAT(run.errors, HasSubstr(message));
+    EXPECT_EQ(run.errors.find("error: "), run.errors.rfind("error: ")) << run.errors;
+  }
+
+  Scratch scratch_;
+};
+
+TEST_F(Runs, TheSampleGoesThroughTheWholeChain) {
+  const Launch run(short_sample(), 1);
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const nlohmann::json report = run.report();
+  EXPECT_EQ(report["status"], "done");
+  EXPECT_EQ(report["name"], "a deck's name & é");
+  EXPECT_EQ(report["cells"], 1000);
+  EXPECT_EQ(report["steps"], 3);
+  EXPECT_EQ(report["time"], 10800);
+  EXPECT_EQ(report["solver"]["backend"], solvers().front());
+  EXPECT_THAT(report["phases"]["solve"], HasSubstr(config::has_gpu ? "GPU" : "CPU"));
+  EXPECT_NEAR(report["inflow"], 0.5 * 10800, 1e-6);
+  EXPECT_NEAR(report["mass_balance_error"], 0, 3e-8);
+  EXPECT_THAT(run.log,
+              AllOf(HasSubstr("Kokkos"), HasSubstr("time left"), HasSubstr("balance error")));
+
+  const Dense steps = rows_of(run.folder / "steps.csv");
+  ASSERT_EQ(steps.size(), 3);
+  EXPECT_EQ(steps[2][1], 10800);
+  EXPECT_EQ(steps[2][7], report["total_mass"]);
+}
+
+TEST_F(Runs, TheAnswerDependsOnNeitherTheRanksNorTheSolver) {
+  const fs::path deck = short_sample();
+  const Values expected = Launch(deck, 1).pressure();
+
+  for (const std::string& solver : solvers()) {
+    EXPECT_LT(largest_difference(Launch(deck, 2, "-z 2 --solver " + solver).pressure(), expected),
+              0.1);
+    EXPECT_LT(largest_difference(Launch(deck, 3, "--solver " + solver).pressure(), expected), 0.1);
+  }
+}
+
+TEST_F(Runs, ThreeCellsRunOnFourRanks) {
+  const fs::path deck = short_sample(
+      {{R"(nx="{ 10 }" ny="{ 10 }" nz="{ 10 }")", R"(nx="{ 3 }" ny="{ 1 }" nz="{ 1 }")"},
+       {"{ 11, 11, 21 }", "{ 34, 101, 21 }"},
+       {"{ 89, 89, 17 }", "{ 66, -1, -1 }"}});
+  const Values expected = Launch(deck, 1).pressure();
+
+  for (const std::string& solver : solvers()) {
+    const Launch run(deck, 4, "--solver " + solver);
+    EXPECT_THAT(run.log, HasSubstr("only 3 of the 4 ranks"));
+    EXPECT_LT(largest_difference(run.pressure(), expected), 0.1);
+  }
+}
+
+TEST_F(Runs, TheBuildUpTestProducesForTwelveHours) {
+  const Launch run(input("rate_schedule.xml"), 1);
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const nlohmann::json report = run.report();
+  EXPECT_NEAR(report["initial_mass"].get<double>() - report["total_mass"].get<double>(),
+              0.4 * 43200, 20);
+  EXPECT_EQ(rows_of(run.folder / "steps.csv")[2][2], 240);  // 60 s, doubled twice.
+}
+
+TEST_F(Runs, ThePlotsHoldTheTablesLayersAndTheLastPressure) {
+  fs::copy(input("parts"), scratch_ / "parts");
+  scratch_.write("parts/sandstone.xml",
+                 replaced(text_of(input("parts/sandstone.xml")), "<VTK", "<VTK format=\"ascii\""));
+  const Launch run(scratch_.write("layers.xml", text_of(input("layers.xml"))), 1);
+  ASSERT_EQ(run.status, 0) << run.errors;
+
+  const auto select = [](const fs::path& path, const std::string& query) {
+    pugi::xml_document document;
+    EXPECT_TRUE(document.load_file(path.c_str())) << path;
+    return pugi::xpath_query(query.c_str()).evaluate_string(document);
+  };
+  const fs::path times = run.folder / "pressure.pvd";
+  const fs::path blocks = run.folder / select(times, "//DataSet[@timestep=172800]/@file");
+  const fs::path piece = blocks.parent_path() / select(blocks, "//DataSet/@file");
+  const auto array = [&](const std::string& name) {
+    Values values;
+    for (const std::string& word : split(select(piece, "//DataArray[@Name='" + name + "']"))) {
+      values.push_back(parse_real(word).value());
+    }
+    return values;
+  };
+
+  EXPECT_EQ(select(times, "count(//DataSet)"), "5");
+  EXPECT_EQ(array("pressure"), run.pressure());
+  EXPECT_EQ(array("pores_referencePorosity").at(160), 0.08);
+  EXPECT_DOUBLE_EQ(array("perm_permeability").at(480 + 1), 0.5 * 9.869233e-16);
+  EXPECT_DOUBLE_EQ(array("perm_permeability").at(480 + 2), 0.05 * 9.869233e-16);
+}
+
+// The first residual is the mass injected over the mass in place: 0.062 in an hour.
+TEST_F(Runs, AStepThatFailsIsCutAndTheCycleCovered) {
+  const Launch run(short_sample({{"newtonMaxIter=\"8\"", R"(maxAllowedResidualNorm="0.04")"},
+                                 {"scale=\"1.8e7\"", "scale=\"2e7\""},
+                                 {"-0.5", "-7"}}),
+                   2);
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const Dense steps = rows_of(run.folder / "steps.csv");
+  EXPECT_EQ(steps.front()[2], 1800);
+  EXPECT_EQ(steps.front()[3], 1);
+  EXPECT_EQ(steps.back()[1], 10800);
+  EXPECT_NEAR(run.report()["inflow"], 7 * 10800, 100);
+}
+
+TEST_F(Runs, NoConvergenceEndsWithStatus3) {
+  const Launch run(short_sample({{"newtonTol=\"1e-8\"", "newtonTol=\"1e-30\""}}), 2);
+
+  expect_one_error(run, 3, "the step of 1800 s from 0 s did not converge");
+  EXPECT_EQ(run.report()["status"], "no_convergence");
+  EXPECT_FALSE(fs::exists(run.folder / "state.csv"));
+}
+
+TEST_F(Runs, ABadDeckIsReportedOnceWithStatus2) {
+  const Launch run(short_sample({{"{ producer }", "{ produser }"}}), 3);
+
+  expect_one_error(run, 2,
+                   "setNames=\"{ produser }\": there is no set 'produser'; the nearest valid name "
+                   "is 'producer'");
+  EXPECT_EQ(run.report()["status"], "bad_input");
+}
+
+TEST_F(Runs, BadOptionsAreReportedOnceWithStatus2) {
+  expect_one_error(Launch(short_sample(), 2, "--solver petsc"), 2, "petsc");
+  expect_one_error(Launch(short_sample(), 2, "-x 3"), 2, "3 parts for 2 ranks");
+}
+
+TEST_F(Runs, AnEmptySetStopsTheRunUnlessAllowed) {
+  const fs::path deck = short_sample({{"{ 89, 89, 17 }", "{ 89, 89, 19 }"}});
+
+  expect_one_error(Launch(deck, 2), 2, "'production' selects no cell");
+  EXPECT_EQ(Launch(deck, 1, "--allow-empty-sets").status, 0);
+}
+
+TEST_F(Runs, AMeshTooLargeForARankIsRefusedAtOnce) {
+  const fs::path deck = short_sample(
+      {{R"(nx="{ 10 }" ny="{ 10 }" nz="{ 10 }")", R"(nx="{ 700 }" ny="{ 700 }" nz="{ 700 }")"}});
+  expect_one_error(Launch(deck, 1), 2, "use at least 2 ranks");
+}
+
+}  // namespace
+}  // namespace flow3d::test

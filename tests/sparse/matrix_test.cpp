@@ -1,0 +1,57 @@
+#include <cmath>
+
+#include "support/dense.hpp"
+#include "support/errors.hpp"
+
+namespace flow3d::test {
+namespace {
+
+TEST(Matrix, SumsEntriesGivenByAnyRank) {
+  const Distribution rows = uneven(2);
+  const double ranks = rows.ranks();
+
+  const Matrix A = make_matrix(rows, rows, {{1, 0, 1}, {0, 1, 2}, {1, 0, 4}});
+
+  EXPECT_EQ(gathered(A), (Dense{{0, 2 * ranks}, {5 * ranks, 0}}));
+}
+
+TEST(Matrix, AnEntryOutsideIsRefusedByAllRanks) {
+  const Distribution rows = uneven(4);
+  const std::vector<Entry> entries(rows.rank == rows.ranks() - 1 ? 1 : 0, {2, 4, 1});
+  EXPECT_THAT(error_from([&] { make_matrix(rows, rows, entries); }), HasSubstr("(2, 4)"));
+}
+
+TEST(Matrix, ScalesAndAddsItsProduct) {
+  const Dense A = random_sparse(40, 25, 0.2, 1);
+  const Values x = random_values(25, 2);
+  Values expected = random_values(40, 3);
+  const Vector y = distributed(expected);
+
+  multiply(2, distributed(A), distributed(x), -3, y);
+
+  const Values Ax = times(A, x);
+  for (int i = 0; i < 40; ++i) expected[i] = 2 * Ax[i] - 3 * expected[i];
+  EXPECT_LT(largest_difference(gathered(uneven(40), y), expected), 1e-14);
+}
+
+TEST(Matrix, OverwritesTheResultOfAnEmptyRow) {
+  const Vector y = distributed(Values{NAN, NAN});
+
+  multiply(distributed(Dense{{0, 3}, {0, 0}}), distributed(Values{1, 2}), y);
+
+  EXPECT_THAT(gathered(uneven(2), y), ElementsAre(6, 0));
+}
+
+TEST(Matrix, GivesItsDiagonalAndRowSums) {
+  const Matrix A = distributed(Dense{{4, -1, 0}, {-2, 0, 3}, {-1, 0, -5}});
+  const Vector d("d", A.rows.owned());
+
+  diagonal(A, d);
+  EXPECT_THAT(gathered(A.rows, d), ElementsAre(4, 0, -5));
+
+  absolute_row_sums(A, d);
+  EXPECT_THAT(gathered(A.rows, d), ElementsAre(5, 5, 6));
+}
+
+}  // namespace
+}  // namespace flow3d::test

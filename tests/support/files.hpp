@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace flow3d::test {
+
+/// A new folder, removed with all in it when the test ends.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+  /// Returns the file's path.
+  std::filesystem::path write(const std::string& name, const std::string& text) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string text_of(const std::filesystem::path& path);
+
+/// The rows of a CSV file of numbers, without its header.
+std::vector<std::vector<double>> rows_of(const std::filesystem::path& path);
+
+/// Replaces the first `from`, which must be there.
+std::string replaced(std::string text, const std::string& from, const std::string& to);
+
+/// A variable that ctest sets.
+std::string setting(const char* name);
+
+/// The text of inputs/10x10x10.xml.
+std::string sample_deck();
+
+}  // namespace flow3d::test

@@ -1,0 +1,41 @@
+#pragma once
+
+// Cases made in code, and run without the event loop.
+
+#include "flow/reservoir.hpp"
+#include "mesh/cartesian.hpp"
+#include "support/dense.hpp"
+
+namespace flow3d::test {
+
+/// A box of equal cells: incompressible water at p = 0, phi = 0.2, k = 1e-13 m^2, no gravity.
+Case box_case(const Index3& cells, const Vec3& size);
+
+Specification value_in(const Shape& shape, double scale);
+
+/// The cells between two planes across an axis.
+Box slab(int axis, double from, double to);
+
+/// A function of one coordinate.
+std::shared_ptr<const Table> profile(int axis, const Values& coordinates, const Values& values);
+
+Mesh mesh_of(const Case& input);
+
+/// A field of the owned cells, whole on every rank, by the cells' ids.
+Values by_id(const Mesh& mesh, const Values& field);
+
+SolverSettings default_solver();
+
+struct Scenario {
+  explicit Scenario(const Case& input, const SolverSettings& settings = default_solver());
+
+  /// Takes equal steps, each of which must converge, and returns the pressure by id.
+  Values run(int steps, double dt);
+
+  Mesh mesh;
+  InitialFields fields;
+  Reservoir reservoir;
+  double time = 0;
+};
+
+}  // namespace flow3d::test

@@ -1,0 +1,106 @@
+// Profiles every copy between host and GPU during a deck's first time steps, with NVIDIA's CUPTI,
+// and fails if any is more than a few numbers.
+//
+//   flow3d-transfers DECK kokkos|hypre
+
+#include <cupti.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "core/log.hpp"
+#include "mesh/cartesian.hpp"
+#include "runtime/collective.hpp"
+#include "runtime/program.hpp"
+#include "runtime/runtime.hpp"
+#include "simulation/events.hpp"
+#include "simulation/solver_choice.hpp"
+#include "simulation/stepper.hpp"
+
+namespace {
+
+using namespace flow3d;
+
+constexpr int steps = 3;
+constexpr std::size_t buffer_bytes = 1U << 22U;
+
+/// BoomerAMG solves its coarsest level, of at most 9 x 9, on the host.
+constexpr std::uint64_t most_bytes = sizeof(double) * 9 * 9;
+
+struct Traffic {
+  std::uint64_t copies = 0, bytes = 0, largest = 0;
+};
+std::map<int, Traffic> traffic;  // By CUpti_ActivityMemcpyKind.
+
+void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* max_records) {
+  *buffer = static_cast<std::uint8_t*>(std::malloc(buffer_bytes));
+  *size = buffer_bytes;
+  *max_records = 0;
+}
+
+void CUPTIAPI read_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer,
+                          std::size_t /*size*/, std::size_t filled) {
+  CUpti_Activity* record = nullptr;
+  while (cuptiActivityGetNextRecord(buffer, filled, &record) == CUPTI_SUCCESS) {
+    // Every version of the record begins as the first did.
+    const auto* copy = reinterpret_cast<const CUpti_ActivityMemcpy*>(record);
+    Traffic& total = traffic[copy->copyKind];
+    total = {total.copies + 1, total.bytes + copy->bytes, std::max(total.largest, copy->bytes)};
+  }
+  std::free(buffer);
+}
+
+/// Logs the copies that the work makes, and returns the size of the largest.
+std::uint64_t profile(const std::string& name, const std::function<void()>& work) {
+  traffic.clear();
+  cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY);
+  work();
+  device::fence();
+  cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MEMCPY);
+
+  const Traffic out = traffic[CUPTI_ACTIVITY_MEMCPY_KIND_DTOH];
+  const Traffic in = traffic[CUPTI_ACTIVITY_MEMCPY_KIND_HTOD];
+  log_line(
+      "{}: to the host {} copies, {} bytes, largest {}; to the GPU {} copies, {} bytes, largest {}",
+      name, out.copies, out.bytes, out.largest, in.copies, in.bytes, in.largest);
+  return std::max(out.largest, in.largest);
+}
+
+void check_deck(const std::string& deck, Backend backend) {
+  const Runtime runtime;
+  Case input = read_case(deck);
+  const SolverSettings settings = choose_solver(input, backend).settings;
+  const Mesh mesh = make_cartesian_mesh(MPI_COMM_WORLD, input.grid, {1, 1, 1});
+  Reservoir reservoir(mesh, make_initial_fields(mesh, input, EmptySets::refuse), input, settings,
+                      EmptySets::refuse);
+  Stepper stepper(reservoir, input);
+  EventClock clock(input.schedule);
+  cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);
+
+  if (profile("one vector, as a control", [&] { to_host(reservoir.pressure()); }) !=
+      sizeof(double) * mesh.owned()) {
+    throw Error(ExitStatus::machine, "CUPTI did not see a copy that was made");
+  }
+  for (int step = 1; step <= steps; ++step) {
+    const double dt = clock.choose_dt(stepper.proposal());
+    const auto advance = [&] {
+      stepper.advance(clock.time(), dt, [](const StepRecord& /*step*/) {});
+    };
+    if (profile(fmt::format("step {}", step), advance) > most_bytes) {
+      throw Error(ExitStatus::bug, "an array crossed between host and GPU within a step");
+    }
+    clock.advance(dt);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const auto run = [&] {
+    if (argc != 3 || size_of(MPI_COMM_WORLD) != 1)
+      throw bad_input("usage, on one rank: flow3d-transfers DECK kokkos|hypre");
+    check_deck(argv[1], std::string(argv[2]) == "hypre" ? Backend::hypre : Backend::kokkos);
+  };
+  return run_program(run, [](const Error& /*error*/) {});
+}
