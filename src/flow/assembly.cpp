@@ -12,7 +12,9 @@ namespace kernels {
 /// The model and the pressure, as a kernel reads them.
 struct Cells {
   Cells(const Model& model, const ConstVector& pressure)
-      : connections(crs_matrix(model.connections)),
+      : offsets(view(model.connections.offsets)),
+        columns(view(model.connections.columns)),
+        T(view(model.connections.values)),
         materials(view(model.materials)),
         material(view(model.material)),
         pore_volume(view(model.pore_volume)),
@@ -23,12 +25,12 @@ struct Cells {
     return side_of(materials(material(i)).fluid, p(i), G(i));
   }
 
-  KOKKOS_FUNCTION Dual mass(int i) const {
-    const Material& laws = materials(material(i));
-    return pore_space(laws.pores, pore_volume(i), p(i)) * density(laws.fluid, p(i));
+  KOKKOS_FUNCTION Dual mass_gain(int i, double old_p) const {
+    return flow3d::mass_gain(materials(material(i)), pore_volume(i), old_p, p(i));
   }
 
-  CrsMatrix connections;
+  View<const int> offsets, columns;
+  View<const double> T;
   View<const Material> materials;
   View<const std::uint8_t> material;
   View<const double> pore_volume, G, p;
@@ -38,7 +40,7 @@ struct Cells {
 struct AssembleRow {
   Cells cells;
   double dt;
-  View<const double> old_mass, pin, withdrawal;
+  View<const double> old_p, pin, withdrawal;
   CrsMatrix jacobian;
   View<double> symmetric;  ///< Values on the same pattern; empty if not wanted.
   View<double> rhs, residual;
@@ -56,10 +58,10 @@ struct AssembleRow {
   KOKKOS_FUNCTION void operator()(int i) const {
     const bool pinned = !std::isnan(pin(i));
     const Side own = cells.side(i);
-    const Dual mass = cells.mass(i);
-    double R = mass.value - old_mass(i) + dt * withdrawal(i);
-    double diagonal = mass.slope;
-    double symmetric_diagonal = mass.slope;
+    const Dual stored = cells.mass_gain(i, old_p(i));
+    double R = stored.value + dt * withdrawal(i);
+    double diagonal = stored.slope;
+    double symmetric_diagonal = stored.slope;
     double known = 0;  // The sum of J_ij dp_j over pinned neighbours.
 
     int own_entry = 0;
@@ -69,7 +71,7 @@ struct AssembleRow {
         own_entry = k;
         continue;
       }
-      const Flux F = two_point_flux(cells.connections.values(k), own, cells.side(j));
+      const Flux F = two_point_flux(cells.T(k), own, cells.side(j));
       R += dt * F.value;
       diagonal += dt * F.by_pi;
       symmetric_diagonal += dt * F.conductance;
@@ -105,7 +107,7 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system) {
   Kokkos::parallel_for(
       "flow::assemble", over(system.rhs),
-      kernels::AssembleRow{kernels::Cells(model, pressure), step.dt, view(step.old_mass),
+      kernels::AssembleRow{kernels::Cells(model, pressure), step.dt, view(step.old_pressure),
                            view(step.pinned_pressure), view(step.withdrawal),
                            crs_matrix(system.jacobian),
                            view(system.symmetric ? system.symmetric->values : Vector()),
@@ -152,14 +154,16 @@ void compute_mass(const Model& model, const ConstVector& pressure, const Vector&
   const kernels::Cells cells(model, pressure);
   const auto m = view(mass);
   Kokkos::parallel_for(
-      "flow::mass", over(mass), KOKKOS_LAMBDA(int i) { m(i) = cells.mass(i).value; });
+      "flow::mass", over(mass), KOKKOS_LAMBDA(int i) {
+        m(i) = fluid_mass(cells.materials(cells.material(i)), cells.pore_volume(i), cells.p(i));
+      });
 }
 
 void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
                     const Vector& inflow) {
   const kernels::Cells cells(model, pressure);
   const double dt = step.dt;
-  const auto old_mass = view(step.old_mass);
+  const auto old_p = view(step.old_pressure);
   const auto pin = view(step.pinned_pressure);
   const auto withdrawal = view(step.withdrawal);
   const auto entered = view(inflow);
@@ -169,12 +173,12 @@ void compute_inflow(const Model& model, const Step& step, const ConstVector& pre
           entered(i) = -dt * withdrawal(i);
           return;
         }
-        const auto row = cells.connections.rowConst(i);
         double passed_on = 0;  // The diagonal's transmissibility is 0, and adds nothing.
-        for (int k = 0; k < row.length; ++k) {
-          passed_on += two_point_flux(row.value(k), cells.side(i), cells.side(row.colidx(k))).value;
+        for (int k = cells.offsets(i); k < cells.offsets(i + 1); ++k) {
+          passed_on +=
+              two_point_flux(cells.T(k), cells.side(i), cells.side(cells.columns(k))).value;
         }
-        entered(i) = cells.mass(i).value - old_mass(i) + dt * passed_on;
+        entered(i) = cells.mass_gain(i, old_p(i)).value + dt * passed_on;
       });
 }
 

@@ -16,6 +16,7 @@ namespace flow3d {
 /// All that the equations of one time step depend on, other than the model and the pressure.
 struct Step {
   double dt;
+  ConstVector old_pressure;
   ConstVector old_mass;
   ConstVector pinned_pressure;
   ConstVector withdrawal;

@@ -15,10 +15,6 @@ struct Dual {
   double slope;
 };
 
-FLOW3D_PORTABLE Dual operator*(Dual a, Dual b) {
-  return {a.value * b.value, a.slope * b.value + a.value * b.slope};
-}
-
 FLOW3D_PORTABLE Dual operator/(Dual a, Dual b) {
   const double inverse = 1 / b.value;
   return {a.value * inverse, (a.slope - a.value * inverse * b.slope) * inverse};
@@ -42,6 +38,27 @@ FLOW3D_PORTABLE Dual viscosity(const Fluid& fluid, double p) {
 /// Porosity or pore volume, from its value at the reference pressure.
 FLOW3D_PORTABLE Dual pore_space(const PoreLaw& pores, double reference, double p) {
   return linear_law(reference, pores.compressibility, p - pores.pressure);
+}
+
+struct Material {
+  Fluid fluid;
+  PoreLaw pores;
+};
+
+/// m = V phi rho, in kg, from the pore volume at the reference pressure.
+FLOW3D_PORTABLE double fluid_mass(const Material& material, double pore_volume, double p) {
+  return pore_space(material.pores, pore_volume, p).value * density(material.fluid, p).value;
+}
+
+/// m(p) - m(old_p). Both laws are linear, so the difference of the pressures factors out; that of
+/// two large masses would leave rounding noise, which a cell without storage cannot absorb.
+FLOW3D_PORTABLE Dual mass_gain(const Material& material, double pore_volume, double old_p,
+                               double p) {
+  const Dual V = pore_space(material.pores, pore_volume, p);
+  const Dual rho = density(material.fluid, p);
+  const double slope = V.slope * rho.value + V.value * rho.slope;
+  const double dp = p - old_p;
+  return {dp * (slope - dp * V.slope * rho.slope), slope};
 }
 
 /// t = A (d . K n) / |d|^2, in m^3, where d leads from the cell's centre to the face's.

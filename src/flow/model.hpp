@@ -3,14 +3,10 @@
 #include <cstdint>
 
 #include "flow/fields.hpp"
+#include "flow/laws.hpp"
 #include "sparse/matrix.hpp"
 
 namespace flow3d {
-
-struct Material {
-  Fluid fluid;
-  PoreLaw pores;
-};
 
 /// What does not change during a run, on the device.
 struct Model {

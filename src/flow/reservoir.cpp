@@ -18,7 +18,7 @@ Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& 
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
       mass_("reservoir::mass", model_.owned()),
       inflow_("reservoir::inflow", model_.owned()),
-      step_{0, mass_, conditions_.pinned_pressure(), conditions_.withdrawal()} {
+      step_{0, pressure_, mass_, conditions_.pinned_pressure(), conditions_.withdrawal()} {
   compute_mass(model_, pressure_, mass_);
   balance_.initial = balance_.present = sum(model_.comm(), mass_);
 }
@@ -31,13 +31,13 @@ NewtonResult Reservoir::attempt(double time, double dt) {
 }
 
 void Reservoir::accept() {
-  std::swap(pressure_, trial_pressure_);
-  compute_inflow(model_, step_, pressure_, inflow_);
+  compute_inflow(model_, step_, trial_pressure_, inflow_);
   const double net = sum(model_.comm(), inflow_);
   const double both_ways = absolute_sum(model_.comm(), inflow_);
   balance_.inflow += (both_ways + net) / 2;
   balance_.outflow += (both_ways - net) / 2;
 
+  copy(trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
   balance_.present = sum(model_.comm(), mass_);
 }

@@ -33,7 +33,8 @@ class Assembly : public testing::Test {
   }
 
   Values residual_at(const Values& p) {
-    assemble(model_, {100, on_device(Values(n, 900)), on_device(pins_), on_device(Values(n, 0.1))},
+    assemble(model_,
+             {100, on_device(Values(n, 4e6)), {}, on_device(pins_), on_device(Values(n, 0.1))},
              on_device(p), system_);
     return gathered(rows_, system_.residual);
   }
@@ -93,7 +94,7 @@ TEST_F(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
 
 TEST_F(Assembly, TheNormsAreGeoss) {
   const Values R = residual_at(p_);
-  const Step step{100, on_device(Values(n, 900)), {}, {}};
+  const Step step{100, {}, on_device(Values(n, 900)), {}, {}};
   double squares = 0;
   for (const double value : R) squares += value * value;
   NewtonParameters parameters;
@@ -107,7 +108,7 @@ TEST_F(Assembly, TheNormsAreGeoss) {
 TEST_F(Assembly, ANanNeverLooksConverged) {
   p_[20] = NAN;
   residual_at(p_);
-  EXPECT_TRUE(std::isinf(residual_norm({100, on_device(Values(n, 900)), {}, {}}, system_, {})));
+  EXPECT_TRUE(std::isinf(residual_norm({100, {}, on_device(Values(n, 900)), {}, {}}, system_, {})));
 }
 
 }  // namespace

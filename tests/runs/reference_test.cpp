@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/config.hpp"
 #include "runs/launch.hpp"
 #include "support/errors.hpp"
 
@@ -34,7 +35,9 @@ class Reference : public testing::Test {
 class ReferenceCube : public Reference,
                       public testing::WithParamInterface<std::tuple<std::string, int>> {};
 
-TEST_P(ReferenceCube, EndsWithTheWorkedValues) {
+class ReferenceWholeCube : public ReferenceCube {};
+
+TEST_P(ReferenceWholeCube, EndsWithTheWorkedValues) {
   const auto& [solver, ranks] = GetParam();
 
   const Launch run(deck("3D_10x10x10_compressible_smoke.xml"), ranks, "--solver " + solver);
@@ -59,6 +62,11 @@ TEST_P(ReferenceCube, PassesThroughTheWorkedValuesAt100Seconds) {
 
 INSTANTIATE_TEST_SUITE_P(Each, ReferenceCube,
                          testing::Combine(testing::ValuesIn(solvers()), testing::Values(1, 2, 3)));
+
+// Ranks that share a GPU take turns at every reduction, and would need minutes for all 250 steps.
+INSTANTIATE_TEST_SUITE_P(Each, ReferenceWholeCube,
+                         testing::Combine(testing::ValuesIn(solvers()),
+                                          testing::Range(1, config::has_gpu ? 2 : 4)));
 
 TEST_F(Reference, TheOneDimensionalDecks) {
   for (const std::string& solver : solvers()) {

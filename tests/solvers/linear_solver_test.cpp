@@ -203,30 +203,40 @@ INSTANTIATE_TEST_SUITE_P(Hypre, EachBackend, testing::Values(Backend::hypre));
 
 /// Solves with each of the words in turn, as one of BoomerAMG's options.
 void expect_each_to_solve(std::optional<std::string> AmgOptions::*option, const char* words,
-                          int aggressive_levels = 0) {
+                          const AmgOptions& others = {}) {
   const Dense A = diffusion(2 * n);
   const Values exact = random_values(4 * n * n, 3);
   for (const std::string& word : split(words)) {
     SolverSettings settings = settings_for(Backend::hypre, Method::gmres, Preconditioning::amg);
     settings.max_iterations = 60;
-    settings.amg.aggressive_levels = aggressive_levels;
+    settings.amg = others;
     settings.amg.*option = word;
     EXPECT_LT(largest_difference(solve(A, times(A, exact), settings, 1e-9).x, exact), 1e-5) << word;
   }
 }
 
-TEST(HypreOptions, EveryAmgOptionOfADeckRuns) {
+TEST(HypreOptions, EveryCoarseningAndInterpolationOfADeckRuns) {
+  AmgOptions aggressive;
+  aggressive.aggressive_levels = 1;
+
   expect_each_to_solve(&AmgOptions::coarsening, "CLJP RugeStueben Falgout PMIS HMIS");
   expect_each_to_solve(&AmgOptions::interpolation,
                        "modifiedClassical direct multipass extendedI standard extended directBAMG "
                        "modifiedExtended modifiedExtendedI modifiedExtendedE");
-  expect_each_to_solve(&AmgOptions::smoother, "jacobi l1jacobi fgs bgs sgs l1sgs chebyshev ilu0");
-  expect_each_to_solve(&AmgOptions::coarse_solver,
-                       "jacobi l1jacobi fgs bgs sgs l1sgs chebyshev direct");
   expect_each_to_solve(&AmgOptions::aggressive_interpolation,
                        "extendedIStage2 standardStage2 extendedStage2 multipass modifiedExtended "
                        "modifiedExtendedI modifiedExtendedE modifiedMultipass",
-                       1);
+                       aggressive);
+}
+
+TEST(HypreOptions, EverySmootherRunsWithEveryCoarseSolver) {
+  for (const std::string& smoother : split("jacobi l1jacobi fgs bgs sgs l1sgs chebyshev ilu0")) {
+    SCOPED_TRACE(smoother);
+    AmgOptions options;
+    options.smoother = smoother;
+    expect_each_to_solve(&AmgOptions::coarse_solver,
+                         "jacobi l1jacobi fgs bgs sgs l1sgs chebyshev direct", options);
+  }
 }
 
 TEST(HypreOptions, IluWithFillInRuns) {

@@ -93,6 +93,9 @@ void complete(AmgOptions& options, bool on_gpu, bool symmetric,
   if (contains(split("ilu0 ilut ic0 ict"), *options.smoother)) {
     replace(*options.smoother, on_gpu ? "l1jacobi" : "l1sgs", "flow3d has no ILU smoothers");
   }
+  if (options.smoother == "jacobi" && options.coarse_solver == "chebyshev") {
+    replace(*options.coarse_solver, "direct", "under a jacobi smoother, hypre fails to set it up");
+  }
   for (std::string* relaxation : {&*options.smoother, &*options.coarse_solver}) {
     if (symmetric && (*relaxation == "fgs" || *relaxation == "bgs")) {
       replace(*relaxation, "sgs", "CG needs a symmetric cycle");
