@@ -38,6 +38,11 @@ std::optional<RunOptions> parse_arguments(int argc, char** argv, Report& report)
       ->type_name("FILE.csv");
   app.add_flag("--allow-empty-sets", allow_empty_sets,
                "Only warn of a condition that selects no cell");
+  for (const char* geos_option : {"-r,--restart", "-p,--parameter"}) {
+    app.add_option(geos_option)->expected(1, 2)->group("")->check([](const std::string&) {
+      return "flow3d does not support this option of GEOS";
+    });
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion& version) {

@@ -12,9 +12,13 @@ source "$root/scripts/lib/packages.sh"
 take_host_config() {
   host_config=cpu
   arguments=("$@")
-  if [[ ${1:-} == --host-config ]]; then
-    host_config=${2:-}
-    arguments=("${@:3}")
+  case ${1:-} in
+    --host-config) host_config=${2:-} arguments=("${@:3}") ;;
+    --host-config=*) host_config=${1#*=} arguments=("${@:2}") ;;
+  esac
+  if [[ " ${arguments[*]}" == *" --host-config"* ]]; then
+    echo "error: give --host-config once, as the first argument" >&2
+    return 2
   fi
 }
 

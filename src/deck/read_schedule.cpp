@@ -120,17 +120,29 @@ PeriodicEvent read_event(const Element& element, const Targets& targets) {
 
 /// Warns of an order of events that surprises people.
 void check_order(const Schedule& schedule, Case& input) {
-  bool solved = false;
+  std::vector<const PeriodicEvent*> solving;
   for (const PeriodicEvent& event : schedule.events) {
-    solved = solved || event.target == Target::solver;
-    if (solved && event.target == Target::plot) {
+    if (event.target == Target::solver) {
+      const auto overlaps = [&](auto* other) {
+        return other->begin < event.end && event.begin < other->end;
+      };
+      if (std::any_of(solving.begin(), solving.end(), overlaps)) {
+        add_warning(input, event.where,
+                    fmt::format("'{}' overlaps another event on the solver; flow3d takes each step "
+                                "once, where GEOS would take it twice",
+                                event.name));
+      }
+      solving.push_back(&event);
+    }
+    if (!solving.empty() && event.target == Target::plot) {
       add_warning(input, event.where,
                   fmt::format("'{}' follows the solver's event, so as in GEOS its output stamped t "
                               "holds the state at t + dt; list it first to avoid that",
                               event.name));
     }
   }
-  if (!solved) add_warning(input, schedule.where, "no event targets the solver, so nothing flows");
+  if (solving.empty())
+    add_warning(input, schedule.where, "no event targets the solver, so nothing flows");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // <FieldSpecifications>
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include "deck/readers.hpp"
 
@@ -38,7 +39,8 @@ std::vector<bool> match_part(const Attribute& path, const std::string& part, std
 std::vector<bool> blocks_under(const Attribute& path, const Case& input) {
   std::vector<std::string> parts = split(trim(path.value), "/");
   for (const std::string& prefix : {input.grid.name, std::string("Level0")}) {
-    if (parts.size() > 1 && parts.front() == prefix) parts.erase(parts.begin());
+    if (parts.size() > 1 && fnmatch(parts.front().c_str(), prefix.c_str(), 0) == 0)
+      parts.erase(parts.begin());
   }
   if (parts.empty() || parts.size() > 3) {
     throw bad_value(path, "a path to cells is ElementRegions[/region[/block]]");
@@ -84,10 +86,10 @@ Specification read_specification(const Element& element, const Definitions& defi
     if (entry.function->variables.empty()) {
       throw bad_value(*name, "that function needs inputVarNames, such as { time }");
     }
-    if (!find(element, "scale")) {
-      add_warning(input, element.where,
-                  "as in GEOS, scale defaults to 0 and multiplies the function; set scale=\"1\"");
-    }
+  }
+  if (!find(element, "scale")) {
+    add_warning(input, element.where,
+                "there is no scale, so as in GEOS the value is 0, even with a function");
   }
   return entry;
 }

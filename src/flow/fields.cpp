@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "flow/laws.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -24,6 +25,21 @@ void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int
                                   entry.name, mesh.id[i], value));
     }
     for (std::vector<double>* target : targets) (*target)[i] = value;
+  }
+}
+
+void check_pressure(const Mesh& mesh, const Case& input, const std::vector<double>& pressure) {
+  std::vector<double> lowest;
+  for (const Region& region : input.regions)
+    lowest.push_back(lowest_pressure(region.fluid, region.pores));
+  for (int i = 0; i < mesh.owned(); ++i) {
+    const int region = input.region_of_block[mesh.block[i]];
+    if (pressure[i] > lowest[region]) continue;
+    throw bad_input(input.regions[region].where,
+                    fmt::format("cell {} starts at {:g} Pa, but this region's density, viscosity "
+                                "or porosity is not positive below {:g} Pa; check the reference "
+                                "pressures, and that compressibilities are in 1/Pa",
+                                mesh.id[i], pressure[i], lowest[region]));
   }
 }
 
@@ -61,6 +77,8 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
       for (const std::vector<int>& cells : selection.sets) assign(mesh, initial, cells, targets);
     });
   }
+
+  collectively(mesh.comm(), [&] { check_pressure(mesh, input, fields.pressure); });
 
   // Shale layers too thin to mesh take away pore space and horizontal flow.
   for (std::size_t i = 0; i < net_to_gross.size(); ++i) {

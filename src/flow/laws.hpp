@@ -2,6 +2,7 @@
 
 // The physics of one cell and of one face, for kernels and for the host alike.
 
+#include <algorithm>
 #include <cmath>
 
 #include "deck/case.hpp"
@@ -44,6 +45,16 @@ struct Material {
   Fluid fluid;
   PoreLaw pores;
 };
+
+/// The pressure at which the first of the linear laws reaches zero.
+inline double lowest_pressure(const Fluid& fluid, const PoreLaw& pores) {
+  const auto zero_of = [](double reference, double coefficient) {
+    return coefficient > 0 ? reference - 1 / coefficient : -HUGE_VAL;
+  };
+  return std::max({zero_of(fluid.pressure, fluid.compressibility),
+                   zero_of(fluid.pressure, fluid.viscosibility),
+                   zero_of(pores.pressure, pores.compressibility)});
+}
 
 /// m = V phi rho, in kg, from the pore volume at the reference pressure.
 FLOW3D_PORTABLE double fluid_mass(const Material& material, double pore_volume, double p) {

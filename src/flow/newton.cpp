@@ -11,6 +11,11 @@ namespace {
 
 constexpr int misses_to_log = 3;
 
+std::string in_words(const SolveResult& linear) {
+  return fmt::format("a linear solve ended in {} after {} iterations, at a residual of {:.2e}",
+                     to_string(linear.reason), linear.iterations, linear.residual);
+}
+
 }  // namespace
 
 // Eisenstat and Walker's second choice, with its safeguard.
@@ -30,44 +35,39 @@ Newton::Newton(const Model& model, const NewtonParameters& parameters,
       update_("newton::update", model.owned()) {}
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
-  const LineSearchParameters& search = parameters_.line_search;
   const Forcing& forcing = parameters_.forcing;
   double tolerance = forcing.adaptive ? forcing.weakest : forcing.tolerance;
   double norm = 0;
-  std::string linear_trouble;
+  SolveResult linear;
 
   for (int k = 0; k < parameters_.max_iterations; ++k) {
     const double previous_norm = std::exchange(norm, assemble_at(step, pressure));
     if (norm < parameters_.tolerance && k >= parameters_.min_iterations) return {k, norm, ""};
-    if (!(norm <= parameters_.max_norm))
-      return {k, norm, "the norm is above maxAllowedResidualNorm"};
-
-    if (k > 0 && k >= search.first_iteration && search.action != LineSearchAction::none &&
-        norm > previous_norm * search.residual_factor) {
-      const bool descended = search_line(step, pressure, previous_norm, norm);
-      if (!descended && search.action == LineSearchAction::require) {
+    if (!(norm <= parameters_.max_norm)) {
+      return {k, norm,
+              "the norm is above maxAllowedResidualNorm. In cells without pore space, "
+              "minNormalizer scales it"};
+    }
+    if (k > 0) {
+      if (!search_line(step, pressure, k, previous_norm, norm))
         return {k, norm, "the line search found no smaller residual"};
-      }
+      tolerance = next_tolerance(forcing, tolerance, norm / previous_norm);
     }
 
-    if (k > 0) tolerance = next_tolerance(forcing, tolerance, norm / previous_norm);
-    const SolveResult linear = solve_for_update(step, pressure, tolerance);
-    if (!linear.converged()) {
-      // An inexact update may still do, and the next residual will tell.
-      linear_trouble =
-          fmt::format("a linear solve ended in {} after {} iterations, at a residual of {:.2e}",
-                      to_string(linear.reason), linear.iterations, linear.residual);
-      if (++effort_.missed_linear_tolerances <= misses_to_log) warn("{}", linear_trouble);
-      if (!(linear.residual < 1)) return {k, norm, linear_trouble};
+    // An update that misses its tolerance may still do, and the next residual will tell.
+    linear = solve_for_update(step, pressure, tolerance);
+    if (!(linear.residual < 1)) {
+      if (norm < parameters_.tolerance) return {k, norm, ""};  // Only newtonMinIter asked for it.
+      return {k, norm,
+              in_words(linear) + ". A reservoir without compressibility needs a pinned cell"};
     }
-
     move(1, pressure);
     if (!parameters_.allow_negative_pressure && extremes(model_.comm(), pressure).min < 0) {
       return {k + 1, norm, "a pressure became negative, and allowNegativePressure is 0"};
     }
   }
   return {parameters_.max_iterations, norm,
-          "newtonMaxIter was reached" + (linear_trouble.empty() ? "" : ", and " + linear_trouble)};
+          "newtonMaxIter was reached" + (linear.converged() ? "" : ", and " + in_words(linear))};
 }
 
 double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
@@ -76,18 +76,23 @@ double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   return residual_norm(step, system_, parameters_);
 }
 
-/// Shrinks the last update until the norm is below the one before it.
-bool Newton::search_line(const Step& step, const Vector& pressure, double previous_norm,
-                         double& norm) {
+/// If the norm has grown, shrinks the last update until it has not. False if the step must fail.
+bool Newton::search_line(const Step& step, const Vector& pressure, int iteration,
+                         double previous_norm, double& norm) {
+  const LineSearchParameters& search = parameters_.line_search;
+  if (search.action == LineSearchAction::none || iteration < search.first_iteration ||
+      norm <= previous_norm * search.residual_factor) {
+    return true;
+  }
   double applied = 1;
-  for (int cut = 0; cut < parameters_.line_search.max_cuts; ++cut) {
-    const double shorter = applied * parameters_.line_search.cut_factor;
+  for (int cut = 0; cut < search.max_cuts; ++cut) {
+    const double shorter = applied * search.cut_factor;
     move(shorter - applied, pressure);
     applied = shorter;
     norm = assemble_at(step, pressure);
     if (norm < previous_norm) return true;
   }
-  return false;
+  return search.action != LineSearchAction::require;
 }
 
 SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure,
@@ -100,6 +105,9 @@ SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressu
   const SolveResult result = solver_.solve(system_.rhs, update_, tolerance);
   ++effort_.newton_iterations;
   effort_.linear_iterations += result.iterations;
+  if (!result.converged() && ++effort_.missed_linear_tolerances <= misses_to_log) {
+    warn("{}", in_words(result));
+  }
 
   set_pinned_updates(step, pressure, update_);
   if (const double limit = parameters_.max_pressure_change; limit > 0) {

@@ -37,7 +37,8 @@ class Newton {
 
  private:
   double assemble_at(const Step& step, const ConstVector& pressure);
-  bool search_line(const Step& step, const Vector& pressure, double previous_norm, double& norm);
+  bool search_line(const Step& step, const Vector& pressure, int iteration, double previous_norm,
+                   double& norm);
   SolveResult solve_for_update(const Step& step, const ConstVector& pressure, double tolerance);
   void move(double fraction, const Vector& pressure) const;
 

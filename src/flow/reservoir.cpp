@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/log.hpp"
+
 namespace flow3d {
 
 double MassBalance::error() const {
@@ -40,6 +42,12 @@ void Reservoir::accept() {
   copy(trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
   balance_.present = sum(model_.comm(), mass_);
+  if (!warned_of_mass_ && extremes(model_.comm(), mass_).min < 0) {
+    warned_of_mass_ = true;
+    warn(
+        "a cell's mass is negative: its pressure is too low for the linear laws of density and "
+        "porosity, so the answer is not physical");
+  }
 }
 
 }  // namespace flow3d

@@ -41,6 +41,7 @@ class Reservoir {
   Vector mass_, inflow_;
   Step step_;
   MassBalance balance_;
+  bool warned_of_mass_ = false;
 };
 
 }  // namespace flow3d

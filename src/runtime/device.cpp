@@ -37,6 +37,7 @@ std::string kokkos_version() {
          "." + std::to_string(KOKKOS_VERSION % 100);
 }
 
+// NOLINTNEXTLINE(readability-static-accessed-through-instance): static only before Kokkos 4
 int concurrency() { return ExecutionSpace().concurrency(); }
 
 void fence() { Kokkos::fence(); }

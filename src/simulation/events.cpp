@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace flow3d {
 namespace {
@@ -64,13 +65,24 @@ bool EventClock::is_due(const PeriodicEvent& event, const LastRun& last, double 
 
 std::vector<const PeriodicEvent*> EventClock::advance(double dt) {
   std::vector<const PeriodicEvent*> due;
+  bool solved = false;
   for (std::size_t e = 0; e < last_runs_.size(); ++e) {
     if (!is_due(schedule_.events[e], last_runs_[e], dt)) continue;
+    // GEOS would take the same step again for a second event on the solver.
+    const bool solves = schedule_.events[e].target == Target::solver;
+    if (solves && std::exchange(solved, true)) continue;
     due.push_back(&schedule_.events[e]);
     last_runs_[e] = {time_, cycle_};
   }
   time_ += dt;
   ++cycle_;
+
+  // A rounding error short of an event's end, that event would run for one more whole step.
+  for (const PeriodicEvent& event : schedule_.events) {
+    for (const double moment : {event.begin, event.end}) {
+      if (time_ < moment && !is_ahead(moment, time_)) time_ = moment;
+    }
+  }
   return due;
 }
 

@@ -30,8 +30,9 @@ StepRecord Stepper::take_step(double time, double dt) {
   NewtonResult result = reservoir_.attempt(time, dt);
   int cuts = 0;
   const auto failure = [&] {
-    return fmt::format("the step of {:g} s from {:g} s did not converge: {} (residual norm {:.2e})",
-                       dt, time, result.failure, result.norm);
+    return fmt::format(
+        "the step of {:g} s from {:g} s did not converge, at a residual norm of {:.2e}: {}", dt,
+        time, result.norm, result.failure);
   };
   for (; !result.converged() && cuts + 1 < parameters_.max_attempts; ++cuts) {
     log_line("cut: {}", failure());
@@ -41,10 +42,10 @@ StepRecord Stepper::take_step(double time, double dt) {
 
   if (!result.converged()) {
     if (!parameters_.allow_unconverged || !std::isfinite(result.norm)) {
-      throw Error(
-          ExitStatus::no_convergence,
-          failure() +
-              "; shorten the step, or raise maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
+      throw Error(ExitStatus::no_convergence,
+                  failure() +
+                      ". Shorten the step (forceDt, maxEventDt, initialDt), or raise "
+                      "maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
     }
     warn("{}; it is accepted, since allowNonConverged is 1", failure());
   }

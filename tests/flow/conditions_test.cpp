@@ -75,6 +75,13 @@ TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
   EXPECT_THAT(by_id(mesh, fields.porosity), ElementsAre(0.2, 0.1));
 }
 
+TEST(Conditions, AStartWithNegativePorosityIsRefused) {
+  Case input = four_cells();
+  input.regions[0].pores = {2e7, 1e-7};
+  EXPECT_THAT(error_from([&] { const Scenario scenario(input); }),
+              HasSubstr("not positive below 1e+07 Pa"));
+}
+
 TEST(Conditions, ABadValueOnOneRankStopsAll) {
   Case input = four_cells();
   input.initial_values = {{value_in(slab(0, 3.5, 4), -1), Field::porosity}};

@@ -65,6 +65,17 @@ TEST(Events, StepsLandOnTheEndsOfAWindow) {
   EXPECT_THAT(run(20, {early, late})["solver"], ElementsAre(0, 2, 4, 5, 15));
 }
 
+// Ten steps of 0.1 add up to just under 1.
+TEST(Events, ARoundingErrorDoesNotLetAnEventOutliveItsWindow) {
+  PeriodicEvent solver = solver_event(0.1);
+  solver.end = 1;
+  EXPECT_EQ(run(2, {solver, plot_event(0.1)})["solver"].size(), 10);
+}
+
+TEST(Events, TheSolverRunsOnceInACycle) {
+  EXPECT_THAT(run(4, {solver_event(2), solver_event(3)})["solver"], ElementsAre(0, 2));
+}
+
 TEST(Events, TheLastStepStretchesRatherThanLeaveASliver) {
   PeriodicEvent solver = solver_event(2);
   solver.end = 4.001;

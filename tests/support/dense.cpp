@@ -100,8 +100,9 @@ double largest_difference(const Values& a, const Values& b) {
 }
 
 double largest_difference(const Dense& A, const Dense& B) {
-  double largest = A.size() == B.size() ? 0 : std::numeric_limits<double>::infinity();
-  for (int i = 0; i < std::min(count(A), count(B)); ++i) {
+  if (A.size() != B.size()) return std::numeric_limits<double>::infinity();
+  double largest = 0;
+  for (int i = 0; i < count(A); ++i) {
     largest = std::max(largest, largest_difference(A[i], B[i]));
   }
   return largest;
