@@ -33,6 +33,7 @@ endif()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+add_test(NAME spe10-tables COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/spe10_tables.py)
 
 set(solvers kokkos)
 if(FLOW3D_HAS_HYPRE)

@@ -96,6 +96,7 @@ void check_deck(const std::string& deck, Backend backend) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): run_program catches what the lambda throws
 int main(int argc, char** argv) {
   const auto run = [&] {
     if (argc != 3 || size_of(MPI_COMM_WORLD) != 1)

@@ -33,7 +33,7 @@ install_packages() { # PACKAGE...
 # Prints the packages that a host-config needs, one a line.
 packages_for() { # HOST_CONFIG
   printf '%s\n' g++ cmake ninja-build xz-utils libfmt-dev libpugixml-dev libcli11-dev \
-    nlohmann-json3-dev libgtest-dev libgmock-dev
+    nlohmann-json3-dev libgtest-dev libgmock-dev python3
   # Debian's hypre is tied to Debian's Open MPI; the pinned chain takes any MPI that is there.
   if [[ $1 == cpu ]] || ! command -v mpicc >/dev/null; then
     printf '%s\n' libopenmpi-dev openmpi-bin
@@ -50,7 +50,7 @@ list_needs() { # HOST_CONFIG
 
 flow3d installs its dependencies only on Debian. Here, install these yourself:
   a C and a C++17 compiler, CMake 3.21 or later, Ninja, MPI,
-  fmt, pugixml, CLI11, nlohmann-json, and GoogleTest with GoogleMock;
+  fmt, pugixml, CLI11, nlohmann-json, GoogleTest with GoogleMock, and Python 3.9 or later;
 END
   if [[ $1 == cpu ]]; then
     echo "  Kokkos and Kokkos Kernels 3.4 or later, and hypre 2.26 or later." >&2

@@ -63,7 +63,7 @@ TEST_P(EachPair, FindsAKnownSolutionAndReportsItsTrueResidual) {
   EXPECT_NEAR(result.residual, length_of(r) / length_of(b_), 1e-14);
   EXPECT_LT(largest_difference(x, exact_), 1e-6);
 
-  // About a third more than each takes, on any back end, with the ranks at their worst.
+  // By preconditioner, since a broken one would converge too, only later.
   const std::array most{120, 75, 30, 50, 0, 20};
   EXPECT_LE(result.iterations, most.at(static_cast<int>(settings_.preconditioner)));
 }

@@ -7,7 +7,7 @@
 
 namespace flow3d::hypre {
 
-/// Keeps released device memory for the next request. A BoomerAMG setup makes thousands of
+/// Keeps released device memory for the next request. A BoomerAMG setup makes many
 /// allocations, and the driver waits for the whole GPU at each.
 ///
 /// A block is handed out again at once, which is safe because hypre works on a single stream.
