@@ -38,9 +38,9 @@ std::optional<RunOptions> parse_arguments(int argc, char** argv, Report& report)
       ->type_name("FILE.csv");
   app.add_flag("--allow-empty-sets", allow_empty_sets,
                "Only warn of a condition that selects no cell");
-  for (const char* geos_option : {"-r,--restart", "-p,--parameter"}) {
-    app.add_option(geos_option)->expected(1, 2)->group("")->check([](const std::string&) {
-      return "flow3d does not support this option of GEOS";
+  for (const std::string geos_option : {"-r,--restart", "-p,--parameter"}) {
+    app.add_option(geos_option)->expected(1, 2)->group("")->each([=](const std::string& /*value*/) {
+      throw bad_input("flow3d does not support GEOS's option " + geos_option);
     });
   }
   try {
