@@ -94,7 +94,8 @@ double largest_difference(const Values& a, const Values& b) {
   if (a.size() != b.size()) return infinity;
   double largest = 0;
   for (int i = 0; i < count(a); ++i) {
-    largest = std::isnan(a[i] - b[i]) ? infinity : std::max(largest, std::abs(a[i] - b[i]));
+    if (std::isnan(a[i] - b[i])) return infinity;
+    largest = std::max(largest, std::abs(a[i] - b[i]));
   }
   return largest;
 }
