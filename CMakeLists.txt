@@ -4,7 +4,10 @@ project(flow3d VERSION 0.1.0 LANGUAGES C CXX
 
 set(FLOW3D_PINNED_CHAIN "" CACHE STRING
     "Build and use the pinned dependencies for this back end: openmp or cuda. Empty: find them")
+option(FLOW3D_VENDOR_KERNELS "The pinned Kokkos Kernels calls cuBLAS and cuSPARSE" OFF)
 option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
+option(FLOW3D_AUDIT "Check that the dependencies suit each other and the architecture" ON)
+option(FLOW3D_DOCTOR_ONLY "Build only flow3d-doctor, which needs no Kokkos, MPI or CUDA" OFF)
 option(FLOW3D_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FLOW3D_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 set(FLOW3D_REFERENCE_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
@@ -20,7 +23,16 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow)
 
-include(cmake/Dependencies.cmake)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(ELF_INCLUDE_DIR gelf.h PATH_SUFFIXES libelf REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
+if(FLOW3D_DOCTOR_ONLY)
+  set(FLOW3D_BUILD_TESTS OFF)
+else()
+  include(cmake/Dependencies.cmake)
+endif()
 include(cmake/Package.cmake)
 if(FLOW3D_WARNINGS_AS_ERRORS)
   # nvcc has a -Werror of its own, with other arguments.

@@ -12,9 +12,14 @@ namespace {
 
 using namespace flow3d;
 
+struct Arguments : RunOptions {
+  bool check_only = false;
+  bool skip_library_check = false;
+};
+
 /// Nothing, if the arguments only ask for help or the version.
-std::optional<RunOptions> parse_arguments(int argc, char** argv, Report& report) {
-  RunOptions options;
+std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) {
+  Arguments options;
   Index3 split{1, 1, 1};
   std::string solver = "auto";
   bool allow_empty_sets = false;
@@ -38,6 +43,9 @@ std::optional<RunOptions> parse_arguments(int argc, char** argv, Report& report)
       ->type_name("FILE.csv");
   app.add_flag("--allow-empty-sets", allow_empty_sets,
                "Only warn of a condition that selects no cell");
+  app.add_flag("--check", options.check_only, "Check the deck, and run nothing; needs no GPU");
+  app.add_flag("--no-library-check", options.skip_library_check,
+               "Start even if a library has no code for this GPU");
   for (const std::string geos_option : {"-r,--restart", "-p,--parameter"}) {
     app.add_option(geos_option)->expected(1, 2)->group("")->each([=](const std::string& /*value*/) {
       throw bad_input("flow3d does not support GEOS's option " + geos_option);
@@ -66,7 +74,7 @@ std::optional<RunOptions> parse_arguments(int argc, char** argv, Report& report)
 
 int main(int argc, char** argv) {
   const Stopwatch stopwatch;
-  std::optional<RunOptions> options;
+  std::optional<Arguments> options;
   Report report;
 
   const auto run = [&] {
@@ -76,7 +84,8 @@ int main(int argc, char** argv) {
     // The deck comes first, so that its faults are found on a machine without a GPU too.
     Case input;
     collectively(MPI_COMM_WORLD, [&] { input = read_case(report.deck); });
-    const Runtime runtime;
+    if (options->check_only) return check_case(std::move(input), *options);
+    const Runtime runtime(options->skip_library_check ? LibraryCheck::off : LibraryCheck::on);
     report.startup_seconds = stopwatch.seconds();
     simulate(std::move(input), *options, report);
   };
@@ -84,7 +93,7 @@ int main(int argc, char** argv) {
     report.status = error.status();
     report.error = error.what();
     report.total_seconds = stopwatch.seconds();
-    if (options) write_report(options->folder, report);
+    if (options && !options->check_only) write_report(options->folder, report);
   };
   return run_program(run, report_failure);
 }

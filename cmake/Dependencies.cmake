@@ -1,16 +1,25 @@
-# Finds the dependencies, however they were installed, and defines flow3d::kokkos and flow3d::hypre.
+# Finds MPI, Kokkos, Kokkos Kernels and hypre, however they were installed, and defines
+# flow3d::kokkos and flow3d::hypre.
+
+if(FLOW3D_PINNED_CHAIN STREQUAL "cuda" OR NOT "${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
+  set(FLOW3D_HAS_CUDA ON)
+  include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
+endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
-find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
 
 if(FLOW3D_PINNED_CHAIN)
   include(${CMAKE_CURRENT_LIST_DIR}/PinnedChain.cmake)
+elseif(FLOW3D_VENDOR_KERNELS)
+  message(FATAL_ERROR "FLOW3D_VENDOR_KERNELS is for the pinned chain. Your own Kokkos Kernels calls "
+                      "cuBLAS and cuSPARSE if it was built to.")
 endif()
 
+# These were found under the Kokkos of an earlier configuration, which may have been another.
+unset(Kokkos_COMPILE_LAUNCHER CACHE)
+unset(Kokkos_NVCC_WRAPPER CACHE)
 # Kokkos Kernels' own search for Kokkos would send every file that depends on it through nvcc.
 set(Kokkos_LAUNCH_COMPILER OFF)
 find_package(KokkosKernels REQUIRED)
@@ -25,23 +34,27 @@ else()
   set(FLOW3D_KOKKOS_KERNELS_VERSION "from Trilinos")
 endif()
 
-if("CUDA" IN_LIST Kokkos_DEVICES)
-  find_package(CUDAToolkit REQUIRED)
-  set(FLOW3D_HAS_CUDA ON)
-  set(FLOW3D_GPU_TARGETS ${CMAKE_CUDA_ARCHITECTURES})
-endif()
-
 if(FLOW3D_ENABLE_HYPRE)
   set(FLOW3D_HAS_HYPRE ON)
   add_library(flow3d::hypre INTERFACE IMPORTED)
   find_package(HYPRE CONFIG QUIET)
   if(HYPRE_FOUND)
     target_link_libraries(flow3d::hypre INTERFACE HYPRE::HYPRE)
+    get_target_property(HYPRE_LIBRARY HYPRE::HYPRE LOCATION)
+    get_target_property(HYPRE_INCLUDE_DIR HYPRE::HYPRE INTERFACE_INCLUDE_DIRECTORIES)
   else()
     # A hypre built by its configure script has no CMake package.
     find_path(HYPRE_INCLUDE_DIR HYPRE.h HINTS ${HYPRE_ROOT}/include PATH_SUFFIXES hypre REQUIRED)
-    find_library(HYPRE_LIBRARY HYPRE HINTS ${HYPRE_ROOT}/lib REQUIRED)
+    find_library(HYPRE_LIBRARY HYPRE HINTS ${HYPRE_ROOT}/lib ${HYPRE_ROOT}/lib64 REQUIRED)
     target_include_directories(flow3d::hypre INTERFACE ${HYPRE_INCLUDE_DIR})
     target_link_libraries(flow3d::hypre INTERFACE ${HYPRE_LIBRARY})
+    if(FLOW3D_HAS_CUDA AND HYPRE_LIBRARY MATCHES "\\.a$")
+      target_link_libraries(flow3d::hypre INTERFACE CUDA::cusparse CUDA::curand CUDA::cublas
+                            CUDA::cusolver)
+    endif()
   endif()
+endif()
+
+if(FLOW3D_AUDIT)
+  include(${CMAKE_CURRENT_LIST_DIR}/Audit.cmake)
 endif()

@@ -1,4 +1,19 @@
 configure_file(core/config.hpp.in core/config.hpp)
+configure_file(core/config.cpp.in core/config.cpp)
+
+# The two layers that know nothing of Kokkos, MPI or CUDA, and make up flow3d-doctor.
+add_library(flow3d_doctor OBJECT
+  ${CMAKE_CURRENT_BINARY_DIR}/core/config.cpp core/files.cpp core/log.cpp core/text.cpp
+  doctor/binary.cpp doctor/code.cpp doctor/diagnosis.cpp doctor/elf.cpp doctor/fatbin.cpp
+  doctor/json.cpp doctor/library.cpp doctor/objects.cpp doctor/owners.cpp doctor/platform.cpp
+  doctor/program.cpp doctor/report.cpp)
+target_include_directories(flow3d_doctor PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(flow3d_doctor SYSTEM PRIVATE ${ELF_INCLUDE_DIR})
+target_link_libraries(flow3d_doctor PUBLIC fmt::fmt
+                      PRIVATE ${ELF_LIBRARY} ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
+if(FLOW3D_DOCTOR_ONLY)
+  return()
+endif()
 
 add_library(flow3d_headers INTERFACE)
 target_include_directories(flow3d_headers INTERFACE . ${CMAKE_CURRENT_BINARY_DIR})
@@ -13,11 +28,10 @@ add_library(flow3d_kernels OBJECT
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
-  core/files.cpp core/log.cpp core/text.cpp
   deck/attributes.cpp deck/case.cpp deck/element.cpp deck/geos_names.cpp deck/read_geometry.cpp
   deck/read_regions.cpp deck/read_schedule.cpp deck/read_solver.cpp deck/read_specifications.cpp
   deck/read_table.cpp deck/shape.cpp deck/table.cpp deck/vocabulary.cpp
-  runtime/collective.cpp runtime/program.cpp runtime/runtime.cpp
+  runtime/collective.cpp runtime/program.cpp runtime/runtime.cpp runtime/self_check.cpp
   sparse/distribution.cpp sparse/entries.cpp sparse/halo.cpp sparse/products.cpp
   solvers/defect_correction.cpp solvers/kokkos_iteration.cpp solvers/linear_solver.cpp
   solvers/settings.cpp solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
@@ -33,7 +47,7 @@ target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml nlohma
 
 # Shared, so that Kokkos' compiler and link options stop here and programs use the host compiler.
 add_library(flow3d SHARED)
-target_link_libraries(flow3d PUBLIC flow3d_headers PRIVATE flow3d_host flow3d_kernels)
+target_link_libraries(flow3d PUBLIC flow3d_headers PRIVATE flow3d_doctor flow3d_host flow3d_kernels)
 flow3d_install(flow3d lib ..)
 
 if(FLOW3D_HAS_HYPRE)
@@ -47,5 +61,5 @@ endif()
 if(FLOW3D_HAS_CUDA)
   target_sources(flow3d_host PRIVATE runtime/gpu.cpp)
   target_link_libraries(flow3d_host PRIVATE CUDA::cudart)
-  kokkos_compilation(TARGET flow3d_kernels flow3d)
+  flow3d_use_device_compiler(flow3d_kernels flow3d)
 endif()

@@ -11,6 +11,7 @@ endfunction()
 
 flow3d_test_program(flow3d-tests main.cpp
   core/text_test.cpp
+  doctor/doctor_test.cpp
   deck/case_test.cpp deck/table_test.cpp
   runtime/collective_test.cpp
   sparse/matrix_test.cpp sparse/products_test.cpp sparse/vector_test.cpp
@@ -34,6 +35,25 @@ endif()
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 add_test(NAME spe10-tables COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/spe10_tables.py)
+
+# These compile small files of their own, and so stay out of the install tree.
+function(flow3d_python_test name)
+  add_test(NAME ${name} COMMAND python3 -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set(apps ${PROJECT_BINARY_DIR}/apps)
+  set_tests_properties(${name} PROPERTIES LABELS doctor
+                       ENVIRONMENT "FLOW3D_DOCTOR=${apps}/flow3d-doctor;FLOW3D_PROGRAM=${apps}/flow3d")
+endfunction()
+flow3d_python_test(doctor.host_files)
+if(FLOW3D_HAS_CUDA)
+  flow3d_python_test(doctor.gpu_files)
+  flow3d_python_test(chain.compilers)
+  flow3d_python_test(chain.without_gpu)
+  set_property(TEST doctor.gpu_files chain.compilers APPEND PROPERTY ENVIRONMENT
+               "PATH=${CUDAToolkit_BIN_DIR}:$ENV{PATH}")
+else()
+  flow3d_python_test(chain.mixed_libraries)
+endif()
 
 set(solvers kokkos)
 if(FLOW3D_HAS_HYPRE)

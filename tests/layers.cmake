@@ -3,10 +3,11 @@
 #   cmake -DSOURCE=src -P tests/layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core deck runtime sparse solvers mesh flow output simulation)
+set(layers core doctor deck runtime sparse solvers mesh flow output simulation)
 set(kokkos_or_mpi "Kokkos|mpi\\.h")
 set(unknown_to_core "${kokkos_or_mpi}")
-set(unknown_to_deck "${kokkos_or_mpi}")
+set(unknown_to_doctor "${kokkos_or_mpi}")
+set(unknown_to_deck "${kokkos_or_mpi}|doctor/")
 set(unknown_to_runtime "deck/")
 set(unknown_to_sparse "deck/")
 set(unknown_to_solvers "deck/")

@@ -24,13 +24,14 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   int failed = 0;
   const auto run = [&] {
-    enable_log(false);
     if (rank_of(MPI_COMM_WORLD) != 0) {
       testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
       delete listeners.Release(listeners.default_result_printer());
       listeners.Append(new FailuresOnly);
     }
     const Runtime runtime;
+    for (const std::string& warning : machine().self_check.warnings) warn("{}", warning);
+    enable_log(false);
     failed = global_max(MPI_COMM_WORLD, RUN_ALL_TESTS());
     if (testing::UnitTest::GetInstance()->test_to_run_count() == 0) failed = 1;
   };

@@ -12,6 +12,10 @@ inline constexpr std::string_view blanks = " \t\r\n";
 
 std::string_view trim(std::string_view text);
 
+inline bool starts_with(std::string_view text, std::string_view beginning) {
+  return text.substr(0, beginning.size()) == beginning;
+}
+
 /// The pieces of the text between any of the separators. Empty pieces are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators = blanks);
 

@@ -120,7 +120,7 @@ void check_target_regions(const Element& solver, const Case& input) {
   const Attribute& list = require(solver, "targetRegions");
   std::vector<bool> targeted(regions.size());
   for (std::string name : value_of<std::vector<std::string>>(list)) {
-    if (const std::string mesh = input.grid.name + "/"; name.rfind(mesh, 0) == 0) {
+    if (const std::string mesh = input.grid.name + "/"; starts_with(name, mesh)) {
       name.erase(0, mesh.size());
     }
     targeted[look_up(list, name, "region", regions)] = true;

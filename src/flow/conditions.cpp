@@ -22,21 +22,30 @@ std::string cells_in_words(const Specification& entry, GlobalIndex count) {
 
 }  // namespace
 
+Selection select_pinned(const Mesh& mesh, const Specification& pin, EmptySets empty_sets) {
+  Selection selection = select_cells(mesh, pin, empty_sets);
+  log_line("condition  '{}' holds {:g} Pa {}", pin.name, pin.scale,
+           cells_in_words(pin, selection.total));
+  return selection;
+}
+
+Selection select_source(const Mesh& mesh, const Specification& source, EmptySets empty_sets) {
+  Selection selection = select_cells(mesh, source, empty_sets);
+  log_line("condition  '{}' {} {:g} kg/s in all, {}", source.name,
+           source.scale < 0 ? "injects" : "withdraws", std::abs(source.scale),
+           cells_in_words(source, selection.total));
+  return selection;
+}
+
 Conditions::Conditions(const Mesh& mesh, const Case& input, EmptySets empty_sets)
     : halo_(mesh.halo),
       pinned_pressure_("conditions::pinned_pressure", halo_->owned_and_ghosts()),
       withdrawal_("conditions::withdrawal", halo_->owned()) {
   for (const Specification& pin : input.pins) {
-    const Selection selection = select_cells(mesh, pin, empty_sets);
-    log_line("condition  '{}' holds {:g} Pa {}", pin.name, pin.scale,
-             cells_in_words(pin, selection.total));
-    add_terms(mesh, pin, selection, pins_);
+    add_terms(mesh, pin, select_pinned(mesh, pin, empty_sets), pins_);
   }
   for (Specification source : input.sources) {
-    const Selection selection = select_cells(mesh, source, empty_sets);
-    log_line("condition  '{}' {} {:g} kg/s in all, {}", source.name,
-             source.scale < 0 ? "injects" : "withdraws", std::abs(source.scale),
-             cells_in_words(source, selection.total));
+    const Selection selection = select_source(mesh, source, empty_sets);
     // The rate is shared by the count of cells, whatever their sizes.
     if (selection.total > 0) source.scale /= static_cast<double>(selection.total);
     add_terms(mesh, source, selection, sources_);

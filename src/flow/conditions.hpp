@@ -7,6 +7,10 @@
 
 namespace flow3d {
 
+/// The cells of a condition, which they also log in words. Collective.
+Selection select_pinned(const Mesh& mesh, const Specification& pin, EmptySets empty_sets);
+Selection select_source(const Mesh& mesh, const Specification& source, EmptySets empty_sets);
+
 /// A deck's pinned cells and sources, as two fields on the device.
 class Conditions {
  public:

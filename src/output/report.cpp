@@ -33,6 +33,17 @@ Json solver_of(const std::optional<SolverSettings>& solver) {
           {"settings", describe(*solver)}};
 }
 
+Json gpu_code_of(const SelfCheck& check) {
+  Json libraries = Json::array();
+  for (const doctor::Library& library : check.gpu_code) {
+    libraries.push_back({{"library", library.path},
+                         {"verdict", to_string(library.verdict)},
+                         {"machine_code", machine_code_targets(library.code)},
+                         {"ptx", ptx_targets(library.code)}});
+  }
+  return libraries;
+}
+
 }  // namespace
 
 void write_report(const std::filesystem::path& folder, const Report& report) {
@@ -58,6 +69,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
                      {"solver", solver_of(report.solver)},
                      {"timings_s",
                       {{"startup", report.startup_seconds},
+                       {"library_check", report.self_check.seconds},
                        {"steps", report.step_seconds},
                        {"assembly", effort.assembly_seconds},
                        {"setup", effort.setup_seconds},
@@ -71,6 +83,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
                      {"devices", report.devices},
                      {"versions", object_of(report.versions)},
                      {"gpu_targets", split(config::gpu_targets, ";")},
+                     {"gpu_code", gpu_code_of(report.self_check)},
                      {"warnings", report.warnings}};
 
   make_folder(folder);

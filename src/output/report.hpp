@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "flow/reservoir.hpp"
+#include "runtime/self_check.hpp"
 
 namespace flow3d {
 
@@ -22,6 +23,7 @@ struct Report {
   int ranks = 0;
   std::vector<std::string> hosts, devices;  ///< By rank.
   NamedTexts versions;
+  SelfCheck self_check;
   NamedTexts phases;  ///< Where each one runs.
   std::optional<SolverSettings> solver;
   std::vector<std::string> warnings;

@@ -1,5 +1,7 @@
 #include "runtime/device.hpp"
 
+#include <KokkosKernels_config.h>
+
 #include <algorithm>
 #include <exception>
 
@@ -35,6 +37,28 @@ std::string backend() { return ExecutionSpace::name(); }
 std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
          "." + std::to_string(KOKKOS_VERSION % 100);
+}
+
+std::string compiler() {
+#if defined(__NVCC__)
+  return "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." +
+         std::to_string(__CUDACC_VER_MINOR__);
+#elif defined(__CUDA__)
+  return "Clang " + std::to_string(__clang_major__) + "." + std::to_string(__clang_minor__);
+#else
+  return "";
+#endif
+}
+
+std::vector<std::string> vendor_libraries() {
+  std::vector<std::string> names;
+#ifdef KOKKOSKERNELS_ENABLE_TPL_CUBLAS
+  names.emplace_back("cuBLAS");
+#endif
+#ifdef KOKKOSKERNELS_ENABLE_TPL_CUSPARSE
+  names.emplace_back("cuSPARSE");
+#endif
+  return names;
 }
 
 // NOLINTNEXTLINE(readability-static-accessed-through-instance): static only before Kokkos 4

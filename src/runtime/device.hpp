@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/stopwatch.hpp"
 
@@ -18,6 +19,12 @@ void stop();
 /// Kokkos' name for its back end, such as "Cuda".
 std::string backend();
 std::string kokkos_version();
+
+/// The compiler of the GPU's code; empty in a CPU build.
+std::string compiler();
+
+/// Those that Kokkos Kernels calls in place of its own kernels.
+std::vector<std::string> vendor_libraries();
 int concurrency();
 
 /// Waits for all kernels, other libraries' included.

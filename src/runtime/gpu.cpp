@@ -2,11 +2,12 @@
 
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
-#include <mpi.h>
 
 #include <cstdlib>
 
 #include "core/error.hpp"
+#include "doctor/code.hpp"
+#include "runtime/collective.hpp"
 
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
@@ -15,64 +16,47 @@
 namespace flow3d {
 namespace {
 
-std::string dotted(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
-int driver_version() {
+std::string driver_version() {
   int version = 0;
   cudaDriverGetVersion(&version);
-  return version;
-}
-
-std::string why_no_gpu(cudaError_t error) {
-  // Without any driver the runtime also answers "insufficient driver", but with version 0.
-  if (driver_version() == 0) return "no NVIDIA driver is installed";
-  if (error == cudaErrorInsufficientDriver) {
-    return fmt::format("the driver supports CUDA {} and the program needs {}",
-                       dotted(driver_version()), dotted(CUDART_VERSION));
-  }
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  return fmt::format("CUDA says '{}', with CUDA_VISIBLE_DEVICES {}", cudaGetErrorString(error),
-                     visible != nullptr ? fmt::format("set to '{}'", visible) : "not set");
-}
-
-}  // namespace
-
-int count_gpus() {
-  int count = 0;
-  const cudaError_t error = cudaGetDeviceCount(&count);
-  if (error == cudaSuccess) return count;
-  throw Error(ExitStatus::machine,
-              fmt::format("this flow3d is built for a GPU, but {}. Run it where a GPU can be used, "
-                          "or use the cpu or openmp build",
-                          why_no_gpu(error)));
-}
-
-std::string describe_gpu(int gpu) {
-  cudaDeviceProp card{};
-  if (const cudaError_t error = cudaGetDeviceProperties(&card, gpu); error != cudaSuccess) {
-    throw Error(ExitStatus::machine,
-                fmt::format("GPU {} does not answer: {}", gpu, cudaGetErrorString(error)));
-  }
-  return fmt::format("{} ({}.{}, {} GiB, {:04x}:{:02x}:{:02x}.0)", card.name, card.major,
-                     card.minor, card.totalGlobalMem >> 30U, card.pciDomainID, card.pciBusID,
-                     card.pciDeviceID);
-}
-
-std::string cuda_versions() {
-  int runtime = 0;
-  cudaRuntimeGetVersion(&runtime);
-  return fmt::format("{} (driver {})", dotted(runtime), dotted(driver_version()));
+  return doctor::dotted(version);
 }
 
 GpuAwareness query_gpu_aware_mpi() {
+  if (std::getenv("FLOW3D_HALOS_THROUGH_HOST") != nullptr) {
+    return {false, "FLOW3D_HALOS_THROUGH_HOST is set"};
+  }
 #if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
   const int answer = MPIX_Query_cuda_support();
   return {answer == 1, fmt::format("MPIX_Query_cuda_support() is {}", answer)};
 #else
   return {false, "this MPI has no MPIX_Query_cuda_support()"};
 #endif
+}
+
+}  // namespace
+
+void check_cuda_runtime() {
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaSuccess) return;
+  throw Error(
+      ExitStatus::machine,
+      fmt::format("CUDA {} does not start on this driver for CUDA {}: {}",
+                  doctor::dotted(CUDART_VERSION), driver_version(), cudaGetErrorString(error)));
+}
+
+std::string cuda_versions() {
+  int runtime = 0;
+  cudaRuntimeGetVersion(&runtime);
+  return fmt::format("{} (driver {})", doctor::dotted(runtime), driver_version());
+}
+
+GpuAwareness choose_halo_path(MPI_Comm comm) {
+  GpuAwareness found = query_gpu_aware_mpi();
+  const bool everywhere = global_min(comm, found.confirmed ? 1 : 0) == 1;
+  if (found.confirmed && !everywhere) found = {false, "not every rank's MPI is GPU-aware"};
+  return found;
 }
 
 }  // namespace flow3d

@@ -2,16 +2,14 @@
 
 // What the CUDA runtime and MPI can say about the GPUs before Kokkos starts.
 
+#include <mpi.h>
+
 #include <string>
 
 namespace flow3d {
 
-/// How many GPUs this process sees. With none, it throws and tells the possible causes apart.
-int count_gpus();
-
-/// Such as "NVIDIA H100 80GB HBM3 (9.0, 79 GiB, 0000:04:00.0)". The bus address identifies the card
-/// on its node, whatever number CUDA_VISIBLE_DEVICES gives it.
-std::string describe_gpu(int gpu);
+/// Throws if the CUDA runtime does not start, where Kokkos would abort.
+void check_cuda_runtime();
 
 /// The CUDA versions of the runtime and the driver.
 std::string cuda_versions();
@@ -21,6 +19,8 @@ struct GpuAwareness {
   bool confirmed = false;
   std::string evidence;
 };
-GpuAwareness query_gpu_aware_mpi();
+
+/// The same on all ranks. Device buffers can be turned off, but never forced. Collective.
+GpuAwareness choose_halo_path(MPI_Comm comm);
 
 }  // namespace flow3d

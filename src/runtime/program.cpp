@@ -4,13 +4,16 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <new>
 #include <optional>
 #include <thread>
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/runtime.hpp"
 
 namespace flow3d {
 namespace {
@@ -42,12 +45,42 @@ bool all_failed(MPI_Comm failures) {
   return reached != 0;
 }
 
+/// 0 if the variable is not set.
+int number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? parse_integer(text).value_or(0) : 0;
+}
+
+/// Under the launcher of another MPI, each process takes itself for the only one, and the job would
+/// run once for each. Says so on the launcher's first rank.
+bool launcher_is_foreign() {
+  if (size_of(MPI_COMM_WORLD) > 1) return false;
+  for (const auto& [size, rank] :
+       {std::pair{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}}) {
+    const int announced = number_in(size);
+    if (announced == 1) return false;
+    if (announced == 0) continue;
+    if (number_in(rank) == 0) {
+      fmt::print(stderr,
+                 "error: the launcher started {} ranks ({}), but flow3d's MPI, {}, sees only one. "
+                 "Use the mpiexec of that MPI\n",
+                 announced, size, mpi_version());
+    }
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 int run_program(const std::function<void()>& work,
                 const std::function<void(const Error&)>& on_failure) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  if (launcher_is_foreign()) {
+    MPI_Finalize();
+    return static_cast<int>(ExitStatus::machine);
+  }
   MPI_Comm failures = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &failures);
   const int rank = rank_of(failures);

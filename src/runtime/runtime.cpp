@@ -49,35 +49,45 @@ std::string host_name() {
   return name.data();
 }
 
-/// The same on all ranks. Device buffers can be turned off, but never forced.
-[[maybe_unused]] GpuAwareness choose_halo_path(GpuAwareness found) {
-  if (std::getenv("FLOW3D_HALOS_THROUGH_HOST") != nullptr) {
-    found = {false, "FLOW3D_HALOS_THROUGH_HOST is set"};
+/// The machine with this rank's card alone, and that card's number.
+std::pair<doctor::Platform, int> choose_gpu(int rank_on_node) {
+  doctor::Platform platform = doctor::this_platform();
+  if (platform.cards.empty()) {
+    throw Error(
+        ExitStatus::machine,
+        fmt::format("this flow3d is built for a GPU, but {}. The cpu and openmp builds need "
+                    "none",
+                    platform.trouble));
   }
-  const bool everywhere = global_min(MPI_COMM_WORLD, found.confirmed ? 1 : 0) == 1;
-  if (found.confirmed && !everywhere) found = {false, "not every rank's MPI is GPU-aware"};
-  return found;
+  const int gpu = gpu_for_rank(rank_on_node, static_cast<int>(platform.cards.size()));
+  platform.cards = {platform.cards[gpu]};
+  return {platform, gpu};
 }
 
 }  // namespace
 
-Runtime::Runtime() {
+Runtime::Runtime(LibraryCheck library_check) {
   const PlaceOnNode place = place_on_node();
   this_machine.ranks_on_node = place.ranks;
   int gpu = 0;
-  std::string processor;
-#if FLOW3D_HAS_CUDA
   collectively(MPI_COMM_WORLD, [&] {
-    gpu = gpu_for_rank(place.rank, count_gpus());
-    processor = describe_gpu(gpu);
+    doctor::Platform platform;
+    if (config::has_gpu) {
+      std::tie(platform, gpu) = choose_gpu(place.rank);
+      this_machine.card = platform.cards.front();
+    }
+    if (library_check == LibraryCheck::on) this_machine.self_check = check_self(platform);
   });
-  this_machine.gpu_aware_mpi = choose_halo_path(query_gpu_aware_mpi());
+#if FLOW3D_HAS_CUDA
+  collectively(MPI_COMM_WORLD, check_cuda_runtime);
+  this_machine.gpu_aware_mpi = choose_halo_path(MPI_COMM_WORLD);
 #endif
   device::start(gpu, thread_count(place.ranks));
-  if (!config::has_gpu) {
-    const int threads = device::concurrency();
-    processor = fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
-  }
+
+  const int threads = device::concurrency();
+  const std::string processor =
+      config::has_gpu ? describe(this_machine.card)
+                      : fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
   this_machine.hosts = gather(MPI_COMM_WORLD, host_name());
   this_machine.devices = gather(MPI_COMM_WORLD, processor);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/gpu.hpp"
+#include "runtime/self_check.hpp"
 
 namespace flow3d {
 
@@ -13,6 +14,8 @@ struct Machine {
   std::vector<std::string> hosts;    ///< By rank.
   std::vector<std::string> devices;  ///< By rank.
   int ranks_on_node = 1;
+  doctor::Card card;  ///< This rank's, in a GPU build.
+  SelfCheck self_check;
   GpuAwareness gpu_aware_mpi;
 };
 
@@ -20,11 +23,14 @@ struct Machine {
 /// is thereby obeyed.
 inline int gpu_for_rank(int rank_on_node, int visible_gpus) { return rank_on_node % visible_gpus; }
 
-/// Chooses each rank's GPU or threads and starts Kokkos, for as long as it lives.
-/// MPI is started before it and stopped after it. Collective over all ranks.
+enum class LibraryCheck { on, off };
+
+/// Chooses each rank's GPU or threads, checks that the libraries can run there, and starts Kokkos,
+/// for as long as it lives. MPI is started before it and stopped after it. Collective over all
+/// ranks.
 class Runtime {
  public:
-  Runtime();
+  explicit Runtime(LibraryCheck library_check = LibraryCheck::on);
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -47,20 +47,39 @@ std::string span(Extremes range) {
   return fmt::format("{:g} to {:g}", range.min, range.max);
 }
 
+std::string kokkos_kernels_version() {
+  const std::vector<std::string> vendors = device::vendor_libraries();
+  if (vendors.empty()) return config::kokkos_kernels_version;
+  return fmt::format("{} (with {})", config::kokkos_kernels_version, fmt::join(vendors, " and "));
+}
+
+void log_gpu_code(const SelfCheck& check) {
+  NamedTexts verdicts;
+  for (const doctor::Library& library : check.gpu_code) {
+    verdicts.emplace_back(std::filesystem::path(library.path).filename(),
+                          to_string(library.verdict));
+  }
+  log_line("GPU code   {}", verdicts.empty() ? "not checked" : joined(verdicts, " ", "; "));
+}
+
 }  // namespace
 
 void describe_machine(Backend backend, Report& report) {
   report.hosts = machine().hosts;
   report.devices = machine().devices;
+  report.self_check = machine().self_check;
+  const std::vector<std::string>& warnings = report.self_check.warnings;
+  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
   report.versions = {
     {"flow3d", config::version},
     {"Kokkos", device::kokkos_version()},
-    {"Kokkos Kernels", config::kokkos_kernels_version},
+    {"Kokkos Kernels", kokkos_kernels_version()},
 #if FLOW3D_HAS_HYPRE
     {"hypre", hypre::version()},
 #endif
 #if FLOW3D_HAS_CUDA
     {"CUDA", cuda_versions()},
+    {"GPU compiler", device::compiler()},
 #endif
     {"MPI", mpi_version()},
     {"compiler", config::compiler}
@@ -98,6 +117,7 @@ void log_opening(const Report& report) {
   }
   log_line("versions   {}",
            joined({report.versions.begin() + 1, report.versions.end()}, " ", "; "));
+  if (config::has_gpu) log_gpu_code(report.self_check);
   log_line("phases     {}", joined(report.phases, ": ", "; "));
   log_line("solver     {}", describe(report.solver.value()));
   for (const std::string& warning : report.warnings) warn("{}", warning);

@@ -132,4 +132,18 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   log_closing(report, extremes(comm, reservoir.pressure()));
 }
 
+void check_case(Case input, const RunOptions& options) {
+  MPI_Comm comm = MPI_COMM_WORLD;
+  const auto [settings, replacements] = choose_solver(input, options.backend);
+  log_line("solver     {}", describe(settings));
+  for (const std::string& warning : replacements) warn("{}", warning);
+  for (const std::string& warning : input.warnings) warn("{}", warning);
+
+  const Mesh mesh = make_mesh(comm, input.grid, options.split);
+  log_fields(comm, make_initial_fields(mesh, input, options.empty_sets));
+  for (const Specification& pin : input.pins) select_pinned(mesh, pin, options.empty_sets);
+  for (const Specification& source : input.sources) select_source(mesh, source, options.empty_sets);
+  log_line("checked    the deck is valid; nothing was run");
+}
+
 }  // namespace flow3d

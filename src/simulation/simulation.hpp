@@ -20,4 +20,7 @@ struct RunOptions {
 /// The report is kept up to date, so that it is worth writing if this throws. Needs a Runtime.
 void simulate(Case input, const RunOptions& options, Report& report);
 
+/// Does all that comes before the first step and needs no device, and writes no file.
+void check_case(Case input, const RunOptions& options);
+
 }  // namespace flow3d

@@ -35,14 +35,17 @@ Halo::Halo(Distribution distribution, std::vector<GlobalIndex> ghosts)
     received += incoming;
   }
   requests_.resize(sends_.size() + receives_.size());
+  exported_ = asked.items;
+}
 
-  exported_ = to_device("halo::exported", asked.items);
-  outgoing_ = Vector("halo::outgoing", exported_.size());
-  if (!ghosts_.empty()) extended_ = Vector("halo::extended", owned_and_ghosts());
-  if (through_host()) {
-    host_outgoing_.resize(exported_.size());
-    host_incoming_.resize(ghosts_.size());
-  }
+Halo::Buffers& Halo::buffers() const {
+  if (buffers_) return *buffers_;
+  const std::size_t extended = ghosts_.empty() ? 0 : owned_and_ghosts();
+  return buffers_.emplace(Buffers{to_device("halo::exported", exported_),
+                                  Vector("halo::outgoing", exported_.size()),
+                                  Vector("halo::extended", extended),
+                                  std::vector<double>(through_host() ? exported_.size() : 0),
+                                  std::vector<double>(through_host() ? ghosts_.size() : 0)});
 }
 
 int Halo::to_local(GlobalIndex index) const {
@@ -62,21 +65,23 @@ ConstVector Halo::extend(const ConstVector& x) const {
     fetch(x, {});
     return x;
   }
-  copy(x, extended_.slice(0, owned()));
-  exchange(extended_);
-  return extended_;
+  const Vector& extended = buffers().extended;
+  copy(x, extended.slice(0, owned()));
+  exchange(extended);
+  return extended;
 }
 
 void Halo::fetch(const ConstVector& owned, const Vector& ghosts) const {
   if (requests_.empty()) return;
-  gather(owned, exported_, outgoing_);
+  auto& [exported, outgoing, extended, host_outgoing, host_incoming] = buffers();
+  gather(owned, exported, outgoing);
   device::fence();  // MPI does not wait for kernels.
   if (through_host()) {
-    device::copy_out(outgoing_.data(), host_outgoing_.data(), outgoing_.size() * sizeof(double));
-    send_and_receive(host_outgoing_.data(), host_incoming_.data());
-    device::copy_in(host_incoming_.data(), ghosts.data(), ghosts.size() * sizeof(double));
+    device::copy_out(outgoing.data(), host_outgoing.data(), outgoing.size() * sizeof(double));
+    send_and_receive(host_outgoing.data(), host_incoming.data());
+    device::copy_in(host_incoming.data(), ghosts.data(), ghosts.size() * sizeof(double));
   } else {
-    send_and_receive(outgoing_.data(), ghosts.data());
+    send_and_receive(outgoing.data(), ghosts.data());
   }
 }
 

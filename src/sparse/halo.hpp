@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sparse/distribution.hpp"
@@ -36,16 +37,23 @@ class Halo {
     int count;
   };
 
+  struct Buffers {
+    Array<int> exported;
+    Vector outgoing, extended;
+    std::vector<double> host_outgoing, host_incoming;
+  };
+
+  /// Made at first use, so that a mesh can be built and checked without a device.
+  Buffers& buffers() const;
   void send_and_receive(const double* outgoing, double* incoming) const;
   void fetch(const ConstVector& owned, const Vector& ghosts) const;
 
   Distribution distribution_;
   std::vector<GlobalIndex> ghosts_;
   std::vector<Message> sends_, receives_;
-  Array<int> exported_;  ///< Local indices of what the sends carry.
+  std::vector<int> exported_;  ///< Local indices of what the sends carry.
 
-  Vector outgoing_, extended_;
-  mutable std::vector<double> host_outgoing_, host_incoming_;
+  mutable std::optional<Buffers> buffers_;
   mutable std::vector<MPI_Request> requests_;
 };
 

@@ -168,6 +168,30 @@ TEST_F(Runs, AnEmptySetStopsTheRunUnlessAllowed) {
   EXPECT_EQ(Launch(deck, 1, "--allow-empty-sets").status, 0);
 }
 
+TEST_F(Runs, ACheckFindsTheSameFaultsAndWritesNothing) {
+  const Launch sound(short_sample(), 2, "--check");
+  EXPECT_EQ(sound.status, 0) << sound.errors;
+  EXPECT_THAT(sound.log, AllOf(HasSubstr("injects 0.5 kg/s"), HasSubstr("the deck is valid")));
+  EXPECT_FALSE(fs::exists(sound.folder / "report.json"));
+
+  const Launch faulty(short_sample({{"{ 89, 89, 17 }", "{ 89, 89, 19 }"}}), 2, "--check");
+  expect_one_error(faulty, 2, "'production' selects no cell");
+  EXPECT_FALSE(fs::exists(faulty.folder / "report.json"));
+}
+
+TEST_F(Runs, TheLogSaysHowTheGpuCodeRuns) {
+  const Launch run(short_sample(), 1);
+
+  const nlohmann::json libraries = run.report()["gpu_code"];
+  ASSERT_EQ(libraries.empty(), !config::has_gpu);
+  for (const nlohmann::json& library : libraries) {
+    const fs::path path = library["library"].get<std::string>();
+    const std::string verdict = library["verdict"];
+    EXPECT_THAT(run.log, HasSubstr(path.filename().string() + " " + verdict));
+    EXPECT_EQ(run.log.find(path.string() + ") runs by JIT") != std::string::npos, verdict == "JIT");
+  }
+}
+
 TEST_F(Runs, AMeshTooLargeForARankIsRefusedAtOnce) {
   const fs::path deck = short_sample(
       {{R"(nx="{ 10 }" ny="{ 10 }" nz="{ 10 }")", R"(nx="{ 700 }" ny="{ 700 }" nz="{ 700 }")"}});

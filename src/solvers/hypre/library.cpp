@@ -2,6 +2,7 @@
 
 #include <HYPRE_utilities.h>
 #include <_hypre_utilities.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <optional>
@@ -12,6 +13,7 @@
 #include "runtime/collective.hpp"
 #include "runtime/device.hpp"
 #include "runtime/runtime.hpp"
+#include "solvers/hypre/compare.hpp"
 #include "solvers/hypre/pool.hpp"
 
 #if FLOW3D_HAS_CUDA != defined(HYPRE_USING_CUDA)
@@ -24,8 +26,35 @@ namespace {
 
 std::optional<Pool> pool;  ///< Exists while hypre is running.
 
+/// Another hypre than the one built against may be found when the program starts.
+void refuse_if(const std::string& mismatch) {
+  if (mismatch.empty()) return;
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&HYPRE_VersionNumber), &library);
+  throw Error(ExitStatus::machine,
+              fmt::format("hypre ({}) does not match the headers that flow3d was built with: {}",
+                          library.dli_fname, mismatch));
+}
+
+/// A hypre with GPU support starts out on the device.
+std::string compare_gpu_support() {
+  HYPRE_ExecutionPolicy policy = HYPRE_EXEC_HOST;
+  HYPRE_GetExecutionPolicy(&policy);
+  if ((policy == HYPRE_EXEC_DEVICE) == config::has_gpu) return "";
+  return fmt::format("{} GPU support. Use one installation for both",
+                     config::has_gpu ? "only they have" : "only it has");
+}
+
 #if FLOW3D_HAS_CUDA
 void use_gpu() {
+#ifdef HYPRE_USING_UNIFIED_MEMORY
+  if (!machine().card.concurrent_managed_access) {
+    throw Error(ExitStatus::machine,
+                "hypre is built with unified memory, which needs concurrent managed access, and "
+                "this GPU lacks that here, as on WSL2. Rebuild hypre with "
+                "-DHYPRE_ENABLE_UNIFIED_MEMORY=OFF, or use --solver kokkos");
+  }
+#endif
   hypre_SetUserDeviceMalloc(
       [](void** memory, std::size_t bytes) { *memory = pool->allocate(bytes); });
   hypre_SetUserDeviceMfree([](void* memory) { pool->release(memory); });
@@ -55,23 +84,26 @@ int take_error_flag(MPI_Comm comm) {
 
 void start() {
   if (pool) return;
+  refuse_if(compare_with_headers());
   pool.emplace();
 #if HYPRE_RELEASE_NUMBER >= 22900
   HYPRE_Initialize();
 #else
   HYPRE_Init();
 #endif
-#if FLOW3D_HAS_CUDA
-  use_gpu();
-#endif
   at_shutdown([] {
     HYPRE_Finalize();
     pool.reset();
   });
+  refuse_if(compare_gpu_support());
+#if FLOW3D_HAS_CUDA
+  use_gpu();
+#endif
 }
 
 std::string version() {
-  return fmt::format("{} ({}-bit indices)", HYPRE_RELEASE_VERSION, 8 * sizeof(HYPRE_BigInt));
+  return fmt::format("{} ({}-bit local and {}-bit global indices, double precision)",
+                     HYPRE_RELEASE_VERSION, 8 * sizeof(HYPRE_Int), 8 * sizeof(HYPRE_BigInt));
 }
 
 void trim_pool() { pool->trim(); }

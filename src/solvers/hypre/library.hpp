@@ -11,7 +11,7 @@ namespace flow3d::hypre {
 /// Starts hypre on the device, unless it is running. It stops with the Runtime, before Kokkos.
 void start();
 
-/// Such as "2.32.0 (32-bit indices)".
+/// With its index widths and its precision.
 std::string version();
 
 /// Frees pooled memory that the last setup had no use for.

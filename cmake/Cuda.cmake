@@ -1,0 +1,80 @@
+# Finds the CUDA toolkit and the device compiler, and sets `cuda_options` for scripts/tpl.
+
+if("${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
+  message(FATAL_ERROR "Set CMAKE_CUDA_ARCHITECTURES to the card's compute capability, such as 120. "
+                      "On the machine with the card, flow3d-doctor prints it.")
+endif()
+# The scripts refuse a list, with the reason, but only if it reaches them as one argument.
+string(REPLACE ";" "," architecture "${CMAKE_CUDA_ARCHITECTURES}")
+set(cuda_options --arch ${architecture})
+
+if(NOT CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_COMPILER $ENV{CUDACXX})
+endif()
+if(CMAKE_CUDA_COMPILER)
+  find_program(device_compiler ${CMAKE_CUDA_COMPILER} NO_CACHE)
+  if(NOT device_compiler)
+    message(FATAL_ERROR "CMAKE_CUDA_COMPILER is ${CMAKE_CUDA_COMPILER}, which is not on PATH. "
+                        "docs/new-gpus.md says how to get Clang.")
+  endif()
+  set(CMAKE_CUDA_COMPILER ${device_compiler} CACHE FILEPATH "nvcc or clang++" FORCE)
+  cmake_path(GET device_compiler FILENAME name)
+  if(name MATCHES "clang")
+    set(FLOW3D_CLANG ${device_compiler})
+    list(APPEND cuda_options --clang ${FLOW3D_CLANG})
+    # conda-forge's Clang brings a linker that cannot see the system's libraries, and the host
+    # compiler would take it from PATH.
+    cmake_path(GET FLOW3D_CLANG PARENT_PATH clang_folder)
+    cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH host_folder)
+    if(EXISTS ${host_folder}/ld AND NOT host_folder STREQUAL clang_folder)
+      string(REPLACE ":${clang_folder}:" ":" path ":$ENV{PATH}:")
+      string(REGEX REPLACE "^:|:$" "" path "${path}")
+      set(ENV{PATH} "${path}")
+      add_link_options(-B${host_folder}/)
+    endif()
+  else()
+    set(CUDAToolkit_NVCC_EXECUTABLE ${device_compiler} CACHE FILEPATH "" FORCE)
+  endif()
+endif()
+
+find_package(CUDAToolkit QUIET)
+if(NOT CUDAToolkit_FOUND)
+  message(FATAL_ERROR "A GPU build needs the CUDA toolkit. Install it, and put its nvcc on PATH.")
+endif()
+list(APPEND cuda_options --nvcc ${CUDAToolkit_NVCC_EXECUTABLE})
+
+# The pinned chain makes this check itself, if it has anything to build.
+if(NOT FLOW3D_PINNED_CHAIN)
+  # The C++ compiler may be Kokkos' own device compiler, which is then not nvcc's host.
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    list(APPEND cuda_options --cxx ${CMAKE_CXX_COMPILER})
+  endif()
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/tpl/check ${cuda_options}
+                          --cc ${CMAKE_C_COMPILER} RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "These compilers cannot build for this GPU; the reason is above.")
+  endif()
+endif()
+
+# Sends the sources of `kernels` through the compiler that built Kokkos, and links `library` with it
+# if Kokkos' link options need that.
+function(flow3d_use_device_compiler kernels library)
+  set(targets ${kernels})
+  if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    list(APPEND targets ${library})
+    target_compile_options(${kernels} PRIVATE -expt-relaxed-constexpr)
+  endif()
+  kokkos_compilation(TARGET ${targets})
+
+  # Kokkos' nvcc_wrapper takes the first nvcc on PATH. Behind ccache it would not be called at all.
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH folder)
+  set(with_nvcc ${PROJECT_BINARY_DIR}/with-nvcc)
+  file(CONFIGURE OUTPUT ${with_nvcc} CONTENT "PATH='@folder@':$PATH exec \"$@\"\n" @ONLY)
+  foreach(target ${targets})
+    foreach(rule RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK)
+      get_target_property(launcher ${target} ${rule})
+      set_target_properties(${target} PROPERTIES ${rule} "sh ${with_nvcc} ${launcher}")
+    endforeach()
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  endforeach()
+endfunction()

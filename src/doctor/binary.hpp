@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "doctor/objects.hpp"
+
+namespace flow3d::doctor {
+
+/// Which of the two incompatible interfaces of MPI a file was compiled for. MPICH's is also that of
+/// Intel MPI, Cray MPICH and MVAPICH.
+enum class MpiFamily { none, mpich, open_mpi };
+
+std::string to_string(MpiFamily family);
+
+/// What the doctor needs to know of one program, library, archive or object.
+struct Binary {
+  std::string path;
+  Owner owner = Owner::unknown;
+  Linkage linkage;
+  std::vector<GpuObject> objects;
+  bool is_mpi = false;  ///< It is an MPI, or holds one.
+  MpiFamily mpi_family = MpiFamily::none;
+};
+
+/// A file that cannot be read is bad input.
+Binary read_binary(const std::string& path);
+
+}  // namespace flow3d::doctor

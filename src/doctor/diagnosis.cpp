@@ -1,0 +1,189 @@
+#include "doctor/diagnosis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/text.hpp"
+
+namespace flow3d::doctor {
+namespace {
+
+constexpr std::size_t names_to_list = 4;
+
+std::string owners_of(const Group& group) {
+  std::vector<std::string> names;
+  for (const Owner owner : group.owners) {
+    if (owner != Owner::unknown) names.push_back(to_string(owner));
+  }
+  return fmt::to_string(fmt::join(names, " and "));
+}
+
+/// The library, or the part of it, that a finding is about.
+std::string subject(const Library& library, const Group& group) {
+  if (library.groups.size() > 1) {
+    return fmt::format("part of {} ({})", library.path, describe_members(group));
+  }
+  if (library.owner == Owner::nvidia || owners_of(group).empty()) return library.path;
+  if (library.owner == Owner::unknown) {
+    return fmt::format("{} (with objects of {})", library.path, owners_of(group));
+  }
+  return fmt::format("{} ({})", to_string(library.owner), library.path);
+}
+
+std::string card_in_words(const Card& card) {
+  if (card.name.empty()) return fmt::format("sm_{}", card.capability);
+  return fmt::format("the {}, which is sm_{}", card.name, card.capability);
+}
+
+std::string holdings(const Code& code) {
+  const auto list = [](const char* form, const std::vector<std::string>& targets) {
+    return targets.empty() ? fmt::format("no {}", form)
+                           : fmt::format("{} for {}", form, fmt::join(targets, ", "));
+  };
+  return list("machine code", machine_code_targets(code)) + " and " +
+         list("PTX", ptx_targets(code));
+}
+
+std::string rebuilding(const Group& group) {
+  std::vector<std::string> sentences;
+  for (const Owner owner : group.owners) {
+    sentences.push_back(how_to_rebuild(owner, group.card.capability));
+  }
+  return fmt::to_string(fmt::join(sentences, ". "));
+}
+
+/// Why code that fits the card is not loaded, as the end of a sentence; or nothing.
+std::string obstacle(const Group& group, const Loading& loading) {
+  const auto runs = [&](const Loading& other) {
+    return judge(group.code, group.card.capability, other) != Verdict::cannot_run;
+  };
+  if (!runs({})) return "";
+  if (!runs({std::nullopt, loading.machine_code, loading.ptx})) {
+    return fmt::format(", and {} is set. Unset it, or else",
+                       loading.machine_code ? "CUDA_DISABLE_PTX_JIT" : "CUDA_FORCE_PTX_JIT");
+  }
+  return fmt::format(
+      ", but that PTX is from CUDA {0}, too new for a driver for CUDA {1}. Install a driver for "
+      "CUDA {0}, or else",
+      dotted(newest_cuda(group.code)), dotted(loading.driver.value_or(0)));
+}
+
+Finding misfit(const Library& library, const Group& group, const Loading& loading) {
+  const bool fatal = group.verdict == Verdict::cannot_run;
+  const std::string fact = fmt::format("{} {} on {}: it has {}", subject(library, group),
+                                       fatal ? "cannot run" : "runs by JIT",
+                                       card_in_words(group.card), holdings(group.code));
+  std::string cure = rebuilding(group);
+  std::string link = fatal
+                         ? obstacle(group, loading)
+                         : ". The driver compiles that at first use, and in every run if its cache "
+                           "is off or not kept. To avoid the wait,";
+  if (link.empty()) {
+    link = ".";
+  } else {
+    cure[0] = static_cast<char>(std::tolower(cure[0]));
+  }
+  return {fatal, library.path, fmt::format("{}{} {}", fact, link, cure)};
+}
+
+void find_misfits(const Platform& platform, Diagnosis& diagnosis) {
+  const std::vector<Library>& libraries = diagnosis.libraries;
+  const auto old = std::find_if(libraries.begin(), libraries.end(), [&](const Library& library) {
+    return driver_is_too_old(library, platform);
+  });
+  if (old != libraries.end()) {
+    diagnosis.findings.push_back(
+        {true, old->path,
+         fmt::format(
+             "the driver is too old: it supports CUDA {0}, and {1} was built with CUDA {2}. "
+             "Install a driver for CUDA {2} or later, or rebuild with CUDA {0}",
+             dotted(*platform.loading.driver), old->path, dotted(old->cuda))});
+  }
+  for (const Library& library : libraries) {
+    if (driver_is_too_old(library, platform)) continue;
+    for (const Group& group : library.groups) {
+      if (group.verdict != Verdict::jit && group.verdict != Verdict::cannot_run) continue;
+      diagnosis.findings.push_back(misfit(library, group, platform.loading));
+    }
+  }
+}
+
+void find_missing(const Program& program, std::vector<Finding>& findings) {
+  for (const MissingLibrary& missing : program.missing) {
+    // These come with the driver, whose absence is told apart.
+    if (starts_with(missing.name, "libcuda.so") || starts_with(missing.name, "libnvidia-"))
+      continue;
+    findings.push_back(
+        {true, missing.needed_by,
+         fmt::format("{} needs {}, which is not found. Install it, or add its folder to "
+                     "LD_LIBRARY_PATH",
+                     missing.needed_by, missing.name)});
+  }
+}
+
+/// The loader binds every call to the first MPI, so whoever was compiled for the other one breaks.
+void find_second_mpi(const Program& program, std::vector<Finding>& findings) {
+  std::vector<std::string> mpis;
+  for (const Binary& mpi : program.binaries) {
+    if (!mpi.is_mpi) continue;
+    const std::string name = std::filesystem::path(mpi.path).filename();
+    std::vector<std::string> users;
+    for (const Binary& user : program.binaries) {
+      if (contains(user.linkage.needed, name)) users.push_back(user.path);
+    }
+    mpis.push_back(users.empty() ? mpi.path
+                                 : fmt::format("{} (for {})", mpi.path, fmt::join(users, ", ")));
+  }
+  if (mpis.size() < 2) return;
+  findings.push_back(
+      {true, "",
+       fmt::format("two MPIs meet in one program: {}. Rebuild them all with the same mpicc",
+                   fmt::join(mpis, " and "))});
+}
+
+}  // namespace
+
+std::string describe_members(const Group& group) {
+  std::string text = fmt::format("{} object{}", group.objects, group.objects == 1 ? "" : "s");
+  if (const std::string owners = owners_of(group); !owners.empty()) text += " of " + owners;
+  const std::size_t listed = std::min(group.names.size(), names_to_list);
+  for (std::size_t i = 0; i < listed; ++i) text += (i == 0 ? ": " : ", ") + group.names[i];
+  if (listed > 0 && static_cast<int>(listed) < group.objects) text += ", ...";
+  return text;
+}
+
+Diagnosis diagnose(const Program& program, const Platform& platform) {
+  Diagnosis diagnosis;
+  bool needs_gpu = false;
+  for (const Binary& binary : program.binaries) {
+    needs_gpu |= !diagnosis.libraries.emplace_back(examine(binary, platform)).groups.empty();
+  }
+  if (needs_gpu) diagnosis.findings = diagnose(platform);
+  find_missing(program, diagnosis.findings);
+  find_misfits(platform, diagnosis);
+  find_second_mpi(program, diagnosis.findings);
+  return diagnosis;
+}
+
+std::vector<Finding> diagnose(const Platform& platform) {
+  if (!platform.trouble.empty()) return {{true, "", platform.trouble}};
+  for (const Card& card : platform.cards) {
+    if (card.concurrent_managed_access) continue;
+    return {
+        {false, "",
+         fmt::format("the {} lacks concurrent managed access here, as on WSL2. Prefetching "
+                     "unified memory then fails with 'invalid device ordinal'. Build hypre with "
+                     "-DHYPRE_ENABLE_UNIFIED_MEMORY=OFF",
+                     card.name)}};
+  }
+  return {};
+}
+
+bool any_fatal(const std::vector<Finding>& findings) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const Finding& finding) { return finding.fatal; });
+}
+
+}  // namespace flow3d::doctor

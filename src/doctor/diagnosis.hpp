@@ -1,0 +1,34 @@
+#pragma once
+
+// What stands between a program and a machine, in words, with the cures.
+
+#include <string>
+#include <vector>
+
+#include "doctor/library.hpp"
+#include "doctor/program.hpp"
+
+namespace flow3d::doctor {
+
+struct Finding {
+  bool fatal = false;
+  std::string library;  ///< The path of the one at fault, if one is.
+  std::string text;
+};
+
+struct Diagnosis {
+  std::vector<Library> libraries;  ///< The file itself comes first.
+  std::vector<Finding> findings;
+};
+
+Diagnosis diagnose(const Program& program, const Platform& platform);
+
+/// Those that hold for any program.
+std::vector<Finding> diagnose(const Platform& platform);
+
+bool any_fatal(const std::vector<Finding>& findings);
+
+/// Such as "12 objects of hypre: csr_matrix, par_amg (hypreGPUKernel_init), ...".
+std::string describe_members(const Group& group);
+
+}  // namespace flow3d::doctor

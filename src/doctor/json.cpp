@@ -1,0 +1,74 @@
+#include <nlohmann/json.hpp>
+
+#include "doctor/report.hpp"
+
+namespace flow3d::doctor {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json version(CudaVersion cuda) { return cuda > 0 ? Json(dotted(cuda)) : Json(); }
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json card_json(const Card& card) {
+  return {{"architecture", card.capability},
+          {"name", or_null(card.name)},
+          {"concurrent_managed_access",
+           card.name.empty() ? Json() : Json(card.concurrent_managed_access)}};
+}
+
+Json group_json(const Group& group) {
+  return {{"verdict", to_string(group.verdict)},
+          {"machine_code", machine_code_targets(group.code)},
+          {"ptx", ptx_targets(group.code)},
+          {"objects", group.objects},
+          {"owners", array_of(group.owners, [](Owner owner) { return or_null(to_string(owner)); })},
+          {"names", group.names}};
+}
+
+Json library_json(const Library& library) {
+  return {{"path", library.path},
+          {"owner", or_null(to_string(library.owner))},
+          {"verdict", to_string(library.verdict)},
+          {"machine_code", machine_code_targets(library.code)},
+          {"ptx", ptx_targets(library.code)},
+          {"cuda", version(library.cuda)},
+          {"is_mpi", library.is_mpi},
+          {"mpi_family", or_null(to_string(library.mpi_family))},
+          {"groups", array_of(library.groups, group_json)}};
+}
+
+Json file_json(const Diagnosis& file) {
+  return {{"path", file.libraries.front().path},
+          {"can_run", !any_fatal(file.findings)},
+          {"libraries", array_of(file.libraries, library_json)}};
+}
+
+Json finding_json(const Finding& finding) {
+  return {{"fatal", finding.fatal}, {"library", or_null(finding.library)}, {"text", finding.text}};
+}
+
+}  // namespace
+
+std::string as_json(const Report& report) {
+  const Platform& platform = report.platform;
+  const Json json = {{"can_run", !any_fatal(report.findings)},
+                     {"driver",
+                      {{"state", to_string(platform.state)},
+                       {"cuda", version(platform.loading.driver.value_or(0))}}},
+                     {"gpus", array_of(platform.cards, card_json)},
+                     {"files", array_of(report.files, file_json)},
+                     {"findings", array_of(report.findings, finding_json)}};
+  // Paths and symbols need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace flow3d::doctor

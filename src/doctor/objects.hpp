@@ -1,0 +1,32 @@
+#pragma once
+
+// The objects with GPU code that went into an ELF file.
+
+#include <string>
+#include <vector>
+
+#include "doctor/code.hpp"
+#include "doctor/elf.hpp"
+#include "doctor/owners.hpp"
+
+namespace flow3d::doctor {
+
+/// The driver chooses an image for each of these on its own, so one misfit is enough to fail.
+struct GpuObject {
+  Code code;
+  std::string
+      source;  ///< Its source file, and one of its kernels; empty where symbols do not tell.
+  std::string kernel;
+  Owner owner = Owner::unknown;
+
+  enum class Role {
+    ordinary,
+    relocatable,    ///< An input of the device linker.
+    device_linked,  ///< Its output.
+  } role = Role::ordinary;
+  bool tiny = false;  ///< As small as code without any kernel is.
+};
+
+std::vector<GpuObject> read_gpu_objects(Elf* elf);
+
+}  // namespace flow3d::doctor

@@ -1,0 +1,29 @@
+#pragma once
+
+// A file with the shared libraries that it brings along.
+
+#include <string>
+#include <vector>
+
+#include "doctor/binary.hpp"
+
+namespace flow3d::doctor {
+
+struct MissingLibrary {
+  std::string name;
+  std::string needed_by;
+};
+
+struct Program {
+  std::vector<Binary> binaries;  ///< The file itself, then its libraries in the order of loading.
+  std::vector<MissingLibrary> missing;
+};
+
+/// Looks for the libraries where ld.so(8) would in this environment, but runs nothing.
+Program read_program(const std::string& path);
+
+/// This process, with the libraries that it did load. Those opened later, as plug-ins, are left
+/// out.
+Program read_running_program();
+
+}  // namespace flow3d::doctor

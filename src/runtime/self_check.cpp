@@ -1,0 +1,35 @@
+#include "runtime/self_check.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+#include "doctor/diagnosis.hpp"
+
+namespace flow3d {
+
+SelfCheck check_self(const doctor::Platform& platform) {
+  const Stopwatch stopwatch;
+  SelfCheck check;
+  doctor::Diagnosis diagnosis;
+  try {
+    diagnosis = doctor::diagnose(doctor::read_running_program(), platform);
+  } catch (const std::runtime_error& error) {
+    // The loader could use the file, so the run may well succeed.
+    check.warnings.push_back(fmt::format("the libraries are not checked: {}", error.what()));
+  }
+
+  std::vector<std::string> faults;
+  for (const doctor::Finding& finding : diagnosis.findings) {
+    (finding.fatal ? faults : check.warnings).push_back(finding.text);
+  }
+  if (!faults.empty()) throw Error(ExitStatus::machine, fmt::to_string(fmt::join(faults, ".\n")));
+
+  for (doctor::Library& library : diagnosis.libraries) {
+    if (!library.groups.empty()) check.gpu_code.push_back(std::move(library));
+  }
+  check.seconds = stopwatch.seconds();
+  return check;
+}
+
+}  // namespace flow3d

@@ -1,0 +1,21 @@
+#pragma once
+
+// flow3d-doctor's check, made by a program on itself before its first kernel.
+
+#include <string>
+#include <vector>
+
+#include "doctor/library.hpp"
+
+namespace flow3d {
+
+struct SelfCheck {
+  std::vector<doctor::Library> gpu_code;  ///< The loaded libraries that have any.
+  std::vector<std::string> warnings;
+  double seconds = 0;
+};
+
+/// Throws if a library cannot run on the platform's card, or if two MPIs are loaded.
+SelfCheck check_self(const doctor::Platform& platform);
+
+}  // namespace flow3d
