@@ -32,8 +32,11 @@ if(CMAKE_CUDA_COMPILER)
       set(ENV{PATH} "${path}")
       add_link_options(-B${host_folder}/)
     endif()
+  elseif(CUDAToolkit_NVCC_EXECUTABLE AND NOT CUDAToolkit_NVCC_EXECUTABLE STREQUAL device_compiler)
+    message(FATAL_ERROR "This build folder holds the toolkit of ${CUDAToolkit_NVCC_EXECUTABLE}. For "
+                        "${device_compiler}, use a new one.")
   else()
-    set(CUDAToolkit_NVCC_EXECUTABLE ${device_compiler} CACHE FILEPATH "" FORCE)
+    set(CUDAToolkit_NVCC_EXECUTABLE ${device_compiler} CACHE FILEPATH "")
   endif()
 endif()
 
@@ -52,7 +55,8 @@ if(NOT FLOW3D_PINNED_CHAIN)
   execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/tpl/check ${cuda_options}
                           --cc ${CMAKE_C_COMPILER} RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
-    message(FATAL_ERROR "These compilers cannot build for this GPU; the reason is above.")
+    message(FATAL_ERROR "These compilers cannot build for this GPU; the reason is above. CMake "
+                        "keeps its compilers, so for others use a new build folder.")
   endif()
 endif()
 

@@ -12,7 +12,8 @@ function(flow3d_use_pinned package name)
   execute_process(COMMAND ${chain} ${package} RESULT_VARIABLE status
                   OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(NOT status EQUAL 0)
-    message(FATAL_ERROR "The pinned ${package} could not be built; the reason is above.")
+    message(FATAL_ERROR "The pinned ${package} could not be built; the reason is above. CMake "
+                        "keeps its compilers, so for others use a new build folder.")
   endif()
   message(STATUS "Using the pinned ${package}: ${prefix}")
   set(${name}_DIR ${prefix}/lib/cmake/${name} PARENT_SCOPE)

@@ -49,6 +49,8 @@ if(FLOW3D_HAS_CUDA)
   flow3d_python_test(doctor.gpu_files)
   flow3d_python_test(chain.compilers)
   flow3d_python_test(chain.without_gpu)
+  set_property(TEST chain.without_gpu APPEND PROPERTY ENVIRONMENT
+               FLOW3D_ARCHITECTURE=${CMAKE_CUDA_ARCHITECTURES})
   set_property(TEST doctor.gpu_files chain.compilers APPEND PROPERTY ENVIRONMENT
                "PATH=${CUDAToolkit_BIN_DIR}:$ENV{PATH}")
 else()

@@ -56,10 +56,8 @@ endfunction()
 function(audit_hypre_mpi hypre)
   list_mpis(its_files)
   string(JSON its_family GET "${library}" mpi_family)
-  foreach(file ${MPI_C_LIBRARIES})
-    if(NOT file MATCHES "/libmpi[^/]*$")
-      continue()
-    endif()
+  list_mpi_libraries(files)
+  foreach(file ${files})
     examine(${file})
     string(JSON is_mpi GET "${library}" is_mpi)
     string(JSON family GET "${library}" mpi_family)
@@ -81,9 +79,8 @@ function(audit_hypre_widths hypre)
   endif()
   try_run(FLOW3D_HYPRE_COMPARED FLOW3D_HYPRE_LINKED ${PROJECT_BINARY_DIR}/audit
           ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_hypre.cpp
-          CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${PROJECT_SOURCE_DIR}/src;${HYPRE_INCLUDE_DIR}"
-          LINK_LIBRARIES ${HYPRE_LIBRARY} MPI::MPI_CXX ${CMAKE_DL_LIBS}
-          LINK_OPTIONS -Wl,--unresolved-symbols=ignore-all
+          CMAKE_FLAGS -DINCLUDE_DIRECTORIES=${PROJECT_SOURCE_DIR}/src
+          LINK_LIBRARIES flow3d::hypre MPI::MPI_CXX LINK_OPTIONS -Wl,--allow-shlib-undefined
           COMPILE_OUTPUT_VARIABLE log RUN_OUTPUT_VARIABLE mismatch)
   if(NOT FLOW3D_HYPRE_LINKED)
     refuse("A small program does not build with ${hypre}:\n${log}")
@@ -103,10 +100,11 @@ function(audit_hypre)
 
   examine(${HYPRE_LIBRARY})
   string(JSON verdict GET "${library}" verdict)
+  string(JSON groups LENGTH "${library}" groups)
   if(FLOW3D_HAS_CUDA AND verdict STREQUAL "no GPU code")
     refuse("${hypre} has no GPU support, although its headers have. Name one installation for both "
            "with HYPRE_ROOT.")
-  elseif(NOT FLOW3D_HAS_CUDA AND NOT verdict STREQUAL "no GPU code")
+  elseif(NOT FLOW3D_HAS_CUDA AND groups GREATER 0)
     refuse("${hypre} has GPU support, although its headers have none. Name one installation for "
            "both with HYPRE_ROOT.")
   elseif(FLOW3D_HAS_CUDA)

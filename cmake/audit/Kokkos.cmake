@@ -65,6 +65,9 @@ function(audit_kokkos_back_end)
   elseif(FLOW3D_HAS_CUDA AND Kokkos_VERSION VERSION_LESS 4.1
          AND NOT "CUDA_LAMBDA" IN_LIST Kokkos_OPTIONS)
     refuse("${kokkos} lacks device lambdas. Rebuild it with -DKokkos_ENABLE_CUDA_LAMBDA=ON.")
+  elseif(Kokkos_COMPILE_LANGUAGE STREQUAL "CUDA")
+    refuse("${kokkos} gives its flags only to CMake's CUDA language, and flow3d's kernels are C++. "
+           "Rebuild it with -DKokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE=OFF (Spack: ~cmake_lang).")
   elseif(FLOW3D_CLANG AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
     refuse("${kokkos} was built with nvcc, but CMAKE_CUDA_COMPILER is Clang. Rebuild it with "
            "-DCMAKE_CXX_COMPILER=${FLOW3D_CLANG}.")

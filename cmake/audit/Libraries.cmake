@@ -1,23 +1,28 @@
 # What any library's file must satisfy, as read by flow3d-doctor.
 
 function(refuse)
-  string(JOIN "" reason ${ARGV})
+  set(reason "")
+  math(EXPR last "${ARGC} - 1")
+  foreach(i RANGE ${last}) # One by one, so that semicolons stay.
+    string(APPEND reason "${ARGV${i}}")
+  endforeach()
   message(FATAL_ERROR "${reason}\n(-DFLOW3D_AUDIT=OFF turns these checks off.)")
 endfunction()
 
 # A quick, unoptimised build, since this build's own doctor does not exist yet.
 function(build_doctor result)
-  set(folder ${PROJECT_BINARY_DIR}/audit/doctor)
-  set(${result} ${folder}/apps/flow3d-doctor PARENT_SCOPE)
-  get_property(built GLOBAL PROPERTY flow3d_doctor_is_built)
-  if(built)
-    return()
-  endif()
   set(options -DFLOW3D_DOCTOR_ONLY=ON -DCMAKE_BUILD_TYPE=None)
   foreach(name CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_MAKE_PROGRAM fmt_DIR CLI11_DIR
                nlohmann_json_DIR ELF_INCLUDE_DIR ELF_LIBRARY)
     list(APPEND options -D${name}=${${name}})
   endforeach()
+  string(MD5 hash "${options}") # CMake cannot change a folder's compiler.
+  set(folder ${PROJECT_BINARY_DIR}/audit/doctor-${hash})
+  set(${result} ${folder}/apps/flow3d-doctor PARENT_SCOPE)
+  get_property(built GLOBAL PROPERTY flow3d_doctor_is_built)
+  if(built)
+    return()
+  endif()
   execute_process(COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B ${folder}
                           -G ${CMAKE_GENERATOR} ${options} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${CMAKE_COMMAND} --build ${folder} --parallel 4
@@ -28,12 +33,25 @@ function(build_doctor result)
   set_property(GLOBAL PROPERTY flow3d_doctor_is_built ON)
 endfunction()
 
+# FindMPI lists none where the compiler is itself MPI's wrapper.
+function(list_mpi_libraries result)
+  set(files ${MPI_C_LIBRARIES})
+  foreach(name ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+    unset(file)
+    find_library(file ${name} PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH NO_CACHE)
+    list(APPEND files ${file})
+  endforeach()
+  list(FILTER files INCLUDE REGEX "/libmpi[^/]*$")
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 # Sets `report` to the doctor's JSON, and `library` to the part on the file itself. The file's own
 # libraries are sought as they will be in flow3d, which has loaded its MPI already.
 function(examine file)
   build_doctor(doctor)
   set(folders "")
-  foreach(mpi ${MPI_C_LIBRARIES})
+  list_mpi_libraries(mpis)
+  foreach(mpi ${mpis})
     cmake_path(GET mpi PARENT_PATH folder)
     list(APPEND folders ${folder})
   endforeach()
@@ -124,6 +142,6 @@ function(audit_gpu_code name)
     endif()
     refuse("${name} (${path}) was built with CUDA ${cuda}, and this build has CUDA "
            "${CUDAToolkit_VERSION}. Rebuild it with -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.., or "
-           "put the nvcc that built it first on PATH.${note}")
+           "name the nvcc that built it as CMAKE_CUDA_COMPILER, in a new build folder.${note}")
   endif()
 endfunction()

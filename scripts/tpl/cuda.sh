@@ -41,10 +41,6 @@ cuda_version() {
   "${setting[nvcc]}" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'
 }
 
-at_least() { # VERSION MINIMUM
-  sort --check=quiet --version-sort <<<"$2"$'\n'"$1"
-}
-
 # Only for the message: nvcc alone decides what can be built, so a new card needs no entry here.
 cuda_for() { # GPU
   case $1 in

@@ -3,6 +3,7 @@
 # can be had wherever a Debian mirror can. Debian's files are upstream's, byte for byte.
 
 debian_suite=trixie
+tested_cuda=13.0
 
 declare -A archive_version=(
   [trilinos]=13.2.0

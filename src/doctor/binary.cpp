@@ -23,16 +23,29 @@ void note_mpi(const Symbol& symbol, Binary& binary) {
   }
 }
 
-void read_member(Elf* elf, const std::string& member, Binary& binary) {
-  for (GpuObject& object : read_gpu_objects(elf)) {
-    if (!member.empty()) object.source = member;
-    binary.objects.push_back(std::move(object));
+void read_member(Elf* elf, const std::string& member, const Enough& enough, Binary& binary) {
+  if (elf == nullptr) {
+    binary.has_lto_objects = true;  // Clang's are not even ELF.
+    return;
   }
   if (is_linked(elf)) binary.linkage = read_linkage(elf);
+  const std::string& soname = binary.linkage.soname;
+  if (!soname.empty()) binary.owner = owner_of_file(soname);
+
+  const bool nvidia = binary.owner == Owner::nvidia;
+  for (GpuObject& object : nvidia ? list_gpu_objects(elf, enough) : read_gpu_objects(elf)) {
+    if (!member.empty()) object.source = member;
+    if (nvidia) object.owner = Owner::nvidia;
+    binary.objects.push_back(std::move(object));
+  }
+
+  const auto note = [&](const Symbol& symbol) {
+    note_mpi(symbol, binary);
+    if (symbol.name == "__gnu_lto_slim" && !is_linked(elf)) binary.has_lto_objects = true;
+  };
   // A shared library shows its MPI in the short table, where a program need not.
-  for_each_symbol(elf, Symbols::dynamic, [&](const Symbol& symbol) { note_mpi(symbol, binary); });
-  if (!binary.linkage.soname.empty()) return;
-  for_each_symbol(elf, Symbols::all, [&](const Symbol& symbol) { note_mpi(symbol, binary); });
+  for_each_symbol(elf, Symbols::dynamic, note);
+  if (soname.empty()) for_each_symbol(elf, Symbols::all, note);
 }
 
 }  // namespace
@@ -41,21 +54,16 @@ std::string to_string(MpiFamily family) {
   return std::array{"", "MPICH", "Open MPI"}.at(static_cast<int>(family));
 }
 
-Binary read_binary(const std::string& path) {
+Binary read_binary(const std::string& path, const Enough& enough) {
   Binary binary;
   binary.path = path;
+  binary.owner = owner_of_file(std::filesystem::path(path).filename().string());
   try {
-    for_each_elf(path,
-                 [&](Elf* elf, const std::string& member) { read_member(elf, member, binary); });
+    for_each_elf(path, [&](Elf* elf, const std::string& member) {
+      read_member(elf, member, enough, binary);
+    });
   } catch (const Error& error) {
     throw bad_input(fmt::format("cannot read {}: {}", path, error.what()));
-  }
-
-  const std::string& soname = binary.linkage.soname;
-  binary.owner =
-      owner_of_file(soname.empty() ? std::filesystem::path(path).filename().string() : soname);
-  if (binary.owner == Owner::nvidia) {
-    for (GpuObject& object : binary.objects) object.owner = Owner::nvidia;
   }
   return binary;
 }

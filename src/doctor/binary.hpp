@@ -19,11 +19,13 @@ struct Binary {
   Owner owner = Owner::unknown;
   Linkage linkage;
   std::vector<GpuObject> objects;
-  bool is_mpi = false;  ///< It is an MPI, or holds one.
+  bool has_lto_objects = false;  ///< Made with -flto, which hides their GPU code until linking.
+  bool is_mpi = false;           ///< It is an MPI, or holds one.
   MpiFamily mpi_family = MpiFamily::none;
 };
 
-/// A file that cannot be read is bad input.
-Binary read_binary(const std::string& path);
+/// A file that cannot be read is bad input. NVIDIA's libraries are large, and one object that fits
+/// settles their verdict, so `enough` can cut those short.
+Binary read_binary(const std::string& path, const Enough& enough = {});
 
 }  // namespace flow3d::doctor

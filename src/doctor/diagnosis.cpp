@@ -110,6 +110,16 @@ void find_misfits(const Platform& platform, Diagnosis& diagnosis) {
   }
 }
 
+void find_unread(const Program& program, std::vector<Finding>& findings) {
+  const Binary& file = program.binaries.front();
+  if (!file.has_lto_objects) return;
+  findings.push_back(
+      {false, file.path,
+       fmt::format("{} holds objects for link-time optimisation, whose GPU code shows "
+                   "only in the linked program; give that",
+                   file.path)});
+}
+
 void find_missing(const Program& program, std::vector<Finding>& findings) {
   for (const MissingLibrary& missing : program.missing) {
     // These come with the driver, whose absence is told apart.
@@ -160,25 +170,26 @@ Diagnosis diagnose(const Program& program, const Platform& platform) {
   for (const Binary& binary : program.binaries) {
     needs_gpu |= !diagnosis.libraries.emplace_back(examine(binary, platform)).groups.empty();
   }
-  if (needs_gpu) diagnosis.findings = diagnose(platform);
+  if (needs_gpu && !platform.trouble.empty()) {
+    diagnosis.findings.push_back({true, "", platform.trouble});
+  }
+  find_unread(program, diagnosis.findings);
   find_missing(program, diagnosis.findings);
   find_misfits(platform, diagnosis);
   find_second_mpi(program, diagnosis.findings);
   return diagnosis;
 }
 
-std::vector<Finding> diagnose(const Platform& platform) {
-  if (!platform.trouble.empty()) return {{true, "", platform.trouble}};
+std::optional<Finding> find_lack_of_managed_access(const Platform& platform) {
   for (const Card& card : platform.cards) {
     if (card.concurrent_managed_access) continue;
-    return {
-        {false, "",
-         fmt::format("the {} lacks concurrent managed access here, as on WSL2. Prefetching "
-                     "unified memory then fails with 'invalid device ordinal'. Build hypre with "
-                     "-DHYPRE_ENABLE_UNIFIED_MEMORY=OFF",
-                     card.name)}};
+    return Finding{false, "",
+                   fmt::format("the {} lacks concurrent managed access here, as on WSL2. If your "
+                               "hypre has unified memory, it fails with 'invalid device ordinal': "
+                               "build it with -DHYPRE_ENABLE_UNIFIED_MEMORY=OFF",
+                               card.name)};
   }
-  return {};
+  return std::nullopt;
 }
 
 bool any_fatal(const std::vector<Finding>& findings) {

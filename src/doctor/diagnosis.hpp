@@ -23,8 +23,8 @@ struct Diagnosis {
 
 Diagnosis diagnose(const Program& program, const Platform& platform);
 
-/// Those that hold for any program.
-std::vector<Finding> diagnose(const Platform& platform);
+/// A file does not show whether it uses unified memory, so this one is about the machine.
+std::optional<Finding> find_lack_of_managed_access(const Platform& platform);
 
 bool any_fatal(const std::vector<Finding>& findings);
 

@@ -88,6 +88,8 @@ void for_each_member(const OpenFile& file, Elf* archive,
     if (elf_kind(member.get()) == ELF_K_ELF) {
       check_readable(member.get());
       visit(member.get(), header->ar_name);
+    } else if (header->ar_name[0] != '/') {  // The archive's own tables have such names.
+      visit(nullptr, header->ar_name);
     }
     if (elf_next(member.get()) == ELF_C_NULL) break;
   }

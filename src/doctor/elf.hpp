@@ -35,8 +35,9 @@ struct Linkage {
   std::string rpath, runpath;
 };
 
-/// Calls `visit` for the file or, if it is an archive, for each object in it, with its name.
-/// Anything else is bad input. What the functions below return is valid during the visit.
+/// Calls `visit` for the file or, if it is an archive, for each object in it, with its name; a
+/// member that is not ELF comes as null. Any other file is bad input. What the functions below
+/// return is valid during the visit.
 void for_each_elf(const std::string& path,
                   const std::function<void(Elf*, const std::string& member)>& visit);
 

@@ -43,9 +43,18 @@ CudaVersion release_of_ptx(int major, int minor) {
 }
 
 /// Format 1.8 came with Blackwell in CUDA 12.8, and CUDA 13 took it up for the older cards.
+bool has_old_format(const ImageHeader& header) { return header.major == 1 && header.minor < 8; }
+
 CudaVersion release_of_machine_code(const ImageHeader& header) {
-  if (header.major == 1 && header.minor < 8) return 0;
+  if (has_old_format(header)) return 0;
   return header.capability >= 100 ? 12080 : 13000;
+}
+
+/// Measured from sm_52 to sm_120. In the old format, machine code without a kernel takes up to 700
+/// bytes, and with one that does nothing from 1500. In the new, up to 2250 and from 2850.
+bool can_hold_a_kernel(const ImageHeader& header) {
+  return std::max(header.content_bytes, header.uncompressed_bytes) >
+         (has_old_format(header) ? 1200 : 2500);
 }
 
 std::optional<Image> image_of(const ImageHeader& header) {
@@ -75,25 +84,35 @@ std::string_view take_contents(const Header& header, std::string_view& bytes) {
   return contents;
 }
 
+FatBinary read_images(std::string_view images) {
+  FatBinary container;
+  std::optional<bool> has_kernel;
+  while (!images.empty()) {
+    const auto header = record_at<ImageHeader>(images, 0);
+    take_contents(header, images);
+    if (const std::optional<Image> image = image_of(header)) container.code.insert(*image);
+    if (header.kind == elf_kind)
+      has_kernel = has_kernel.value_or(false) || can_hold_a_kernel(header);
+  }
+  container.empty = !has_kernel.value_or(true);
+  return container;
+}
+
 }  // namespace
 
-std::vector<FatBinary> read_fat_binaries(std::string_view section) {
+std::vector<FatBinary> read_fat_binaries(std::string_view section, const Enough& enough) {
   std::vector<FatBinary> containers;
   std::string_view rest = section;
-  for (std::size_t padding = 0;
-       (padding = rest.find_first_not_of('\0')) != std::string_view::npos;) {
-    rest.remove_prefix(padding);
-    const auto container = record_at<ContainerHeader>(rest, 0);
-    if (container.magic != container_magic || container.version != 1) {
+  while (containers.empty() || containers.back().empty || !enough ||
+         !enough(containers.back().code)) {
+    rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size()));
+    if (rest.empty()) break;
+    const std::size_t offset = section.size() - rest.size();
+    const auto header = record_at<ContainerHeader>(rest, 0);
+    if (header.magic != container_magic || header.version != 1) {
       throw bad_input("its GPU code is damaged, or in a format that this flow3d does not know");
     }
-    FatBinary& found = containers.emplace_back();
-    found.offset = section.size() - rest.size();
-    for (std::string_view images = take_contents(container, rest); !images.empty();) {
-      const auto header = record_at<ImageHeader>(images, 0);
-      found.bytes += std::max(take_contents(header, images).size(), header.uncompressed_bytes);
-      if (const std::optional<Image> image = image_of(header)) found.code.insert(*image);
-    }
+    containers.emplace_back(read_images(take_contents(header, rest))).offset = offset;
   }
   return containers;
 }

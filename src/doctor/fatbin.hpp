@@ -3,6 +3,7 @@
 // NVIDIA's container for the images of one source file.
 
 #include <cstring>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -13,12 +14,15 @@ namespace flow3d::doctor {
 
 struct FatBinary {
   std::size_t offset = 0;  ///< In its section.
-  std::size_t bytes = 0;   ///< Of its images, uncompressed.
   Code code;
+  bool empty = false;  ///< Its machine code is too small to hold a kernel.
 };
 
+/// Says, of the code of a container, that those after it need not be read.
+using Enough = std::function<bool(const Code&)>;
+
 /// The containers that the linker has put end to end in a section. Damage is bad input.
-std::vector<FatBinary> read_fat_binaries(std::string_view section);
+std::vector<FatBinary> read_fat_binaries(std::string_view section, const Enough& enough = {});
 
 /// A record of a file, which need not be aligned.
 template <class Record>

@@ -1,7 +1,6 @@
 #include "doctor/library.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 
 #include "core/text.hpp"
@@ -11,49 +10,47 @@ namespace {
 
 using Role = GpuObject::Role;
 
-/// If no device-linked image fits the card, the driver links anew from the PTX of the relocatable
-/// objects. So it has whatever PTX they all have.
-Code shared_ptx(const std::vector<GpuObject>& objects) {
-  std::optional<Code> shared;
-  for (const GpuObject& object : objects) {
-    if (object.role != Role::relocatable || object.owner == Owner::nvidia) continue;
-    Code kept;
-    std::copy_if(object.code.begin(), object.code.end(), std::inserter(kept, kept.end()),
-                 [&](const Image& image) {
-                   return image.form == Form::ptx && (!shared || shared->count(image) > 0);
-                 });
-    shared = kept;
-  }
-  return shared.value_or(Code());
-}
-
-/// nvcc adds such an object to whatever it links, for its default card if it is told of none. cuFFT
-/// has one too, and keeps its real code outside the usual sections.
-bool is_empty(const GpuObject& object) {
-  return object.tiny && (object.role == Role::device_linked || object.owner == Owner::nvidia);
-}
-
-/// The objects as the driver meets them. Relocatable ones stand for their device-linked code, since
-/// they have the names.
-std::vector<GpuObject> loaded_objects(const std::vector<GpuObject>& objects) {
-  const bool has_inputs = std::any_of(objects.begin(), objects.end(), [](const GpuObject& object) {
-    return object.role == Role::relocatable;
+bool share_a_card(const Code& a, const Code& b) {
+  return std::any_of(a.begin(), a.end(), [&](const Image& x) {
+    return std::any_of(b.begin(), b.end(),
+                       [&](const Image& y) { return x.capability == y.capability; });
   });
-  const Code ptx = shared_ptx(objects);
-  std::vector<GpuObject> loaded;
-  Code linked;
-  for (const GpuObject& object : objects) {
-    if (is_empty(object)) continue;
-    if (object.role == Role::device_linked && has_inputs) {
-      linked.insert(object.code.begin(), object.code.end());
-    } else {
-      loaded.push_back(object);
+}
+
+/// If no device-linked image fits the card, the driver links anew from the PTX of the inputs. So it
+/// has whatever PTX they all have.
+Code with_shared_ptx(Code linked, const std::vector<const GpuObject*>& inputs) {
+  for (const Image& image : inputs.front()->code) {
+    const auto has_it = [&](const GpuObject* input) { return input->code.count(image) > 0; };
+    if (image.form == Form::ptx && std::all_of(inputs.begin(), inputs.end(), has_it)) {
+      linked.insert(image);
     }
   }
-  if (linked.empty()) return loaded;
-  linked.insert(ptx.begin(), ptx.end());
-  for (GpuObject& object : loaded) {
-    if (object.role == Role::relocatable) object.code = linked;
+  return linked;
+}
+
+/// The objects as the driver meets them. The inputs of a device link stand for its output, since
+/// they have the names. The file does not say which they are, so they are told by their targets.
+std::vector<GpuObject> loaded_objects(const std::vector<GpuObject>& objects) {
+  std::vector<GpuObject> loaded;
+  std::set<const GpuObject*> replaced;
+  std::set<Code> links;
+  for (const GpuObject& output : objects) {
+    if (output.role != Role::device_linked || output.empty) continue;
+    std::vector<const GpuObject*> inputs;
+    for (const GpuObject& input : objects) {
+      const bool own = input.role == Role::relocatable && input.owner != Owner::nvidia;
+      if (own && share_a_card(input.code, output.code)) inputs.push_back(&input);
+    }
+    if (inputs.empty()) continue;
+    replaced.insert(&output);
+    replaced.insert(inputs.begin(), inputs.end());
+    if (!links.insert(output.code).second) continue;
+    const Code code = with_shared_ptx(output.code, inputs);
+    for (const GpuObject* input : inputs) loaded.emplace_back(*input).code = code;
+  }
+  for (const GpuObject& object : objects) {
+    if (!object.empty && replaced.count(&object) == 0) loaded.push_back(object);
   }
   return loaded;
 }
@@ -112,6 +109,7 @@ Library examine(const Binary& binary, const Platform& platform) {
     }
     library.verdict = std::max(library.verdict, group.verdict);
   }
+  if (library.groups.empty() && binary.has_lto_objects) library.verdict = Verdict::unknown;
   return library;
 }
 

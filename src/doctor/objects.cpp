@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "core/text.hpp"
-#include "doctor/fatbin.hpp"
 
 namespace flow3d::doctor {
 namespace {
@@ -17,9 +16,6 @@ using Role = GpuObject::Role;
 
 /// Each object's index, by the address of its container and by that of its wrapper.
 using Addresses = std::map<std::uint64_t, std::size_t>;
-
-/// Per image. An empty one takes 1.4 to 1.7 kB, and one with a single short kernel over 3 kB.
-constexpr std::size_t most_bytes_of_empty_image = 2500;
 
 /// Each object registers its container at start-up through a wrapper of three words: a magic number
 /// with a version, the container's address, and more. CUDA's fatbinary_section.h defines it.
@@ -46,7 +42,8 @@ std::string kernel_name(std::string_view symbol) {
   if (!plain) return "";
   std::string_view name = plain.get();
   if (starts_with(name, "void ")) name.remove_prefix(5);
-  if (starts_with(name, "cub::")) return "";  // Every file that includes Thrust has some of these.
+  // Every file that includes Thrust or Kokkos has some of these.
+  if (starts_with(name, "cub::") || starts_with(name, "Kokkos::Impl::")) return "";
   return std::string(name.substr(0, name.find_first_of("<(", 1)));
 }
 
@@ -87,23 +84,34 @@ void name_objects(Elf* elf, const Addresses& addresses, std::vector<GpuObject>& 
   finish_file();
 }
 
-}  // namespace
-
-std::vector<GpuObject> read_gpu_objects(Elf* elf) {
+std::vector<GpuObject> list_objects(Elf* elf, const Enough& enough, Addresses& addresses) {
   std::vector<GpuObject> objects;
-  Addresses addresses;
   for (const auto& [name, role] :
        {std::pair{".nv_fatbin", Role::ordinary}, {"__nv_relfatbin", Role::relocatable}}) {
     const Section section = find_section(elf, name);
-    for (const FatBinary& container : read_fat_binaries(section.bytes)) {
+    for (const FatBinary& container : read_fat_binaries(section.bytes, enough)) {
       if (container.code.empty()) continue;
       addresses.emplace(section.address + container.offset, objects.size());
       GpuObject& object = objects.emplace_back();
       object.code = container.code;
       object.role = role;
-      object.tiny = container.bytes <= most_bytes_of_empty_image * container.code.size();
+      // Another object's kernel may need this one's functions or variables.
+      object.empty = container.empty && role != Role::relocatable;
     }
   }
+  return objects;
+}
+
+}  // namespace
+
+std::vector<GpuObject> list_gpu_objects(Elf* elf, const Enough& enough) {
+  Addresses unused;
+  return list_objects(elf, enough, unused);
+}
+
+std::vector<GpuObject> read_gpu_objects(Elf* elf) {
+  Addresses addresses;
+  std::vector<GpuObject> objects = list_objects(elf, {}, addresses);
   if (objects.empty()) return objects;
 
   const Section wrappers = find_section(elf, ".nvFatBinSegment");

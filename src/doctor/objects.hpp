@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "doctor/code.hpp"
 #include "doctor/elf.hpp"
+#include "doctor/fatbin.hpp"
 #include "doctor/owners.hpp"
 
 namespace flow3d::doctor {
@@ -24,9 +24,12 @@ struct GpuObject {
     relocatable,    ///< An input of the device linker.
     device_linked,  ///< Its output.
   } role = Role::ordinary;
-  bool tiny = false;  ///< As small as code without any kernel is.
+  bool empty = false;  ///< It has no kernel, as in the object that nvcc adds to whatever it links.
 };
 
 std::vector<GpuObject> read_gpu_objects(Elf* elf);
+
+/// Without their names, or which of them are device-linked; and only until `enough` says so.
+std::vector<GpuObject> list_gpu_objects(Elf* elf, const Enough& enough);
 
 }  // namespace flow3d::doctor

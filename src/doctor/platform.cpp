@@ -62,11 +62,11 @@ std::pair<DriverState, std::string> explain(void* driver, int result) {
   switch (result) {
     case success:
     case no_device:
-      return {
-          DriverState::no_device,
-          fmt::format("NVIDIA's driver is installed, but no GPU is visible; {}. Change that, or "
-                      "ask the batch system or the container for a GPU",
-                      visible_devices())};
+      return {DriverState::no_device,
+              fmt::format(
+                  "no GPU is visible, although NVIDIA's driver is installed; {}. Change that, or "
+                  "ask the batch system or the container for a GPU",
+                  visible_devices())};
     case stub_library:
       return {
           DriverState::no_driver,

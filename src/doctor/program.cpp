@@ -9,7 +9,6 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "doctor/fatbin.hpp"
 
 namespace flow3d::doctor {
 namespace {
@@ -63,7 +62,7 @@ std::vector<fs::path> cached_paths(std::string_view cache, const std::string& na
 }
 
 /// Breadth first, as the loader goes. It loads one library of each name.
-Program follow(const std::string& path, const Finder& find) {
+Program follow(const std::string& path, const Finder& find, const Enough& enough = {}) {
   Program program{{read_binary(path)}, {}};
   const fs::path first = fs::canonical(path);
   const char* variable = std::getenv("LD_LIBRARY_PATH");
@@ -88,7 +87,7 @@ Program follow(const std::string& path, const Finder& find) {
       if (found.empty()) {
         program.missing.push_back({name, user});
       } else if (files.insert(fs::canonical(found)).second) {
-        program.binaries.push_back(read_binary(found));
+        program.binaries.push_back(read_binary(found, enough));
         names.insert(program.binaries.back().linkage.soname);
         inherited.push_back(rpaths);
       }
@@ -125,16 +124,16 @@ Program read_program(const std::string& path) {
   });
 }
 
-Program read_running_program() {
-  Program program =
-      follow("/proc/self/exe", [](const std::string& name, const Folders& /*folders*/) {
-        void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-        if (handle == nullptr) return std::string();
-        const link_map* library = nullptr;
-        dlinfo(handle, RTLD_DI_LINKMAP, &library);
-        dlclose(handle);
-        return tidied(library->l_name);
-      });
+Program read_running_program(const Enough& enough) {
+  const auto find_loaded = [](const std::string& name, const Folders& /*folders*/) {
+    void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr) return std::string();
+    const link_map* library = nullptr;
+    dlinfo(handle, RTLD_DI_LINKMAP, &library);
+    dlclose(handle);
+    return tidied(library->l_name);
+  };
+  Program program = follow("/proc/self/exe", find_loaded, enough);
   program.binaries[0].path = fs::read_symlink("/proc/self/exe");
   program.missing.clear();  // It runs, so the loader found a stand-in for each.
   return program;

@@ -24,6 +24,6 @@ Program read_program(const std::string& path);
 
 /// This process, with the libraries that it did load. Those opened later, as plug-ins, are left
 /// out.
-Program read_running_program();
+Program read_running_program(const Enough& enough);
 
 }  // namespace flow3d::doctor

@@ -37,7 +37,7 @@ std::string library_text(const Library& library) {
   text += line("  machine code", list(machine_code_targets(library.code)));
   text += line("  PTX", list(ptx_targets(library.code)));
   if (library.cuda > 0) text += line("  built with", "CUDA " + dotted(library.cuda) + " or later");
-  if (library.groups.empty()) text += line("", "(all of it too small to hold a kernel)");
+  if (library.groups.empty()) text += line("", "(none of it holds a kernel)");
   if (library.groups.size() < 2) return text;
   for (const Group& group : library.groups) {
     text += line("  " + to_string(group.verdict), describe_members(group));
@@ -69,7 +69,9 @@ std::string file_text(const Diagnosis& file) {
 
 Report make_report(const std::vector<std::string>& files, const Platform& platform) {
   Report report{platform, {}, {}};
-  if (files.empty()) report.findings = diagnose(platform);
+  if (files.empty() && platform.cards.empty())
+    report.findings.push_back({true, "", platform.trouble});
+  if (const auto lack = find_lack_of_managed_access(platform)) report.findings.push_back(*lack);
   for (const std::string& file : files) {
     report.files.push_back(diagnose(read_program(file), platform));
     for (const Finding& finding : report.files.back().findings) {
@@ -91,7 +93,10 @@ std::string as_text(const Report& report) {
   if (report.platform.cards.empty() && any_fatal(report.findings) && !report.files.empty()) {
     text += "\nTo judge these files for a card elsewhere, name it, as in --arch 120.\n";
   }
-  if (!report.files.empty() && !any_fatal(report.findings)) text += "\nEverything can run.\n";
+  if (!report.files.empty() && !any_fatal(report.findings)) {
+    text += report.findings.empty() ? "\nEverything can run.\n"
+                                    : "\nNothing was found that cannot run.\n";
+  }
   return text;
 }
 

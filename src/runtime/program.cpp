@@ -65,6 +65,9 @@ bool launcher_is_foreign() {
                  "error: the launcher started {} ranks ({}), but flow3d's MPI, {}, sees only one. "
                  "Use the mpiexec of that MPI\n",
                  announced, size, mpi_version());
+    } else {
+      // The launcher kills all at the first failure, and these ranks cannot meet at a barrier.
+      std::this_thread::sleep_for(std::chrono::seconds(2));
     }
     return true;
   }

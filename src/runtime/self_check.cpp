@@ -12,8 +12,12 @@ SelfCheck check_self(const doctor::Platform& platform) {
   const Stopwatch stopwatch;
   SelfCheck check;
   doctor::Diagnosis diagnosis;
+  const auto is_native = [&](const doctor::Code& code) {
+    return !platform.cards.empty() && judge(code, platform.cards.front().capability,
+                                            platform.loading) == doctor::Verdict::native;
+  };
   try {
-    diagnosis = doctor::diagnose(doctor::read_running_program(), platform);
+    diagnosis = doctor::diagnose(doctor::read_running_program(is_native), platform);
   } catch (const std::runtime_error& error) {
     // The loader could use the file, so the run may well succeed.
     check.warnings.push_back(fmt::format("the libraries are not checked: {}", error.what()));

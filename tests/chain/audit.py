@@ -89,6 +89,19 @@ class Audit(Workshop):
         self.assert_says(self.configure(self.hypre(linked=[calls])), "another MPI (MPICH)")
         self.assert_says(self.configure(self.hypre(["HYPRE_SEQUENTIAL"])), "has no MPI")
 
+    def test_a_static_hypre_and_a_compiler_that_is_mpis(self):
+        option = self.hypre()
+        library = self.folder / "hypre/lib/libHYPRE.so"
+        library.unlink()
+        calls = self.write("calls.c", "int MPI_Bcast(); int all() { return MPI_Bcast(); }")
+        self.make("cc", "-c", "-fPIC", calls, f"{library}.c", "-DBIG=long", "-DREAL=double",
+                  "-DRELEASE=0")
+
+        self.make("ar", "rc", library.with_suffix(".a"), "libHYPRE.so.o")
+        self.assert_says(self.configure(option), "global index width is 64 bits")
+        self.make("ar", "rc", library.with_suffix(".a"), "calls.o")
+        self.assert_says(self.configure(option, "-DCMAKE_C_COMPILER=mpicc"), "another MPI (MPICH)")
+
     def test_index_width(self):
         self.assert_says(self.configure(self.hypre(big="long")),
                          "global index width is 64 bits, and theirs is 32", "HYPRE_ENABLE_MIXEDINT")

@@ -34,6 +34,13 @@ class WithoutGpu(Workshop):
         self.install_driver(version=10020)
         self.assert_says(self.flow3d(status=4), "the driver is too old: it supports CUDA 10.2")
 
+    def test_all_of_its_code_has_ptx_for_later_cards(self):
+        if os.environ["FLOW3D_ARCHITECTURE"].endswith(("-real", "a", "f")):
+            self.skipTest("this architecture reaches no later card")
+        libraries = self.doctor("--arch", "990", os.environ["FLOW3D_PROGRAM"])["files"][0]
+        self.assertIn(("flow3d", "JIT"),
+                      [(each["owner"], each["verdict"]) for each in libraries["libraries"]])
+
     def test_another_card(self):
         self.install_driver(cards="35", version=99000)
         self.assert_says(self.flow3d(status=4), "libflow3d.so) cannot run on the Test Card, which "

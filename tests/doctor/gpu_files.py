@@ -61,7 +61,7 @@ class GpuFiles(Workshop):
         self.make("ar", "rc", "libold.a", self.gpu_object("hypre_scan", real(80)),
                   self.gpu_object("sort", real(80)))
         # Linked without an architecture, so that nvcc adds empty code for its default one.
-        self.make("nvcc", self.main("hypre_scan", "sort", "own"),
+        self.make("nvcc", "-O3", self.main("hypre_scan", "sort", "own"),
                   self.gpu_object("own", "-arch=sm_90"), "libold.a", "-o", "program")
 
         def groups(file):
@@ -84,6 +84,28 @@ class GpuFiles(Workshop):
             self.make("nvcc", "-arch=sm_80", main, scan, self.gpu_object("sort", flag, "-rdc=true"),
                       "-o", "program")
             self.assertEqual(self.verdicts("program", 80, 90), ["native", on_90])
+
+    def test_each_device_link_is_judged_apart(self):
+        parts = []
+        for name, card in ("scan", 80), ("sort", 90):
+            parts += [self.gpu_object(name, real(card), "-rdc=true"), f"{name}_linked.o"]
+            self.make("nvcc", real(card), "-dlink", parts[-2], "-o", parts[-1])
+        self.make("nvcc", "--no-device-link", self.main("scan", "sort"), *parts, "-o", "program")
+
+        groups = self.library("--arch", "90", "program", status=4)["groups"]
+        self.assertEqual([(group["verdict"], group["names"]) for group in groups],
+                         [("cannot run", ["scan (scan_kernel)"]),
+                          ("native", ["sort (sort_kernel)"])])
+
+    def test_only_an_object_without_a_kernel_is_harmless(self):
+        for code, verdict in ("", "no GPU code"), ("__global__ void idle() {}", "cannot run"):
+            self.make("nvcc", "-c", real(75), "-Xfatbin=-compress-all", self.write("a.cu", code))
+            self.assertEqual(self.verdicts("a.o", 90), [verdict])
+
+    def test_code_hidden_by_link_time_optimisation_is_unknown(self):
+        file = self.gpu_object("scan", real(80), "-Xcompiler=-flto")
+        self.assertEqual(self.verdicts(file, 90), ["unknown"])
+        self.assert_says(self.said, "only in the linked program")
 
     def test_the_driver_and_its_switches(self):
         file = self.gpu_object("scan", "-arch=sm_80")
