@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -47,41 +48,44 @@ std::string kernel_name(std::string_view symbol) {
   return std::string(name.substr(0, name.find_first_of("<(", 1)));
 }
 
-/// The local symbols of each source file stand together in the table, after one with its name. One
-/// of them marks its container or its wrapper.
-void name_objects(Elf* elf, const Addresses& addresses, std::vector<GpuObject>& objects) {
-  std::string_view file;
+/// The symbols of one source file, and the objects that they mark.
+struct SourceFile {
+  std::string_view name;
   std::vector<std::string_view> symbols;
-  std::vector<GpuObject*> marked;
-  const auto finish_file = [&] {
-    for (GpuObject* object : marked) {
-      object->source = source_name(file);
-      if (object->owner == Owner::unknown) object->owner = owner_of_file(object->source);
-      for (const std::string_view symbol : symbols) {
-        if (object->owner == Owner::unknown) object->owner = owner_of_symbol(symbol);
-        if (object->kernel.empty()) object->kernel = kernel_name(symbol);
-      }
-    }
-    symbols.clear();
-    marked.clear();
-  };
+  std::set<GpuObject*> objects;
+};
 
+void name_objects(const SourceFile& file) {
+  for (GpuObject* object : file.objects) {
+    object->source = source_name(file.name);
+    if (object->owner == Owner::unknown) object->owner = owner_of_file(object->source);
+    for (const std::string_view symbol : file.symbols) {
+      if (object->owner == Owner::unknown) object->owner = owner_of_symbol(symbol);
+      if (object->kernel.empty()) object->kernel = kernel_name(symbol);
+    }
+  }
+}
+
+/// The local symbols of each source file stand together in the table, after one with its name. In a
+/// linked file, one of them marks its container or its wrapper.
+void read_names(Elf* elf, const Addresses& addresses, std::vector<GpuObject>& objects) {
   const bool linked = is_linked(elf);
+  SourceFile file;
   for_each_symbol(elf, Symbols::all, [&](const Symbol& symbol) {
     if (symbol.source_file) {
-      finish_file();
-      file = symbol.name;
-      if (!linked && objects.size() == 1) marked = {objects.data()};
-    } else if (symbol.section != 0 && (symbol.local || !linked)) {
-      symbols.push_back(symbol.name);
-      const auto found = addresses.find(symbol.address);
-      if (!linked || symbol.name.empty() || found == addresses.end()) return;
-      GpuObject& object = objects[found->second];
-      if (is_hidden_by_nvidia(symbol.name)) object.owner = Owner::nvidia;
-      if (!contains(marked, &object)) marked.push_back(&object);
+      name_objects(std::exchange(file, {symbol.name, {}, {}}));
+      if (!linked && objects.size() == 1) file.objects = {objects.data()};
+      return;
     }
+    if (symbol.section == 0 || symbol.name.empty() || (linked && !symbol.local)) return;
+    file.symbols.push_back(symbol.name);
+    const auto marked = addresses.find(symbol.address);
+    if (!linked || marked == addresses.end()) return;
+    GpuObject& object = objects[marked->second];
+    if (is_hidden_by_nvidia(symbol.name)) object.owner = Owner::nvidia;
+    file.objects.insert(&object);
   });
-  finish_file();
+  name_objects(file);
 }
 
 std::vector<GpuObject> list_objects(Elf* elf, const Enough& enough, Addresses& addresses) {
@@ -123,7 +127,7 @@ std::vector<GpuObject> read_gpu_objects(Elf* elf) {
     addresses.emplace(wrappers.address + at * sizeof(std::uint64_t), object);
     if (words[at] == device_linked_wrapper) objects[object].role = Role::device_linked;
   }
-  name_objects(elf, addresses, objects);
+  read_names(elf, addresses, objects);
   return objects;
 }
 

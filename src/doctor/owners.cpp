@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -28,15 +29,12 @@ std::string_view outermost_name(std::string_view symbol) {
 
 /// Only advice depends on these names. A card that is not here gets a vaguer sentence.
 std::string kokkos_option(int capability) {
-  const char* generation = capability == 75        ? "TURING"
-                           : capability == 89      ? "ADA"
-                           : capability / 10 == 7  ? "VOLTA"
-                           : capability / 10 == 8  ? "AMPERE"
-                           : capability / 10 == 9  ? "HOPPER"
-                           : capability / 10 == 10 ? "BLACKWELL"
-                           : capability / 10 == 12 ? "BLACKWELL"
-                                                   : "<generation>";
-  return fmt::format("-DKokkos_ARCH_{}{}=ON", generation, capability);
+  // By the first card of each generation.
+  const std::map<int, const char*> names{{0, "<generation>"}, {70, "VOLTA"},        {75, "TURING"},
+                                         {80, "AMPERE"},      {89, "ADA"},          {90, "HOPPER"},
+                                         {100, "BLACKWELL"},  {130, "<generation>"}};
+  return fmt::format("-DKokkos_ARCH_{}{}=ON", std::prev(names.upper_bound(capability))->second,
+                     capability);
 }
 
 }  // namespace

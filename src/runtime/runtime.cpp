@@ -64,6 +64,12 @@ std::pair<doctor::Platform, int> choose_gpu(int rank_on_node) {
   return {platform, gpu};
 }
 
+std::string describe_processor() {
+  if (config::has_gpu) return describe(this_machine.card);
+  const int threads = device::concurrency();
+  return fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
+}
+
 }  // namespace
 
 Runtime::Runtime(LibraryCheck library_check) {
@@ -83,13 +89,8 @@ Runtime::Runtime(LibraryCheck library_check) {
   this_machine.gpu_aware_mpi = choose_halo_path(MPI_COMM_WORLD);
 #endif
   device::start(gpu, thread_count(place.ranks));
-
-  const int threads = device::concurrency();
-  const std::string processor =
-      config::has_gpu ? describe(this_machine.card)
-                      : fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
   this_machine.hosts = gather(MPI_COMM_WORLD, host_name());
-  this_machine.devices = gather(MPI_COMM_WORLD, processor);
+  this_machine.devices = gather(MPI_COMM_WORLD, describe_processor());
 }
 
 Runtime::~Runtime() {
