@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <thread>
@@ -27,6 +28,10 @@ std::optional<Error> failure_of(const std::function<void()>& work) {
   } catch (const std::bad_alloc&) {
     return Error(ExitStatus::machine, "out of host memory; spread the problem over more nodes");
   } catch (const std::exception& error) {
+    if (std::strstr(error.what(), "cudaErrorNoKernelImageForDevice") != nullptr) {
+      return Error(ExitStatus::machine,
+                   fmt::format("{} (flow3d-doctor names the library)", error.what()));
+    }
     return Error(ExitStatus::bug, fmt::format("{} (this is a bug in flow3d)", error.what()));
   }
 }
