@@ -70,6 +70,14 @@ function(flow3d_use_device_compiler kernels library)
   endif()
   kokkos_compilation(TARGET ${targets})
 
+  # Kokkos 4 calls the driver, which a machine for building may lack. The toolkit's stub serves for
+  # linking, but lacks the name that the linker looks for.
+  set(stubs ${PROJECT_BINARY_DIR}/driver-stub)
+  get_target_property(driver CUDA::cuda_driver LOCATION)
+  file(MAKE_DIRECTORY ${stubs})
+  file(CREATE_LINK ${driver} ${stubs}/libcuda.so.1 SYMBOLIC)
+  target_link_options(${library} INTERFACE LINKER:-rpath-link,${stubs})
+
   # Kokkos' nvcc_wrapper takes the first nvcc on PATH. Behind ccache it would not be called at all.
   cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH folder)
   set(with_nvcc ${PROJECT_BINARY_DIR}/with-nvcc)
