@@ -5,6 +5,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/audit/Libraries.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/audit/Kokkos.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/audit/Hypre.cmake)
 
+string(REGEX MATCH "^[0-9]+" capability "${CMAKE_CUDA_ARCHITECTURES}")
+
 message(CHECK_START "Auditing the dependencies")
 audit_kokkos()
 if(FLOW3D_HAS_HYPRE)

@@ -70,13 +70,16 @@ function(flow3d_use_device_compiler kernels library)
   endif()
   kokkos_compilation(TARGET ${targets})
 
-  # Kokkos 4 calls the driver, which a machine for building may lack. The toolkit's stub serves for
-  # linking, but lacks the name that the linker looks for.
-  set(stubs ${PROJECT_BINARY_DIR}/driver-stub)
-  get_target_property(driver CUDA::cuda_driver LOCATION)
-  file(MAKE_DIRECTORY ${stubs})
-  file(CREATE_LINK ${driver} ${stubs}/libcuda.so.1 SYMBOLIC)
-  target_link_options(${library} INTERFACE LINKER:-rpath-link,${stubs})
+  # Kokkos 4 calls the driver. If that were linked, not even --help would work without one. So these
+  # calls are bound when first made, by which time doctor/platform.cpp has loaded the driver.
+  if(TARGET Kokkos::CUDA)
+    get_target_property(needs Kokkos::CUDA INTERFACE_LINK_LIBRARIES)
+    if(CUDA::cuda_driver IN_LIST needs)
+      list(REMOVE_ITEM needs CUDA::cuda_driver)
+      set_target_properties(Kokkos::CUDA PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
+      target_link_options(${library} PRIVATE LINKER:-z,lazy INTERFACE LINKER:--allow-shlib-undefined)
+    endif()
+  endif()
 
   # Kokkos' nvcc_wrapper takes the first nvcc on PATH. Behind ccache it would not be called at all.
   cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH folder)

@@ -1,6 +1,8 @@
 configure_file(core/config.hpp.in core/config.hpp)
 configure_file(core/config.cpp.in core/config.cpp)
 
+find_package(Threads REQUIRED)
+
 # The two layers that know nothing of Kokkos, MPI or CUDA, and make up flow3d-doctor.
 add_library(flow3d_doctor OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/core/config.cpp core/files.cpp core/log.cpp core/text.cpp
@@ -10,7 +12,7 @@ add_library(flow3d_doctor OBJECT
 target_include_directories(flow3d_doctor PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(flow3d_doctor SYSTEM PRIVATE ${ELF_INCLUDE_DIR})
 target_link_libraries(flow3d_doctor PUBLIC fmt::fmt
-                      PRIVATE ${ELF_LIBRARY} ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
+                      PRIVATE ${ELF_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads nlohmann_json::nlohmann_json)
 if(FLOW3D_DOCTOR_ONLY)
   return()
 endif()
@@ -31,7 +33,8 @@ add_library(flow3d_host OBJECT
   deck/attributes.cpp deck/case.cpp deck/element.cpp deck/geos_names.cpp deck/read_geometry.cpp
   deck/read_regions.cpp deck/read_schedule.cpp deck/read_solver.cpp deck/read_specifications.cpp
   deck/read_table.cpp deck/shape.cpp deck/table.cpp deck/vocabulary.cpp
-  runtime/collective.cpp runtime/program.cpp runtime/runtime.cpp runtime/self_check.cpp
+  runtime/collective.cpp runtime/launcher.cpp runtime/program.cpp runtime/runtime.cpp
+  runtime/self_check.cpp
   sparse/distribution.cpp sparse/entries.cpp sparse/halo.cpp sparse/products.cpp
   solvers/defect_correction.cpp solvers/kokkos_iteration.cpp solvers/linear_solver.cpp
   solvers/settings.cpp solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp

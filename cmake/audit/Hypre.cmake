@@ -22,7 +22,6 @@ function(audit_hypre_options hypre)
   if(HYPRE_SEQUENTIAL IN_LIST options)
     refuse("${hypre} has no MPI. Rebuild it with -D${switch}_MPI=ON (configure: --with-MPI).")
   elseif(FLOW3D_HAS_CUDA AND NOT HYPRE_USING_CUDA IN_LIST options)
-    string(REGEX MATCH "^[0-9]+" capability "${CMAKE_CUDA_ARCHITECTURES}")
     refuse("${hypre} has no GPU support, and Kokkos has. Rebuild it with -D${switch}_CUDA=ON "
            "-DHYPRE_CUDA_SM=${capability} -DCMAKE_CUDA_ARCHITECTURES=${capability} (configure: "
            "--with-cuda --with-gpu-arch=${capability}), or give flow3d -DFLOW3D_ENABLE_HYPRE=OFF.")

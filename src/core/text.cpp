@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 namespace flow3d {
@@ -61,6 +62,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }
 
 std::optional<int> parse_integer(std::string_view text) { return parse_number<int>(text); }
+
+int number_in_environment(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? parse_integer(text).value_or(0) : 0;
+}
 
 std::string excerpt(std::string_view text) {
   std::string shown(text.substr(0, longest_excerpt));

@@ -23,6 +23,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::optional<double> parse_real(std::string_view text);
 std::optional<int> parse_integer(std::string_view text);
 
+/// 0 if the variable is not set, or holds no integer.
+int number_in_environment(const char* variable);
+
 /// A user's text as a message shows it: on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);
 

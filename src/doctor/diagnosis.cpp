@@ -54,8 +54,12 @@ std::string rebuilding(const Group& group) {
   return fmt::to_string(fmt::join(sentences, ". "));
 }
 
-/// Why code that fits the card is not loaded, as the end of a sentence; or nothing.
-std::string obstacle(const Group& group, const Loading& loading) {
+/// What to say of code that does fit the card, up to where rebuilding is offered; or nothing.
+std::string alternative(const Group& group, const Loading& loading) {
+  if (group.verdict == Verdict::jit) {
+    return ". The driver compiles that at first use, and in every run if its cache is off or not "
+           "kept. To avoid the wait,";
+  }
   const auto runs = [&](const Loading& other) {
     return judge(group.code, group.card.capability, other) != Verdict::cannot_run;
   };
@@ -76,16 +80,9 @@ Finding misfit(const Library& library, const Group& group, const Loading& loadin
                                        fatal ? "cannot run" : "runs by JIT",
                                        card_in_words(group.card), holdings(group.code));
   std::string cure = rebuilding(group);
-  std::string link = fatal
-                         ? obstacle(group, loading)
-                         : ". The driver compiles that at first use, and in every run if its cache "
-                           "is off or not kept. To avoid the wait,";
-  if (link.empty()) {
-    link = ".";
-  } else {
-    cure[0] = static_cast<char>(std::tolower(cure[0]));
-  }
-  return {fatal, library.path, fmt::format("{}{} {}", fact, link, cure)};
+  const std::string other = alternative(group, loading);
+  if (!other.empty()) cure[0] = static_cast<char>(std::tolower(cure[0]));
+  return {fatal, library.path, fmt::format("{}{} {}", fact, other.empty() ? "." : other, cure)};
 }
 
 void find_misfits(const Platform& platform, Diagnosis& diagnosis) {

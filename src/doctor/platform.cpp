@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdlib>
 
+#include "core/text.hpp"
+
 namespace flow3d::doctor {
 namespace {
 
@@ -49,11 +51,6 @@ std::string visible_devices() {
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
   return visible != nullptr ? fmt::format("CUDA_VISIBLE_DEVICES is set to '{}'", visible)
                             : "CUDA_VISIBLE_DEVICES is not set";
-}
-
-bool is_on(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && std::atoi(value) == 1;
 }
 
 std::pair<DriverState, std::string> explain(void* driver, int result) {
@@ -100,8 +97,8 @@ std::string to_string(DriverState state) {
 
 Platform this_platform() {
   Platform platform;
-  // Never closed: the driver starts threads of its own.
-  void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  // Never closed: the driver starts threads of its own. Global, since Kokkos 4 calls it too.
+  void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_GLOBAL);
   if (driver == nullptr) {
     platform.state = DriverState::no_driver;
     platform.trouble =
@@ -113,8 +110,8 @@ Platform this_platform() {
   if (int version = 0; call(driver, "cuDriverGetVersion", &version) == success) {
     platform.loading.driver = version;
   }
-  platform.loading.machine_code = !is_on("CUDA_FORCE_PTX_JIT");
-  platform.loading.ptx = !is_on("CUDA_DISABLE_PTX_JIT");
+  platform.loading.machine_code = number_in_environment("CUDA_FORCE_PTX_JIT") != 1;
+  platform.loading.ptx = number_in_environment("CUDA_DISABLE_PTX_JIT") != 1;
 
   int count = 0;
   int result = call(driver, "cuInit", 0U);

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <set>
 
 #include "core/files.hpp"
@@ -81,16 +82,20 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
     const Folders rpaths = folders_of(has_runpath ? "" : linkage.rpath, origin) + inherited[i];
     const Folders folders = has_runpath ? from_environment + folders_of(linkage.runpath, origin)
                                         : rpaths + from_environment;
+    // Side by side, since with a cold file cache the time goes in waiting.
+    std::vector<std::future<Binary>> reads;
     for (const std::string& name : linkage.needed) {
       if (!names.insert(name).second) continue;
       const std::string found = find(name, folders);
       if (found.empty()) {
         program.missing.push_back({name, user});
       } else if (files.insert(fs::canonical(found)).second) {
-        program.binaries.push_back(read_binary(found, enough));
-        names.insert(program.binaries.back().linkage.soname);
-        inherited.push_back(rpaths);
+        reads.push_back(std::async(std::launch::async, read_binary, found, enough));
       }
+    }
+    for (std::future<Binary>& read : reads) {
+      names.insert(program.binaries.emplace_back(read.get()).linkage.soname);
+      inherited.push_back(rpaths);
     }
   }
   return program;

@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <optional>
@@ -12,9 +11,8 @@
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 #include "runtime/collective.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/launcher.hpp"
 
 namespace flow3d {
 namespace {
@@ -48,35 +46,6 @@ bool all_failed(MPI_Comm failures) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return reached != 0;
-}
-
-/// 0 if the variable is not set.
-int number_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? parse_integer(text).value_or(0) : 0;
-}
-
-/// Under the launcher of another MPI, each process takes itself for the only one, and the job would
-/// run once for each. Says so on the launcher's first rank.
-bool launcher_is_foreign() {
-  if (size_of(MPI_COMM_WORLD) > 1) return false;
-  for (const auto& [size, rank] :
-       {std::pair{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}}) {
-    const int announced = number_in(size);
-    if (announced == 1) return false;
-    if (announced == 0) continue;
-    if (number_in(rank) == 0) {
-      fmt::print(stderr,
-                 "error: the launcher started {} ranks ({}), but flow3d's MPI, {}, sees only one. "
-                 "Use the mpiexec of that MPI\n",
-                 announced, size, mpi_version());
-    } else {
-      // The launcher kills all at the first failure, and these ranks cannot meet at a barrier.
-      std::this_thread::sleep_for(std::chrono::seconds(2));
-    }
-    return true;
-  }
-  return false;
 }
 
 }  // namespace

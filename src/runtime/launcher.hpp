@@ -1,0 +1,9 @@
+#pragma once
+
+namespace flow3d {
+
+/// Under the launcher of another MPI, each process takes itself for the only one, and the job would
+/// run once for each. Says so on the launcher's first rank.
+bool launcher_is_foreign();
+
+}  // namespace flow3d
