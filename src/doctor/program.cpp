@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <future>
 #include <set>
+#include <utility>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -73,6 +74,7 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
   std::set<std::string> names{program.binaries[0].linkage.soname};
   std::set<fs::path> files{first};
   std::vector<Folders> inherited(1);  // For each binary, the RPATHs of those that led to it.
+  std::vector<std::future<Binary>> reads;
   for (std::size_t i = 0; i < program.binaries.size(); ++i) {
     const std::string user = program.binaries[i].path;
     const Linkage linkage = program.binaries[i].linkage;
@@ -82,8 +84,6 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
     const Folders rpaths = folders_of(has_runpath ? "" : linkage.rpath, origin) + inherited[i];
     const Folders folders = has_runpath ? from_environment + folders_of(linkage.runpath, origin)
                                         : rpaths + from_environment;
-    // Side by side, since with a cold file cache the time goes in waiting.
-    std::vector<std::future<Binary>> reads;
     for (const std::string& name : linkage.needed) {
       if (!names.insert(name).second) continue;
       const std::string found = find(name, folders);
@@ -91,11 +91,15 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
         program.missing.push_back({name, user});
       } else if (files.insert(fs::canonical(found)).second) {
         reads.push_back(std::async(std::launch::async, read_binary, found, enough));
+        inherited.push_back(rpaths);
       }
     }
-    for (std::future<Binary>& read : reads) {
+
+    // A whole generation is read side by side, since with a cold file cache the time goes in
+    // waiting.
+    if (i + 1 < program.binaries.size()) continue;
+    for (std::future<Binary>& read : std::exchange(reads, {})) {
       names.insert(program.binaries.emplace_back(read.get()).linkage.soname);
-      inherited.push_back(rpaths);
     }
   }
   return program;
