@@ -1,8 +1,6 @@
 configure_file(core/config.hpp.in core/config.hpp)
 configure_file(core/config.cpp.in core/config.cpp)
 
-find_package(Threads REQUIRED)
-
 # The two layers that know nothing of Kokkos, MPI or CUDA, and make up flow3d-doctor.
 add_library(flow3d_doctor OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/core/config.cpp core/files.cpp core/log.cpp core/text.cpp
@@ -12,7 +10,7 @@ add_library(flow3d_doctor OBJECT
 target_include_directories(flow3d_doctor PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(flow3d_doctor SYSTEM PRIVATE ${ELF_INCLUDE_DIR})
 target_link_libraries(flow3d_doctor PUBLIC fmt::fmt
-                      PRIVATE ${ELF_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads nlohmann_json::nlohmann_json)
+                      PRIVATE ${ELF_LIBRARY} ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
 if(FLOW3D_DOCTOR_ONLY)
   return()
 endif()

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <gelf.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -106,10 +105,6 @@ void for_each_elf(const std::string& path,
   if (!file.is_open()) throw bad_input(std::strerror(errno));
   const Handle whole =
       std::filesystem::is_regular_file(path) ? file.map() : Handle(nullptr, elf_end);
-  // Only scattered pages are read. With a cold file cache, fetching their surroundings too would
-  // take most of the time.
-  std::size_t size = 0;
-  if (char* bytes = elf_rawfile(whole.get(), &size)) madvise(bytes, size, MADV_RANDOM);
   switch (elf_kind(whole.get())) {
     case ELF_K_AR: return for_each_member(file, whole.get(), visit);
     case ELF_K_ELF: check_readable(whole.get()); return visit(whole.get(), "");

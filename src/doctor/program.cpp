@@ -5,9 +5,7 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <future>
 #include <set>
-#include <utility>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -74,7 +72,6 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
   std::set<std::string> names{program.binaries[0].linkage.soname};
   std::set<fs::path> files{first};
   std::vector<Folders> inherited(1);  // For each binary, the RPATHs of those that led to it.
-  std::vector<std::future<Binary>> reads;
   for (std::size_t i = 0; i < program.binaries.size(); ++i) {
     const std::string user = program.binaries[i].path;
     const Linkage linkage = program.binaries[i].linkage;
@@ -90,16 +87,10 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
       if (found.empty()) {
         program.missing.push_back({name, user});
       } else if (files.insert(fs::canonical(found)).second) {
-        reads.push_back(std::async(std::launch::async, read_binary, found, enough));
+        program.binaries.push_back(read_binary(found, enough));
+        names.insert(program.binaries.back().linkage.soname);
         inherited.push_back(rpaths);
       }
-    }
-
-    // A whole generation is read side by side, since with a cold file cache the time goes in
-    // waiting.
-    if (i + 1 < program.binaries.size()) continue;
-    for (std::future<Binary>& read : std::exchange(reads, {})) {
-      names.insert(program.binaries.emplace_back(read.get()).linkage.soname);
     }
   }
   return program;
