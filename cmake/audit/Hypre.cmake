@@ -71,6 +71,28 @@ function(audit_hypre_mpi hypre)
   endforeach()
 endfunction()
 
+# For the file just examined. Kokkos Kernels' calls would be bound to the BLAS that it brings along.
+function(audit_hypre_blas hypre)
+  get_target_property(own flow3d::kokkos INTERFACE_INCLUDE_DIRECTORIES)
+  find_file(header KokkosKernels_config.h PATHS ${own} ${KokkosKernels_DIR}/../../../include
+            NO_DEFAULT_PATH NO_CACHE)
+  if(header)
+    file(STRINGS ${header} setting LIMIT_COUNT 1 REGEX "#.* KOKKOSKERNELS_ENABLE_TPL_BLAS( |$)")
+  endif()
+  string(JSON libraries GET "${report}" files 0 libraries)
+  json_indices(indices "${libraries}")
+  foreach(i ${indices})
+    string(JSON bits GET "${libraries}" ${i} blas_bits)
+    string(JSON path GET "${libraries}" ${i} path)
+    if(setting MATCHES "^#define" AND bits EQUAL 64)
+      refuse("${hypre} brings a BLAS with an index width of 64 bits (${path}), which Kokkos Kernels "
+             "would call with 32. Rebuild hypre with -DHYPRE_ENABLE_HYPRE_BLAS=ON "
+             "-DHYPRE_ENABLE_HYPRE_LAPACK=ON, or Kokkos Kernels with "
+             "-DKokkosKernels_ENABLE_TPL_BLAS=OFF.")
+    endif()
+  endforeach()
+endfunction()
+
 # All index widths and precisions share their symbols' names, so the wrong library would link.
 function(audit_hypre_widths hypre)
   if(CMAKE_CROSSCOMPILING)
@@ -109,6 +131,7 @@ function(audit_hypre)
   elseif(FLOW3D_HAS_CUDA)
     audit_gpu_code(hypre)
   endif()
+  audit_hypre_blas("${hypre}")
   audit_hypre_mpi("${hypre}")
   audit_hypre_widths("${hypre}")
 endfunction()

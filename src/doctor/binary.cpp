@@ -41,6 +41,10 @@ void read_member(Elf* elf, const std::string& member, const Enough& enough, Bina
 
   const auto note = [&](const Symbol& symbol) {
     note_mpi(symbol, binary);
+    // Only its name tells a BLAS's width: libblas64, libopenblas64, libmkl_intel_ilp64.
+    if (symbol.name == "daxpy_" && symbol.section != 0 && !soname.empty()) {
+      binary.blas_bits = soname.find("64") < soname.find(".so") ? 64 : 32;
+    }
     if (symbol.name == "__gnu_lto_slim" && !is_linked(elf)) binary.has_lto_objects = true;
   };
   // A shared library shows its MPI in the short table, where a program need not.

@@ -22,6 +22,7 @@ struct Binary {
   bool has_lto_objects = false;  ///< Made with -flto, which hides their GPU code until linking.
   bool is_mpi = false;           ///< It is an MPI, or holds one.
   MpiFamily mpi_family = MpiFamily::none;
+  int blas_bits = 0;  ///< If it is a shared BLAS, the width of its integers.
 };
 
 /// A file that cannot be read is bad input. NVIDIA's libraries are large, and one object that fits

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -130,18 +131,37 @@ void find_missing(const Program& program, std::vector<Finding>& findings) {
   }
 }
 
+/// A shared library's path, and who asks for it.
+std::string with_users(const Program& program, const Binary& library) {
+  const std::string name = std::filesystem::path(library.path).filename();
+  std::vector<std::string> users;
+  for (const Binary& user : program.binaries) {
+    if (contains(user.linkage.needed, name)) users.push_back(user.path);
+  }
+  if (users.empty()) return library.path;
+  return fmt::format("{} (for {})", library.path, fmt::join(users, ", "));
+}
+
+/// Both widths have the same names, so the loader binds every call to the first.
+void find_second_blas(const Program& program, std::vector<Finding>& findings) {
+  std::map<int, std::string> by_width;
+  for (const Binary& blas : program.binaries) {
+    if (blas.blas_bits != 0) by_width.emplace(blas.blas_bits, with_users(program, blas));
+  }
+  if (by_width.size() < 2) return;
+  findings.push_back(
+      {false, "",
+       fmt::format(
+           "two BLAS meet in one program: {} has 32-bit integers, and {} "
+           "64-bit ones. If both are called, it will crash: rebuild one's users on the other",
+           by_width[32], by_width[64])});
+}
+
 /// The loader binds every call to the first MPI, so whoever was compiled for the other one breaks.
 void find_second_mpi(const Program& program, std::vector<Finding>& findings) {
   std::vector<std::string> mpis;
   for (const Binary& mpi : program.binaries) {
-    if (!mpi.is_mpi) continue;
-    const std::string name = std::filesystem::path(mpi.path).filename();
-    std::vector<std::string> users;
-    for (const Binary& user : program.binaries) {
-      if (contains(user.linkage.needed, name)) users.push_back(user.path);
-    }
-    mpis.push_back(users.empty() ? mpi.path
-                                 : fmt::format("{} (for {})", mpi.path, fmt::join(users, ", ")));
+    if (mpi.is_mpi) mpis.push_back(with_users(program, mpi));
   }
   if (mpis.size() < 2) return;
   findings.push_back(
@@ -174,6 +194,7 @@ Diagnosis diagnose(const Program& program, const Platform& platform) {
   find_missing(program, diagnosis.findings);
   find_misfits(platform, diagnosis);
   find_second_mpi(program, diagnosis.findings);
+  find_second_blas(program, diagnosis.findings);
   return diagnosis;
 }
 

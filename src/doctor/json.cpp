@@ -43,6 +43,7 @@ Json library_json(const Library& library) {
           {"cuda", version(library.cuda)},
           {"is_mpi", library.is_mpi},
           {"mpi_family", or_null(to_string(library.mpi_family))},
+          {"blas_bits", library.blas_bits},
           {"groups", array_of(library.groups, group_json)}};
 }
 

@@ -92,6 +92,7 @@ Library examine(const Binary& binary, const Platform& platform) {
   library.owner = binary.owner;
   library.mpi_family = binary.mpi_family;
   library.is_mpi = binary.is_mpi;
+  library.blas_bits = binary.blas_bits;
   for (const GpuObject& object : binary.objects)
     library.code.insert(object.code.begin(), object.code.end());
   library.cuda = std::max(newest_cuda(library.code), runtime_version(binary.linkage));

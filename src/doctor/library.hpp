@@ -28,6 +28,7 @@ struct Library {
   CudaVersion cuda = 0;  ///< The newest release that it is known to be built with.
   MpiFamily mpi_family = MpiFamily::none;
   bool is_mpi = false;
+  int blas_bits = 0;
   std::vector<Group> groups;
   Verdict verdict = Verdict::no_gpu_code;  ///< That of the worst group.
 };

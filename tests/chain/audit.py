@@ -107,6 +107,11 @@ class Audit(Workshop):
                          "global index width is 64 bits, and theirs is 32", "HYPRE_ENABLE_MIXEDINT")
         self.configure(self.hypre(["HYPRE_MIXEDINT"], big="long"), refused=False)
 
+    def test_a_blas_of_another_width(self):
+        blas = self.shared_library("other/libblas64.so.3", "void daxpy_() {}")
+        self.assert_says(self.configure(self.hypre(linked=[blas, f"-Wl,-rpath,{blas.parent}"])),
+                         f"index width of 64 bits ({blas})", "-DKokkosKernels_ENABLE_TPL_BLAS=OFF")
+
     def test_precision(self):
         self.assert_says(self.configure(self.hypre(["HYPRE_SINGLE"], number="float")),
                          "has single precision", "-DHYPRE_ENABLE_SINGLE=OFF")

@@ -74,6 +74,15 @@ class Libraries(Workshop):
         self.doctor(self.program(first, hypre, "-Wl,-rpath,$ORIGIN"), status=4)
         self.assert_says(self.said, "two MPIs", f"{first} (for ./main)", f"{second} (for {hypre})")
 
+    def test_two_blas_clash_only_if_their_widths_differ(self):
+        narrow, other, wide = (self.shared_library(name, "void daxpy_() {}") for name in
+                               ("libblas.so.3", "libopenblas.so.64", "libblas64.so.3"))
+
+        self.doctor(self.program(narrow, other, "-Wl,-rpath,$ORIGIN"))
+        self.assertNotIn("two BLAS", self.said)
+        self.doctor(self.program(narrow, wide, "-Wl,-rpath,$ORIGIN"))
+        self.assert_says(self.said, f"{narrow} (for ./main) has 32", f"{wide} (for ./main) 64")
+
     def test_a_name_stays_text(self):
         name = 'a "b" \\ é\n.so'
         self.shared_library("liba.so").rename(self.folder / name)
