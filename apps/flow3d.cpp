@@ -1,8 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include "core/config.hpp"
-#include "core/log.hpp"
+#include "arguments.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
@@ -25,7 +24,6 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) 
   bool allow_empty_sets = false;
 
   CLI::App app("Runs a single-phase GEOS deck.", "flow3d");
-  app.set_version_flag("--version", fmt::format("flow3d {}", config::version));
   app.add_option("-i,--input", report.deck, "The deck")->required()->type_name("DECK");
   app.add_option("-o,--output", options.folder, "The output folder (default: this one)")
       ->type_name("DIR");
@@ -51,17 +49,9 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) 
       throw bad_input("flow3d does not support GEOS's option " + geos_option);
     });
   }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::CallForVersion& version) {
-    log_line("{}", version.what());
-    return std::nullopt;
-  } catch (const CLI::CallForHelp&) {
-    log_line("{}", app.help());
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw bad_input(fmt::format("{}; see flow3d --help", error.what()));
-  }
+  app.add_flag("!--no-reuse", options.reuse,
+               "Set up the preconditioner at every Newton iteration, and start each solve from 0");
+  if (!parse(app, argc, argv)) return std::nullopt;
 
   if (report.name.empty()) report.name = std::filesystem::path(report.deck).stem();
   if (app.count("-x") + app.count("-y") + app.count("-z") > 0) options.split = split;

@@ -9,6 +9,8 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(pugixml REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_package(Threads REQUIRED)
 
 if(FLOW3D_PINNED_CHAIN)
   include(${CMAKE_CURRENT_LIST_DIR}/PinnedChain.cmake)

@@ -22,20 +22,28 @@ target_link_libraries(flow3d_headers INTERFACE MPI::MPI_CXX fmt::fmt)
 # The files that include Kokkos. Only these go through the device compiler.
 add_library(flow3d_kernels OBJECT
   runtime/device.cpp
-  sparse/local_products.cpp sparse/matrix.cpp sparse/vector.cpp
+  sparse/local_products.cpp sparse/matrix.cpp sparse/spmv.cpp sparse/vector.cpp
+  solvers/multigrid/aggregates.cpp solvers/multigrid/border_kernels.cpp
+  solvers/multigrid/contraction.cpp solvers/multigrid/conversion.cpp solvers/multigrid/dense.cpp
+  solvers/multigrid/diagonal.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/inversion.cpp solvers/multigrid/level.cpp
+  solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp solvers/multigrid/pattern.cpp
   solvers/preconditioners/ilu.cpp
-  flow/assembly.cpp flow/connections.cpp)
+  flow/assembly.cpp flow/connections.cpp flow/jacobian.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
+  core/host_loops.cpp
   deck/attributes.cpp deck/case.cpp deck/element.cpp deck/geos_names.cpp deck/read_geometry.cpp
   deck/read_regions.cpp deck/read_schedule.cpp deck/read_solver.cpp deck/read_specifications.cpp
   deck/read_table.cpp deck/shape.cpp deck/table.cpp deck/vocabulary.cpp
-  runtime/collective.cpp runtime/launcher.cpp runtime/program.cpp runtime/runtime.cpp
-  runtime/self_check.cpp
+  runtime/arena.cpp runtime/collective.cpp runtime/launcher.cpp runtime/program.cpp
+  runtime/runtime.cpp runtime/self_check.cpp
   sparse/distribution.cpp sparse/entries.cpp sparse/halo.cpp sparse/products.cpp
-  solvers/defect_correction.cpp solvers/kokkos_iteration.cpp solvers/linear_solver.cpp
-  solvers/settings.cpp solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
+  solvers/defect_correction.cpp solvers/guesses.cpp solvers/kokkos_iteration.cpp
+  solvers/linear_solver.cpp solvers/sequence_solver.cpp solvers/settings.cpp
+  solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
+  solvers/multigrid/border.cpp solvers/multigrid/cycle.cpp solvers/multigrid/hierarchy.cpp
+  solvers/multigrid/iteration.cpp solvers/multigrid/replica.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
   solvers/preconditioners/levels.cpp solvers/preconditioners/polynomial.cpp
   mesh/cartesian.cpp mesh/partition.cpp mesh/sets.cpp
@@ -43,8 +51,11 @@ add_library(flow3d_host OBJECT
   output/cell_fields.cpp output/final_state.cpp output/plot_series.cpp output/report.cpp
   output/step_history.cpp output/vtu.cpp
   simulation/capacity.cpp simulation/events.cpp simulation/run_log.cpp simulation/simulation.cpp
-  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp)
-target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml nlohmann_json::nlohmann_json)
+  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp
+  bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
+  bench/results.cpp bench/rock.cpp bench/timing.cpp)
+target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml LibLZMA::LibLZMA
+                      Threads::Threads nlohmann_json::nlohmann_json)
 
 # Shared, so that Kokkos' compiler and link options stop here and programs use the host compiler.
 add_library(flow3d SHARED)
@@ -54,7 +65,7 @@ flow3d_install(flow3d lib ..)
 if(FLOW3D_HAS_HYPRE)
   target_sources(flow3d_kernels PRIVATE solvers/hypre/parcsr.cpp)
   target_sources(flow3d_host PRIVATE solvers/hypre/iteration.cpp solvers/hypre/library.cpp
-                 solvers/hypre/preconditioner.cpp solvers/hypre/products.cpp)
+                 solvers/hypre/preconditioner.cpp solvers/hypre/products.cpp bench/hypre_peers.cpp)
   target_link_libraries(flow3d_kernels PRIVATE flow3d::hypre)
   target_link_libraries(flow3d_host PRIVATE flow3d::hypre)
 endif()

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
-add_library(test_support OBJECT support/dense.cpp support/files.cpp support/scenario.cpp)
+add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
+            support/scenario.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock)
 
@@ -10,20 +11,23 @@ function(flow3d_test_program name)
 endfunction()
 
 flow3d_test_program(flow3d-tests main.cpp
-  core/text_test.cpp
+  core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
   deck/case_test.cpp deck/table_test.cpp
-  runtime/collective_test.cpp
+  runtime/arena_test.cpp runtime/collective_test.cpp
   sparse/matrix_test.cpp sparse/products_test.cpp sparse/vector_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
+  solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
   mesh/mesh_test.cpp
   flow/assembly_test.cpp flow/conditions_test.cpp flow/exact_test.cpp flow/newton_test.cpp
   output/final_state_test.cpp
-  simulation/events_test.cpp)
+  simulation/events_test.cpp simulation/solver_choice_test.cpp
+  bench/problems_test.cpp)
 target_link_libraries(flow3d-tests PRIVATE test_support)
 
 # This one starts the MPI launcher, and so must not run under it.
-flow3d_test_program(flow3d-run-tests runs/launch.cpp runs/reference_test.cpp runs/runs_test.cpp)
+flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/reference_test.cpp
+                    runs/runs_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
 

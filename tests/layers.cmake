@@ -3,7 +3,7 @@
 #   cmake -DSOURCE=src -P tests/layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core doctor deck runtime sparse solvers mesh flow output simulation)
+set(layers core doctor deck runtime sparse solvers mesh flow output simulation bench)
 set(kokkos_or_mpi "Kokkos|mpi\\.h")
 set(unknown_to_core "${kokkos_or_mpi}")
 set(unknown_to_doctor "${kokkos_or_mpi}")
@@ -15,6 +15,7 @@ set(unknown_to_mesh "solvers/")
 set(unknown_to_flow "pugixml|nlohmann|HYPRE|hypre|deck/(element|attributes)")
 set(unknown_to_output "solvers/(krylov|preconditioners|hypre)/")
 set(unknown_to_simulation "Kokkos|views\\.hpp|crs_matrix\\.hpp")
+set(unknown_to_bench "Kokkos|views\\.hpp")
 
 get_filename_component(SOURCE ${SOURCE} ABSOLUTE)
 file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.?pp)

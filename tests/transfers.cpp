@@ -24,8 +24,9 @@ using namespace flow3d;
 constexpr int steps = 3;
 constexpr std::size_t buffer_bytes = 1U << 22U;
 
-/// BoomerAMG solves its coarsest level, of at most 9 x 9, on the host.
-constexpr std::uint64_t most_bytes = sizeof(double) * 9 * 9;
+/// BoomerAMG solves its coarsest level, of at most 9 x 9, on the host, and flow3d's multigrid looks
+/// at the columns of 32 rows there.
+constexpr std::uint64_t most_bytes = 1024;
 
 struct Traffic {
   std::uint64_t copies = 0, bytes = 0, largest = 0;

@@ -60,7 +60,7 @@ struct StepParameters {
 struct LinearParameters {
   std::optional<std::string> backend;
   std::string method = "direct";
-  std::string preconditioner = "iluk";
+  std::optional<std::string> preconditioner;  ///< GEOS's default is iluk.
   int max_iterations = 200;
   int restart = 200;
   int ilu_fill = 0;

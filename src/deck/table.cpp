@@ -67,10 +67,12 @@ bool depends_on_time(const Table& table) { return contains(table.variables, Vari
 bool depends_on_place(const Table& table) { return contains(table.variables, Variable::x); }
 
 std::vector<double> read_numbers(const std::filesystem::path& path) {
+  return parse_numbers(read_file(path, max_table_bytes), path);
+}
+
+std::vector<double> parse_numbers(std::string_view text, const std::filesystem::path& path) {
   constexpr std::string_view separators = " \t\r\n,";
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const std::string bytes = read_file(path, max_table_bytes);
-  std::string_view text = bytes;
   if (text.substr(0, byte_order_mark.size()) == byte_order_mark) {
     text.remove_prefix(byte_order_mark.size());
   }

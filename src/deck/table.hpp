@@ -32,4 +32,7 @@ bool depends_on_place(const Table& table);
 /// A table's file: bare numbers, separated by white space or commas.
 std::vector<double> read_numbers(const std::filesystem::path& path);
 
+/// The same from the file's text. The path is for messages.
+std::vector<double> parse_numbers(std::string_view text, const std::filesystem::path& path);
+
 }  // namespace flow3d

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/host_loops.hpp"
 #include "flow/laws.hpp"
 #include "flow/model.hpp"
 #include "runtime/views.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 /// A row has its diagonal, and an entry for each neighbour.
 std::vector<int> row_offsets(const Mesh& mesh) {
-  std::vector<int> offsets(mesh.owned() + 1);
+  std::vector<int> offsets = large_vector<int>(mesh.owned() + 1);
   for (int i = 0; i < mesh.owned(); ++i) {
     const auto& neighbours = mesh.neighbours[i].values;
     const auto closed = std::count(std::begin(neighbours), std::end(neighbours), no_neighbour);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/host_loops.hpp"
 #include "flow/laws.hpp"
 #include "runtime/collective.hpp"
 
@@ -15,7 +16,8 @@ using Targets = std::vector<std::vector<double>*>;
 void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int>& cells,
             const Targets& targets) {
   const Specification& entry = initial.specification;
-  for (const int i : cells) {
+  for_each_on_host(cells.size(), [&](std::size_t k) {
+    const int i = cells[k];
     const double value =
         entry.scale * (entry.function ? evaluate(*entry.function, 0, mesh.centre[i]) : 1);
     if (!std::isfinite(value) || (value < 0 && initial.field != Field::pressure)) {
@@ -25,7 +27,7 @@ void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int
                                   entry.name, mesh.id[i], value));
     }
     for (std::vector<double>* target : targets) (*target)[i] = value;
-  }
+  });
 }
 
 void check_pressure(const Mesh& mesh, const Case& input, const std::vector<double>& pressure) {
@@ -49,13 +51,13 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
   InitialFields fields;
   auto& [kx, ky, kz] = fields.permeability;
   for (std::vector<double>* field : {&fields.pressure, &fields.porosity, &kx, &ky, &kz}) {
-    field->resize(mesh.owned());
+    *field = large_vector<double>(mesh.owned());
   }
-  for (int i = 0; i < mesh.owned(); ++i) {
+  for_each_on_host(mesh.owned(), [&](std::size_t i) {
     const Region& region = input.regions[input.region_of_block[mesh.block[i]]];
     fields.porosity[i] = region.porosity;
     for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = region.permeability[axis];
-  }
+  });
 
   std::vector<double> net_to_gross;
   for (const InitialValue& initial : input.initial_values) {

@@ -95,6 +95,8 @@ struct Side {
 
 FLOW3D_PORTABLE Side side_of(const Fluid& fluid, double p, double G) {
   const Dual rho = density(fluid, p);
+  // The same bits either way, but the first division can be moved out of a loop.
+  if (fluid.viscosibility == 0) return {p, G, rho, rho / Dual{fluid.viscosity, 0}};
   return {p, G, rho, rho / viscosity(fluid, p)};
 }
 
@@ -115,7 +117,8 @@ FLOW3D_PORTABLE Flux two_point_flux(double T, const Side& i, const Side& j) {
 
   const double level = std::fmax(std::fabs(i.p - rho * i.G), std::fabs(j.p - rho * j.G));
   const double band = std::fmax(1e-8 * T * level, 2.2e-16);
-  const double w = std::fmin(std::fmax(0.5 + T * Phi / (2 * band), 0.0), 1.0);
+  double w = Phi > 0 ? 1 : 0;
+  if (std::fabs(T * Phi) < band) w = 0.5 + T * Phi / (2 * band);
   const double lambda = w * i.mobility.value + (1 - w) * j.mobility.value;
 
   return {lambda * T * Phi,

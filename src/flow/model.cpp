@@ -1,24 +1,29 @@
 #include "flow/model.hpp"
 
+#include "core/host_loops.hpp"
+
 namespace flow3d {
 
 Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input) {
   std::vector<Material> materials;
   for (const Region& region : input.regions) materials.push_back({region.fluid, region.pores});
 
-  std::vector<double> pore_volume(mesh.owned());
-  for (int i = 0; i < mesh.owned(); ++i) pore_volume[i] = mesh.volume[i] * fields.porosity[i];
+  auto pore_volume = large_vector<double>(mesh.owned());
+  for_each_on_host(mesh.owned(),
+                   [&](std::size_t i) { pore_volume[i] = mesh.volume[i] * fields.porosity[i]; });
 
-  std::vector<std::uint8_t> material(mesh.centre.size());
-  std::vector<double> gravity_potential(mesh.centre.size());
-  for (std::size_t i = 0; i < mesh.centre.size(); ++i) {
+  auto material = large_vector<std::uint8_t>(mesh.centre.size());
+  auto gravity_potential = large_vector<double>(mesh.centre.size());
+  for_each_on_host(mesh.centre.size(), [&](std::size_t i) {
     material[i] = static_cast<std::uint8_t>(input.region_of_block[mesh.block[i]]);
     gravity_potential[i] = dot(input.gravity, mesh.centre[i]);
-  }
+  });
 
   const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
   return {connect_cells(mesh, fields, min_width * min_width),
-          to_device("model::materials", materials), to_device("model::pore_volume", pore_volume),
+          to_device("model::materials", materials),
+          materials.size() == 1 ? std::optional(materials[0]) : std::nullopt,
+          to_device("model::pore_volume", pore_volume),
           to_device("model::material", material),
           to_device("model::gravity_potential", gravity_potential)};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "flow/fields.hpp"
 #include "flow/laws.hpp"
@@ -13,6 +14,7 @@ struct Model {
   /// The pattern of the Jacobian. Off the diagonal, the values are transmissibilities in m^3.
   Matrix connections;
   Array<Material> materials;
+  std::optional<Material> only_material;  ///< If there is just one.
 
   Vector pore_volume;  ///< m^3 at the reference pressure, for the owned cells.
 

@@ -30,7 +30,8 @@ Newton::Newton(const Model& model, const NewtonParameters& parameters,
                const SolverSettings& settings)
     : model_(model),
       parameters_(parameters),
-      system_(make_linear_system(model, settings.method == Method::cg)),
+      system_(make_linear_system(model,
+                                 settings.method == Method::cg && !uses_own_multigrid(settings))),
       solver_(system_.jacobian, settings, system_.symmetric),
       update_("newton::update", model.owned()) {}
 
@@ -55,7 +56,7 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
     }
 
     // An update that misses its tolerance may still do, and the next residual will tell.
-    linear = solve_for_update(step, pressure, tolerance);
+    linear = solve_for_update(step, pressure, k, tolerance);
     if (!(linear.residual < 1)) {
       if (norm < parameters_.tolerance) return {k, norm, ""};  // Only newtonMinIter asked for it.
       return {k, norm,
@@ -95,14 +96,15 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
   return search.action != LineSearchAction::require;
 }
 
-SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure,
+SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
                                      double tolerance) {
   {
     const device::Phase phase("setup", effort_.setup_seconds);
-    solver_.setup();
+    solver_.update();
   }
   const device::Phase phase("solve", effort_.solve_seconds);
-  const SolveResult result = solver_.solve(system_.rhs, update_, tolerance);
+  const SolveResult result = solver_.solve(system_.rhs, update_, tolerance, iteration);
+  effort_.setups = solver_.setups();
   ++effort_.newton_iterations;
   effort_.linear_iterations += result.iterations;
   if (!result.converged() && ++effort_.missed_linear_tolerances <= misses_to_log) {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "flow/assembly.hpp"
-#include "solvers/linear_solver.hpp"
+#include "solvers/sequence_solver.hpp"
 
 namespace flow3d {
 
@@ -11,6 +11,7 @@ namespace flow3d {
 struct SolverEffort {
   GlobalIndex newton_iterations = 0;
   GlobalIndex linear_iterations = 0;
+  GlobalIndex setups = 0;  ///< The other Newton iterations only refreshed the preconditioner.
   GlobalIndex missed_linear_tolerances = 0;
   double assembly_seconds = 0;
   double setup_seconds = 0;
@@ -39,13 +40,14 @@ class Newton {
   double assemble_at(const Step& step, const ConstVector& pressure);
   bool search_line(const Step& step, const Vector& pressure, int iteration, double previous_norm,
                    double& norm);
-  SolveResult solve_for_update(const Step& step, const ConstVector& pressure, double tolerance);
+  SolveResult solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
+                               double tolerance);
   void move(double fraction, const Vector& pressure) const;
 
   Model model_;
   NewtonParameters parameters_;
   LinearSystem system_;
-  LinearSolver solver_;
+  SequenceSolver solver_;
   Vector update_;
   SolverEffort effort_;
 };

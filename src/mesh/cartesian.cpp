@@ -1,5 +1,6 @@
 #include "mesh/cartesian.hpp"
 
+#include <mutex>
 #include <numeric>
 
 #include "runtime/collective.hpp"
@@ -26,15 +27,6 @@ Line subdivide(const Axis& axis) {
   }
   line.nodes.push_back(axis.ends.back());
   return line;
-}
-
-template <class Visit>
-void for_each_index(const Piece& piece, Visit visit) {
-  for (int k = piece.first[2]; k < piece.first[2] + piece.size[2]; ++k) {
-    for (int j = piece.first[1]; j < piece.first[1] + piece.size[1]; ++j) {
-      for (int i = piece.first[0]; i < piece.first[0] + piece.size[0]; ++i) visit(Index3{i, j, k});
-    }
-  }
 }
 
 /// The geometry of any cell of the grid, from its three axes.
@@ -69,20 +61,19 @@ void add_cells(const Lattice& lattice, const Piece& piece, const Index3& cells, 
   if (count == 0) return;
   const Piece whole{{}, cells};
   const Piece corners{piece.first, {piece.size[0] + 1, piece.size[1] + 1, piece.size[2] + 1}};
-  mesh.nodes.reserve(product(corners.size));
-  for_each_index(corners, [&](const Index3& at) { mesh.nodes.push_back(lattice.node(at)); });
+  mesh.nodes = large_vector<Vec3>(product(corners.size));
+  for_each_cell(corners, [&](int n, const Index3& at) { mesh.nodes[n] = lattice.node(at); });
 
-  mesh.cell_nodes.reserve(count);
-  mesh.id.reserve(count);
-  mesh.volume.reserve(count);
+  mesh.cell_nodes = large_vector<CellNodes>(count);
+  mesh.id = large_vector<GlobalIndex>(count);
+  mesh.volume = large_vector<double>(count);
   const int y = corners.size[0];
   const int z = corners.size[0] * corners.size[1];
-  for_each_index(piece, [&](const Index3& cell) {
+  for_each_cell(piece, [&](int i, const Index3& cell) {
     const int n = static_cast<int>(corners.index_of(cell));
-    mesh.cell_nodes.push_back(
-        {n, n + 1, n + y + 1, n + y, n + z, n + z + 1, n + z + y + 1, n + z + y});
-    mesh.id.push_back(whole.index_of(cell));
-    mesh.volume.push_back(lattice.volume(cell));
+    mesh.cell_nodes[i] = {n, n + 1, n + y + 1, n + y, n + z, n + z + 1, n + z + y + 1, n + z + y};
+    mesh.id[i] = whole.index_of(cell);
+    mesh.volume[i] = lattice.volume(cell);
   });
 }
 
@@ -96,21 +87,21 @@ struct Crossing {
 /// Links the cells within the piece. Faces 2a and 2a + 1 look down and up axis a.
 std::vector<Crossing> link_cells(const Piece& piece, const Index3& cells, Mesh& mesh) {
   std::vector<Crossing> crossings;
-  mesh.neighbours.reserve(product(piece.size));
-  for_each_index(piece, [&](const Index3& cell) {
-    CellNeighbours neighbours{};
+  std::mutex guard;
+  mesh.neighbours = large_vector<CellNeighbours>(product(piece.size));
+  for_each_cell(piece, [&](int i, const Index3& cell) {
     for (int face = 0; face < faces_per_cell; ++face) {
       const int axis = face / 2;
       Index3 other = cell;
       const int along = other[axis] += face % 2 == 0 ? -1 : 1;
       const bool inside =
           piece.first[axis] <= along && along < piece.first[axis] + piece.size[axis];
-      neighbours[face] = inside ? static_cast<int>(piece.index_of(other)) : no_neighbour;
+      mesh.neighbours[i][face] = inside ? static_cast<int>(piece.index_of(other)) : no_neighbour;
       if (!inside && 0 <= along && along < cells[axis]) {
-        crossings.push_back({static_cast<int>(piece.index_of(cell)), face, other});
+        const std::lock_guard lock(guard);
+        crossings.push_back({i, face, other});
       }
     }
-    mesh.neighbours.push_back(neighbours);
   });
   return crossings;
 }
@@ -145,13 +136,13 @@ Mesh make_cartesian_mesh(MPI_Comm comm, const CartesianGrid& grid, const Index3&
   }
   mesh.halo = std::make_shared<const Halo>(rows, ghosts);
 
-  mesh.centre.resize(mesh.halo->owned_and_ghosts());
-  mesh.block.resize(mesh.halo->owned_and_ghosts());
-  const auto place = [&](GlobalIndex local, const Index3& cell) {
+  mesh.centre = large_vector<Vec3>(mesh.halo->owned_and_ghosts());
+  mesh.block = large_vector<int>(mesh.halo->owned_and_ghosts());
+  const auto place = [&](int local, const Index3& cell) {
     mesh.centre[local] = lattice.centre(cell);
     mesh.block[local] = lattice.block(cell);
   };
-  for_each_index(piece, [&](const Index3& cell) { place(piece.index_of(cell), cell); });
+  for_each_cell(piece, place);
   for (std::size_t c = 0; c < crossings.size(); ++c) {
     const int ghost = mesh.halo->to_local(ghosts[c]);
     mesh.neighbours[crossings[c].cell][crossings[c].face] = ghost;

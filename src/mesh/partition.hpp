@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/host_loops.hpp"
 #include "core/types.hpp"
 
 namespace flow3d {
@@ -26,6 +27,18 @@ struct Piece {
            size[0] * (cell[1] - first[1] + GlobalIndex{size[1]} * (cell[2] - first[2]));
   }
 };
+
+/// visit(number, cell) for each cell of the piece, in any order.
+template <class Visit>
+void for_each_cell(const Piece& piece, const Visit& visit) {
+  for_each_on_host(product(piece.size), [&](std::size_t index) {
+    const int number = static_cast<int>(index);
+    const int line = number / piece.size[0];
+    visit(number,
+          Index3{piece.first[0] + number % piece.size[0], piece.first[1] + line % piece.size[1],
+                 piece.first[2] + line / piece.size[1]});
+  });
+}
 
 /// Along each axis, the slabs' thicknesses differ by one cell at most.
 Piece piece_of(int rank, const Index3& cells, const Index3& split);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/host_loops.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "runtime/collective.hpp"
@@ -12,10 +13,26 @@ namespace flow3d {
 namespace {
 
 std::vector<char> nodes_inside(const Mesh& mesh, const Shape& shape) {
-  std::vector<char> inside(mesh.nodes.size());
-  std::transform(mesh.nodes.begin(), mesh.nodes.end(), inside.begin(),
-                 [&](const Vec3& node) { return is_inside(shape, node); });
+  std::vector<char> inside = large_vector<char>(mesh.nodes.size());
+  for_each_on_host(inside.size(),
+                   [&](std::size_t n) { inside[n] = is_inside(shape, mesh.nodes[n]) ? 1 : 0; });
   return inside;
+}
+
+std::vector<int> cells_inside(const Mesh& mesh, const std::vector<char>& inside,
+                              const std::vector<bool>& blocks) {
+  std::vector<char> chosen = large_vector<char>(mesh.owned());
+  for_each_on_host(chosen.size(), [&](std::size_t i) {
+    const auto& nodes = mesh.cell_nodes[i].values;
+    const bool all =
+        std::all_of(std::begin(nodes), std::end(nodes), [&](int n) { return inside[n]; });
+    chosen[i] = all && blocks[mesh.block[i]] ? 1 : 0;
+  });
+  std::vector<int> cells = large_vector<int>(std::count(chosen.begin(), chosen.end(), 1));
+  for (int i = 0, k = 0; i < mesh.owned(); ++i) {
+    if (chosen[i] != 0) cells[k++] = i;
+  }
+  return cells;
 }
 
 std::string extent(const Vec3& lower, const Vec3& upper) {
@@ -39,15 +56,8 @@ Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets e
   Selection selection;
   for (const NamedShape& set : entry.sets) {
     const std::vector<char> inside = nodes_inside(mesh, set.shape);
-    std::vector<int>& cells = selection.sets.emplace_back();
-    for (int i = 0; i < mesh.owned(); ++i) {
-      const auto& nodes = mesh.cell_nodes[i].values;
-      if (std::all_of(std::begin(nodes), std::end(nodes), [&](int n) { return inside[n]; }) &&
-          entry.blocks[mesh.block[i]]) {
-        cells.push_back(i);
-      }
-    }
-
+    const std::vector<int>& cells =
+        selection.sets.emplace_back(cells_inside(mesh, inside, entry.blocks));
     const auto count = global_sum(mesh.comm(), static_cast<GlobalIndex>(cells.size()));
     selection.total += count;
     if (count > 0) continue;

@@ -63,6 +63,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
                      {"outflow", report.balance.outflow},
                      {"newton_iterations", effort.newton_iterations},
                      {"linear_iterations", effort.linear_iterations},
+                     {"setups", effort.setups},
                      {"missed_linear_tolerances", effort.missed_linear_tolerances},
                      {"step_cuts", report.step_cuts},
                      {"unconverged_steps", report.unconverged_steps},

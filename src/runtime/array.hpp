@@ -18,8 +18,10 @@ class Array {
 
   /// The elements are left uninitialised.
   Array(const std::string& label, std::size_t size)
-      : data_(std::static_pointer_cast<T>(device::allocate(label, size * sizeof(T)))),
-        size_(size) {}
+      : Array(device::allocate(label, size * sizeof(T)), size) {}
+
+  Array(const std::shared_ptr<void>& memory, std::size_t size)
+      : data_(std::static_pointer_cast<T>(memory)), size_(size) {}
 
   /// Refers to device memory that someone else owns.
   static Array borrowed(T* data, std::size_t size) { return Array(nullptr, data, size); }

@@ -87,6 +87,12 @@ ByRank<T> gather(MPI_Comm comm, std::vector<T> items) {
 /// The same for texts.
 std::vector<std::string> gather(MPI_Comm comm, const std::string& text);
 
+/// Every rank's items on every rank.
+template <class T>
+ByRank<T> all_gather(MPI_Comm comm, const std::vector<T>& items) {
+  return all_to_all(comm, std::vector<std::vector<T>>(size_of(comm), items));
+}
+
 /// Runs work that sends no messages. If it throws an Error on any rank, every rank throws that of
 /// the lowest such rank, so that none is left waiting.
 void collectively(MPI_Comm comm, const std::function<void()>& work);

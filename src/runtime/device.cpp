@@ -17,6 +17,7 @@ namespace {
 
 std::size_t bytes_in_use = 0;
 std::size_t peak_bytes = 0;
+std::size_t allocation_count = 0;
 
 using HostBytes = Kokkos::View<char*, Kokkos::LayoutLeft, Kokkos::HostSpace, Unmanaged>;
 using ConstHostBytes = HostBytes::const_type;
@@ -77,6 +78,7 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
                     std::to_string(bytes) + " bytes, and this rank already holds " +
                     std::to_string(bytes_in_use) + "; spread the problem over more memory");
   }
+  ++allocation_count;
   bytes_in_use += bytes;
   peak_bytes = std::max(peak_bytes, bytes_in_use);
   return {memory, [label, bytes](void* released) {
@@ -87,6 +89,8 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
 
 std::size_t peak_memory() { return peak_bytes; }
 
+std::size_t allocations() { return allocation_count; }
+
 void copy_in(const void* host, void* device, std::size_t bytes) {
   Kokkos::deep_copy(View<char>(static_cast<char*>(device), bytes),
                     ConstHostBytes(static_cast<const char*>(host), bytes));
@@ -95,6 +99,11 @@ void copy_in(const void* host, void* device, std::size_t bytes) {
 void copy_out(const void* device, void* host, std::size_t bytes) {
   Kokkos::deep_copy(HostBytes(static_cast<char*>(host), bytes),
                     View<const char>(static_cast<const char*>(device), bytes));
+}
+
+void copy_within(const void* from, void* to, std::size_t bytes) {
+  Kokkos::deep_copy(ExecutionSpace(), View<char>(static_cast<char*>(to), bytes),
+                    View<const char>(static_cast<const char*>(from), bytes));
 }
 
 Phase::Phase(const std::string& name, double& total_seconds) : total_seconds_(total_seconds) {

@@ -36,8 +36,12 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
 /// The most that `allocate` has had out at one time, in bytes.
 std::size_t peak_memory();
 
+/// How often `allocate` has been called.
+std::size_t allocations();
+
 void copy_in(const void* host, void* device, std::size_t bytes);
 void copy_out(const void* device, void* host, std::size_t bytes);
+void copy_within(const void* from, void* to, std::size_t bytes);
 
 /// A named stretch of work: a region in a Kokkos profile, whose time is added to a total.
 class Phase {

@@ -10,6 +10,7 @@
 
 #include "core/config.hpp"
 #include "core/error.hpp"
+#include "core/host_loops.hpp"
 #include "core/text.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/device.hpp"
@@ -88,7 +89,9 @@ Runtime::Runtime(LibraryCheck library_check) {
   collectively(MPI_COMM_WORLD, check_cuda_runtime);
   this_machine.gpu_aware_mpi = choose_halo_path(MPI_COMM_WORLD);
 #endif
-  device::start(gpu, thread_count(place.ranks));
+  const int threads = thread_count(place.ranks);
+  set_host_threads(threads);
+  device::start(gpu, threads);
   this_machine.hosts = gather(MPI_COMM_WORLD, host_name());
   this_machine.devices = gather(MPI_COMM_WORLD, describe_processor());
 }

@@ -98,7 +98,7 @@ void describe_machine(Backend backend, Report& report) {
   }
 }
 
-void log_opening(const Report& report) {
+void log_machine(const Report& report) {
   log_line(
       "flow3d {} on {} rank{}{}", config::version, report.ranks, report.ranks == 1 ? "" : "s",
       config::has_gpu ? fmt::format(", built for CUDA architecture {}", config::gpu_targets) : "");
@@ -118,6 +118,10 @@ void log_opening(const Report& report) {
   log_line("versions   {}",
            joined({report.versions.begin() + 1, report.versions.end()}, " ", "; "));
   if (config::has_gpu) log_gpu_code(report.self_check);
+}
+
+void log_opening(const Report& report) {
+  log_machine(report);
   log_line("phases     {}", joined(report.phases, ": ", "; "));
   log_line("solver     {}", describe(report.solver.value()));
   for (const std::string& warning : report.warnings) warn("{}", warning);

@@ -11,6 +11,9 @@ namespace flow3d {
 /// Puts the devices, the versions and the place of each phase into the report.
 void describe_machine(Backend backend, Report& report);
 
+void log_machine(const Report& report);
+
+/// The machine, the solver and the warnings.
 void log_opening(const Report& report);
 
 /// Logs the fields' ranges, and warns of values in the wrong units. Collective.

@@ -101,7 +101,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   const Stopwatch stopwatch;
   const double earlier_seconds = report.startup_seconds;
 
-  const auto [settings, replacements] = choose_solver(input, options.backend);
+  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
   report.ranks = size_of(comm);
   report.solver = settings;
   report.warnings = replacements;
@@ -134,7 +134,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
 
 void check_case(Case input, const RunOptions& options) {
   MPI_Comm comm = MPI_COMM_WORLD;
-  const auto [settings, replacements] = choose_solver(input, options.backend);
+  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
   log_line("solver     {}", describe(settings));
   for (const std::string& warning : replacements) warn("{}", warning);
   for (const std::string& warning : input.warnings) warn("{}", warning);

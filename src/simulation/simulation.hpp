@@ -13,6 +13,7 @@ struct RunOptions {
   std::filesystem::path final_state;  ///< None is written if this is empty.
   std::optional<Index3> split;
   std::optional<Backend> backend;
+  bool reuse = true;
   EmptySets empty_sets = EmptySets::refuse;
 };
 

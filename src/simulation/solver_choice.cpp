@@ -27,45 +27,70 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"amg", Preconditioning::amg},         {"mgr", Preconditioning::amg},
     {"block", Preconditioning::amg},       {"direct", Preconditioning::amg}};
 
-Backend choose_backend(const LinearParameters& linear, std::optional<Backend> asked_for) {
-  if (asked_for) return *asked_for;
-  if (linear.backend) return *linear.backend == "hypre" ? Backend::hypre : Backend::kokkos;
-  return config::has_hypre ? Backend::hypre : Backend::kokkos;
+bool any_given(const AmgOptions& amg) {
+  return amg.coarsening || amg.interpolation || amg.interpolation_entries || amg.threshold ||
+         amg.aggressive_levels || amg.aggressive_paths || amg.aggressive_interpolation ||
+         amg.smoother || amg.sweeps || amg.relaxation_weight || amg.coarse_solver;
+}
+
+/// The fastest method, whichever the deck names.
+void take_fastest(const LinearParameters& linear, AdaptedSettings& chosen) {
+  const std::string preconditioner = linear.preconditioner.value_or("amg");
+  if (linear.method == "cg" && preconditioner == "amg") return;
+  chosen.replacements.push_back(fmt::format(
+      "cg with multigrid replaces {} with {}, as the fastest; --solver kokkos or hypre keeps the "
+      "deck's choice",
+      linear.method, linear.preconditioner.value_or("iluk")));
+}
+
+void take_named(const LinearParameters& linear, AdaptedSettings& chosen) {
+  SolverSettings& settings = chosen.settings;
+  const std::string preconditioner =
+      linear.preconditioner.value_or(settings.backend == Backend::kokkos ? "amg" : "iluk");
+  settings.method = methods.at(linear.method);
+  settings.preconditioner = preconditioners.at(preconditioner);
+  settings.ilu_fill = linear.ilu_fill;
+  settings.ilu_threshold = linear.ilu_threshold;
+
+  const auto note_change = [&](const std::string& wanted, const std::string& taken) {
+    if (wanted == taken || wanted == "iluk") return;
+    chosen.replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
+  };
+  note_change(linear.method, to_string(settings.method));
+  note_change(preconditioner, to_string(settings.preconditioner));
 }
 
 }  // namespace
 
-AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for) {
+AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, bool reuse) {
   const LinearParameters& linear = input.linear;
-  SolverSettings settings;
-  settings.backend = choose_backend(linear, asked_for);
+  if (!asked_for && linear.backend) {
+    asked_for = *linear.backend == "hypre" ? Backend::hypre : Backend::kokkos;
+  }
+  AdaptedSettings chosen;
+  SolverSettings& settings = chosen.settings;
+  settings.backend = asked_for.value_or(Backend::kokkos);
+  settings.either_backend = !asked_for;
+  settings.reuse = reuse;
   settings.amg = linear.amg;
 
-  std::vector<std::string> replacements;
   if (linear.method == "direct") {
     input.newton.forcing = {to_rounding};
-    settings.method = Method::cg;
-    settings.preconditioner = Preconditioning::amg;
-    replacements.emplace_back("an iteration to rounding error replaces the direct solver");
+    chosen.replacements.emplace_back("an iteration to rounding error replaces the direct solver");
   } else {
-    settings.method = methods.at(linear.method);
-    settings.preconditioner = preconditioners.at(linear.preconditioner);
     settings.max_iterations = linear.max_iterations;
     settings.restart = linear.restart;
-    settings.ilu_fill = linear.ilu_fill;
-    settings.ilu_threshold = linear.ilu_threshold;
-
-    const auto note_change = [&](const std::string& wanted, const std::string& taken) {
-      if (wanted == taken || wanted == "iluk") return;
-      replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
-    };
-    note_change(linear.method, to_string(settings.method));
-    note_change(linear.preconditioner, to_string(settings.preconditioner));
+    (asked_for ? take_named : take_fastest)(linear, chosen);
+  }
+  if (uses_own_multigrid(settings) && any_given(linear.amg)) {
+    chosen.replacements.emplace_back(
+        "the deck's amg attributes are BoomerAMG's, and flow3d's own multigrid has no settings; "
+        "--solver hypre uses them");
   }
 
   AdaptedSettings adapted = adapt(settings, config::has_gpu);
-  adapted.replacements.insert(adapted.replacements.begin(), replacements.begin(),
-                              replacements.end());
+  adapted.replacements.insert(adapted.replacements.begin(), chosen.replacements.begin(),
+                              chosen.replacements.end());
   return adapted;
 }
 

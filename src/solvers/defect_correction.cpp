@@ -35,6 +35,7 @@ class DefectCorrection final : public Iteration {
       : A_(A), inner_(std::move(inner)), work_(A.rows.owned()) {}
 
   void setup() override { inner_->setup(); }
+  void refresh() override { inner_->refresh(); }
 
   Attempt solve(const ConstVector& b, const Vector& x, Stop stop) override {
     // The fewest equal gains that together reach the tolerance, with a margin.

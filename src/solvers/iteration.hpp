@@ -18,6 +18,16 @@ struct Attempt {
   bool broke_down = false;
 };
 
+/// One level of flow3d's multigrid.
+struct LevelSize {
+  GlobalIndex rows;
+  GlobalIndex couplings;  ///< As stored.
+  int visits;             ///< In one iteration.
+  int ranks;              ///< That share it; 1 if each has a copy.
+  int messages;           ///< The most that a rank sends for one product, as is the next.
+  int values_sent;
+};
+
 /// A preconditioned Krylov method on one matrix: what each back end provides.
 /// It claims no success, since LinearSolver judges the result by its true residual.
 class Iteration {
@@ -27,11 +37,21 @@ class Iteration {
   /// Builds the preconditioner from the matrix's present values.
   virtual void setup() = 0;
 
+  /// Takes up new values, and keeps what is costly to build, even if it fits them less well.
+  virtual void refresh() { setup(); }
+
+  /// Why the preconditioner does not suit those values, if so. There is then no solving.
+  virtual std::string objection() const { return ""; }
+
+  virtual std::vector<LevelSize> levels() const { return {}; }
+
   /// Approximates A x = b, starting from x = 0.
   virtual Attempt solve(const ConstVector& b, const Vector& x, Stop stop) = 0;
 };
 
 std::unique_ptr<Iteration> make_kokkos_iteration(const Matrix& A, const SolverSettings& settings);
+std::unique_ptr<Iteration> make_multigrid_iteration(const Matrix& A,
+                                                    const SolverSettings& settings);
 std::unique_ptr<Iteration> make_hypre_iteration(const Matrix& A, const SolverSettings& settings);
 
 /// Solves with A by means of `inner`, which solves with a matrix close to A.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/config.hpp"
 #include "solvers/hypre/amg_choices.hpp"
 
 namespace flow3d {
@@ -36,13 +37,6 @@ AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
       kind == Preconditioning::ilut || (kind == Preconditioning::ilu && settings.ilu_fill > 0);
   if (settings.backend == Backend::kokkos) {
     if (fills_in) replace(Preconditioning::ilu, "the kokkos solver's ILU has no fill-in");
-    if (kind == Preconditioning::amg) {
-      settings.max_iterations = std::max(settings.max_iterations, one_level_iterations);
-      // A triangular solve is a long chain of small kernels, which leaves a GPU idle.
-      replace(on_gpu ? Preconditioning::chebyshev : Preconditioning::ilu,
-              fmt::format("the kokkos solver has no multigrid, and so may take {} iterations",
-                          settings.max_iterations));
-    }
     return adapted;
   }
 
@@ -60,6 +54,17 @@ AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
   return adapted;
 }
 
+SolverSettings substitute_for(SolverSettings settings) {
+  if (settings.method == Method::cg) settings.method = Method::gmres;
+  if (settings.either_backend && config::has_hypre) {
+    settings.backend = Backend::hypre;
+  } else {
+    settings.preconditioner = Preconditioning::ilu;
+    settings.max_iterations = std::max(settings.max_iterations, one_level_iterations);
+  }
+  return adapt(settings, config::has_gpu).settings;
+}
+
 const char* to_string(Backend backend) { return backend == Backend::hypre ? "hypre" : "kokkos"; }
 
 const char* to_string(Method method) {
@@ -73,7 +78,10 @@ const char* to_string(Preconditioning preconditioner) {
 
 std::string describe(const SolverSettings& settings) {
   std::string preconditioner = preconditioner_name(settings);
-  if (const AmgOptions& amg = settings.amg; settings.preconditioner == Preconditioning::amg) {
+  const AmgOptions& amg = settings.amg;
+  if (uses_own_multigrid(settings)) {
+    preconditioner = "aggregation multigrid";
+  } else if (settings.preconditioner == Preconditioning::amg) {
     preconditioner = fmt::format(
         "BoomerAMG ({}, threshold {}, {} interpolation, {} aggressive levels, {} x {} weighted {}, "
         "{} on the coarsest level)",

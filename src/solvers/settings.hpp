@@ -14,13 +14,26 @@ enum class Preconditioning { none, jacobi, chebyshev, ilu, ilut, amg };
 struct SolverSettings {
   Backend backend = Backend::kokkos;
   Method method = Method::cg;
-  Preconditioning preconditioner = Preconditioning::jacobi;
+  Preconditioning preconditioner = Preconditioning::amg;
   int max_iterations = 1000;
   int restart = 50;  ///< Of GMRES.
   int ilu_fill = 0;
   double ilu_threshold = 0;  ///< ILUT drops smaller entries, relative to their row.
-  AmgOptions amg;
+  AmgOptions amg;            ///< For hypre.
+
+  /// Whether a sequence of systems reuses hierarchies and earlier solutions.
+  bool reuse = true;
+
+  /// Whether hypre may take a matrix that does not suit flow3d's own multigrid.
+  bool either_backend = false;
 };
+
+inline bool uses_own_multigrid(const SolverSettings& settings) {
+  return settings.backend == Backend::kokkos && settings.preconditioner == Preconditioning::amg;
+}
+
+/// Adapted settings for a matrix that does not suit flow3d's own multigrid.
+SolverSettings substitute_for(SolverSettings settings);
 
 /// Settings that their back end can run, and a sentence for each wish that had to be replaced.
 struct AdaptedSettings {

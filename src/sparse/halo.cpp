@@ -73,8 +73,14 @@ ConstVector Halo::extend(const ConstVector& x) const {
 
 void Halo::fetch(const ConstVector& owned, const Vector& ghosts) const {
   if (requests_.empty()) return;
-  auto& [exported, outgoing, extended, host_outgoing, host_incoming] = buffers();
-  gather(owned, exported, outgoing);
+  gather(owned, exported(), buffers().outgoing);
+  trade(buffers().outgoing, ghosts);
+}
+
+void Halo::trade(const ConstVector& outgoing, const Vector& ghosts) const {
+  if (requests_.empty()) return;
+  std::vector<double>& host_outgoing = buffers().host_outgoing;
+  std::vector<double>& host_incoming = buffers().host_incoming;
   device::fence();  // MPI does not wait for kernels.
   if (through_host()) {
     device::copy_out(outgoing.data(), host_outgoing.data(), outgoing.size() * sizeof(double));

@@ -17,6 +17,7 @@ class Halo {
 
   const Distribution& distribution() const { return distribution_; }
   const std::vector<GlobalIndex>& ghosts() const { return ghosts_; }
+  int messages() const { return static_cast<int>(sends_.size()); }
   int owned() const { return distribution_.owned(); }
   int owned_and_ghosts() const { return owned() + static_cast<int>(ghosts_.size()); }
 
@@ -28,6 +29,12 @@ class Halo {
 
   /// x followed by its ghosts, valid until the next call. Collective.
   ConstVector extend(const ConstVector& x) const;
+
+  /// The owned elements that other ranks read, with repeats.
+  const Array<int>& exported() const { return buffers().exported; }
+
+  /// Fills the ghosts, given the values of the exported elements. Collective.
+  void trade(const ConstVector& outgoing, const Vector& ghosts) const;
 
  private:
   /// A stretch of a buffer that goes to, or comes from, one rank.

@@ -9,7 +9,8 @@
 
 namespace flow3d {
 
-void multiply(double a, const Matrix& A, const ConstVector& x, double b, const Vector& y) {
+void multiply_by_library(double a, const Matrix& A, const ConstVector& x, double b,
+                         const Vector& y) {
   const ConstVector extended = A.halo->extend(x);
   if (A.values.size() == 0) return axpby(0, y, b, y);
   KokkosSparse::spmv("N", a, crs_matrix(A), view(extended), b, view(y));

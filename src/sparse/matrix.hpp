@@ -23,16 +23,17 @@ struct Matrix {
 /// y = a A x + b y. With b = 0, y is not read. Collective.
 void multiply(double a, const Matrix& A, const ConstVector& x, double b, const Vector& y);
 
+/// The same by Kokkos Kernels' SpMV, which `multiply` itself calls only where rows are long.
+void multiply_by_library(double a, const Matrix& A, const ConstVector& x, double b,
+                         const Vector& y);
+
 /// y = A x. Collective.
 inline void multiply(const Matrix& A, const ConstVector& x, const Vector& y) {
   multiply(1, A, x, 0, y);
 }
 
 /// r = b - A x. Collective.
-inline void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r) {
-  copy(b, r);
-  multiply(-1, A, x, 1, r);
-}
+void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r);
 
 /// d_i = a_ii, or 0 where a square matrix stores none.
 void diagonal(const Matrix& A, const Vector& d);

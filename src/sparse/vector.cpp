@@ -9,7 +9,7 @@
 #include <limits>
 
 #include "runtime/collective.hpp"
-#include "runtime/views.hpp"
+#include "runtime/loops.hpp"
 
 namespace flow3d {
 
@@ -80,6 +80,21 @@ double absolute_sum(MPI_Comm comm, const ConstVector& x) {
 
 double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y) {
   return global_sum<double>(comm, KokkosBlas::dot(view(x), view(y)));
+}
+
+std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<Vector>& others,
+                         Arena& arena) {
+  const int count = static_cast<int>(others.size());
+  const double* xs = x.data();
+  Fixed<const double*, most_dots> ys{};
+  for (int k = 0; k < count; ++k) ys[k] = others[k].data();
+  Sums<most_dots> found = sum_over<most_dots>(
+      "sparse::dots", static_cast<int>(x.size()), arena,
+      KOKKOS_LAMBDA(int i, Sums<most_dots>& sums) {
+        for (int k = 0; k < most_dots; ++k) sums[k] += k < count ? xs[i] * ys[k][i] : 0;
+      });
+  MPI_Allreduce(MPI_IN_PLACE, found.values, count, MPI_DOUBLE, MPI_SUM, comm);
+  return {found.values, found.values + count};
 }
 
 double norm(MPI_Comm comm, const ConstVector& x) { return std::sqrt(dot(comm, x, x)); }

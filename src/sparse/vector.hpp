@@ -2,7 +2,7 @@
 
 #include <mpi.h>
 
-#include "runtime/array.hpp"
+#include "runtime/arena.hpp"
 
 namespace flow3d {
 
@@ -37,6 +37,12 @@ void scatter(double a, const ConstVector& x, const Array<const int>& index, doub
 double sum(MPI_Comm comm, const ConstVector& x);
 double absolute_sum(MPI_Comm comm, const ConstVector& x);
 double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y);
+
+/// The products of x with each of a few vectors, in one pass and one reduction.
+inline constexpr int most_dots = 4;
+std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<Vector>& others,
+                         Arena& arena);
+
 double norm(MPI_Comm comm, const ConstVector& x);
 
 /// The least and the greatest element. A NaN among them makes the range infinite.

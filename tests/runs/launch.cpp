@@ -9,15 +9,25 @@
 
 namespace flow3d::test {
 
-Launch::Launch(const std::filesystem::path& deck, int ranks, const std::string& arguments) {
-  // Paths reach the shell as variables, so that it never parses them.
+namespace {
+
+// Paths reach the shell as variables, so that it never parses them.
+std::string flow3d_command(const std::filesystem::path& deck, const std::string& arguments) {
   setenv("DECK", deck.c_str(), 1);
+  return R"("$FLOW3D_PROGRAM" -i "$DECK" -o "$FOLDER" --final-state "$FOLDER/state.csv" )" +
+         arguments;
+}
+
+}  // namespace
+
+Launch::Launch(const std::filesystem::path& deck, int ranks, const std::string& arguments)
+    : Job(ranks, flow3d_command(deck, arguments)) {}
+
+Job::Job(int ranks, const std::string& command) {
   setenv("FOLDER", folder.path().c_str(), 1);
-  const std::string command = fmt::format(
-      R"({} {} "$FLOW3D_PROGRAM" -i "$DECK" -o "$FOLDER" --final-state "$FOLDER/state.csv" {})"
-      R"( >"$FOLDER/log" 2>"$FOLDER/errors")",
-      setting("FLOW3D_LAUNCHER"), ranks, arguments);
-  const int ended = std::system(command.c_str());
+  const std::string line = fmt::format(R"({} {} {} >"$FOLDER/log" 2>"$FOLDER/errors")",
+                                       setting("FLOW3D_LAUNCHER"), ranks, command);
+  const int ended = std::system(line.c_str());
   status = WIFEXITED(ended) ? WEXITSTATUS(ended) : -1;
   log = text_of(folder / "log");
   errors = text_of(folder / "errors");

@@ -8,19 +8,24 @@
 
 namespace flow3d::test {
 
-/// One run of flow3d under the MPI launcher, with its outputs in a scratch folder.
-struct Launch {
+/// A command under the MPI launcher. Its shell knows the scratch folder as $FOLDER.
+struct Job {
+  Job(int ranks, const std::string& command);
+
+  Scratch folder;
+  int status;
+  std::string log;
+  std::string errors;
+};
+
+/// One run of flow3d, with its outputs in that folder.
+struct Launch : Job {
   Launch(const std::filesystem::path& deck, int ranks, const std::string& arguments = "");
 
   nlohmann::json report() const { return nlohmann::json::parse(text_of(folder / "report.json")); }
 
   /// By id.
   std::vector<double> pressure() const;
-
-  Scratch folder;
-  int status;
-  std::string log;
-  std::string errors;
 };
 
 /// The solvers that this build has.

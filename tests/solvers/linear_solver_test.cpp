@@ -85,12 +85,16 @@ TEST_P(EachPair, SolvesTwoRowsOnAnyNumberOfRanks) {
   EXPECT_LT(largest_difference(x, {1, 2}), 1e-9);
 }
 
-/// With the back end's strongest preconditioner.
+/// With the back end's multigrid.
 class EachBackend : public testing::TestWithParam<Backend> {
  protected:
   static SolverSettings with(Method method) {
-    return settings_for(GetParam(), method,
-                        GetParam() == Backend::hypre ? Preconditioning::amg : Preconditioning::ilu);
+    return settings_for(GetParam(), method, Preconditioning::amg);
+  }
+
+  /// Multigrid would invert so small a matrix at once.
+  static SolverSettings slowly_with(Method method) {
+    return settings_for(GetParam(), method, Preconditioning::ilu);
   }
 
   Dense A_ = diffusion(n);
@@ -115,7 +119,7 @@ TEST_P(EachBackend, TakesUpNewValuesAtEachSetup) {
 }
 
 TEST_P(EachBackend, AFailedSolveDoesNotSpoilTheNext) {
-  SolverSettings hopeless = with(Method::gmres);
+  SolverSettings hopeless = slowly_with(Method::gmres);
   hopeless.max_iterations = 1;
 
   EXPECT_FALSE(solve(A_, b_, hopeless, 1e-12).result.converged());
@@ -161,7 +165,7 @@ TEST_P(EachBackend, CgFailsOnAnIndefiniteMatrixThatGmresSolves) {
 
 TEST_P(EachBackend, GmresConvergesAcrossRestarts) {
   for (const Method method : {Method::gmres, Method::fgmres}) {
-    SolverSettings settings = with(method);
+    SolverSettings settings = slowly_with(method);
     settings.restart = 3;
 
     const auto [result, x] = solve(A_, b_, settings, 1e-10);
@@ -175,7 +179,7 @@ TEST_P(EachBackend, CgOnASymmetricNeighbourGivesTheUnsymmetricAnswer) {
   const Dense windy = diffusion(n, 0.02);
 
   const auto [result, x] =
-      solve(windy, times(windy, exact_), with(Method::cg), 1e-10, distributed(A_));
+      solve(windy, times(windy, exact_), slowly_with(Method::cg), 1e-10, distributed(A_));
 
   EXPECT_TRUE(result.converged()) << to_string(result.reason);
   EXPECT_LT(largest_difference(x, exact_), 1e-7);

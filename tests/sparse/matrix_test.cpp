@@ -34,6 +34,20 @@ TEST(Matrix, ScalesAndAddsItsProduct) {
   EXPECT_LT(largest_difference(gathered(uneven(40), y), expected), 1e-14);
 }
 
+TEST(Matrix, MultipliesAsKokkosKernelsDoesWhateverTheRowsLengths) {
+  for (const double density : {0.02, 0.15, 0.9}) {
+    const Matrix A = distributed(random_sparse(60, 70, density, 4));
+    const Vector x = distributed(random_values(70, 5));
+    const Vector b = distributed(random_values(60, 6));
+    const Vector r("r", b.size());
+
+    residual(A, x, b, r);
+
+    multiply_by_library(-1, A, x, 1, b);
+    EXPECT_LT(largest_difference(gathered(A.rows, r), gathered(A.rows, b)), 1e-14);
+  }
+}
+
 TEST(Matrix, OverwritesTheResultOfAnEmptyRow) {
   const Vector y = distributed(Values{NAN, NAN});
 

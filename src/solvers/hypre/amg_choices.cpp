@@ -49,6 +49,7 @@ const Choices relaxations = {{"fgs", {3}},
                              {"jacobi", {7}},
                              {"l1sgs", {8, "l1jacobi"}},
                              {"direct", {9}},
+                             {"l1gs", {13, "l1jacobi"}},
                              {"chebyshev", {16}},
                              {"l1jacobi", {18}}};
 

@@ -57,6 +57,12 @@ class HypreIteration final : public Iteration {
     trim_pool();
   }
 
+  // BoomerAMG's finest level is A itself. The coarser ones, and the smoothers' diagonals, stay.
+  void refresh() override {
+    if (setup_failed_ || settings_.preconditioner != Preconditioning::amg) return setup();
+    A_.update();
+  }
+
   Attempt solve(const ConstVector& b, const Vector& x, Stop stop) override {
     fill(x, 0);
     if (setup_failed_) return {0, true};

@@ -8,7 +8,7 @@ namespace {
 
 /// One V-cycle.
 Preconditioner make_amg(const AmgOptions& options) {
-  constexpr int coarsest_level = 3;  // In hypre's numbering of a cycle's parts.
+  enum PartOfCycle { way_up = 2, coarsest_level = 3 };
   HYPRE_Solver amg = nullptr;
   HYPRE_BoomerAMGCreate(&amg);
   Preconditioner made{HYPRE_BoomerAMGSetup, HYPRE_BoomerAMGSolve, {amg, HYPRE_BoomerAMGDestroy}};
@@ -26,6 +26,8 @@ Preconditioner make_amg(const AmgOptions& options) {
   HYPRE_BoomerAMGSetAggPMaxElmts(amg, options.interpolation_entries.value());
 
   HYPRE_BoomerAMGSetRelaxType(amg, relaxation_number(options.smoother.value()));
+  // hypre's own default, which no deck can name: forward on the way down, and backward up.
+  if (options.smoother == "l1gs") HYPRE_BoomerAMGSetCycleRelaxType(amg, 14, way_up);
   HYPRE_BoomerAMGSetRelaxOrder(amg, 0);
   HYPRE_BoomerAMGSetRelaxWt(amg, options.relaxation_weight.value());
   HYPRE_BoomerAMGSetNumSweeps(amg, options.sweeps.value());

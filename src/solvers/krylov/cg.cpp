@@ -21,7 +21,7 @@ Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vecto
     axpby(1, z, k == 0 ? 0 : rho / previous_rho, p);
     previous_rho = rho;
 
-    multiply(A, p, Ap);
+    multiply_by_library(1, A, p, 0, Ap);
     const double alpha = rho / dot(A.comm(), p, Ap);
     if (!(alpha > 0 && std::isfinite(alpha))) return {k, true};  // A or M is not definite.
     axpby(alpha, p, 1, x);

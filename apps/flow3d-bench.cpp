@@ -1,0 +1,52 @@
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "arguments.hpp"
+#include "bench/bench.hpp"
+#include "runtime/program.hpp"
+#include "runtime/runtime.hpp"
+
+namespace {
+
+using namespace flow3d;
+
+/// Nothing, if the arguments only ask for help or the version.
+std::optional<bench::Options> parse_arguments(int argc, char** argv) {
+  bench::Options options;
+  std::vector<std::string> problems;
+  std::string hypre = config::has_hypre ? "sweep" : "off";
+
+  CLI::App app("Times flow3d's pressure solver beside hypre's.", "flow3d-bench");
+  app.add_option("PROBLEM", problems,
+                 "poisson-N, channels-N, spe10 or spe10-N; with -rcm at the end, renumbered")
+      ->required()
+      ->type_name("");
+  app.add_option("--spe10", options.spe10_folder, "The folder with SPE10's data")->type_name("DIR");
+  app.add_option("--json", options.json, "Write the results here too")->type_name("FILE");
+  app.add_option("--hypre", hypre, "Its best of many settings, flow3d's default for it, or none")
+      ->check(config::has_hypre ? CLI::IsMember({"sweep", "default", "off"})
+                                : CLI::IsMember({"off"}));
+  app.add_option("--runs", options.runs, "Timed runs of each solver (default: 5)")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->type_name("N");
+  app.add_flag("!--no-kernels", options.kernels, "Leave out SpMV and assembly");
+  if (!parse(app, argc, argv)) return std::nullopt;
+
+  for (const std::string& name : problems) options.problems.push_back(bench::parse_problem(name));
+  if (hypre != "sweep")
+    options.hypre = hypre == "off" ? bench::Peers::none : bench::Peers::defaults;
+  return options;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(bugprone-exception-escape): run_program catches what the lambda throws
+int main(int argc, char** argv) {
+  const auto run = [&] {
+    const std::optional<bench::Options> options = parse_arguments(argc, argv);
+    if (!options) return;
+    const Runtime runtime;
+    bench::run(*options);
+  };
+  return run_program(run, [](const Error& /*error*/) {});
+}

@@ -1,0 +1,41 @@
+#include "core/host_loops.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <future>
+#include <memory>
+
+namespace flow3d {
+namespace {
+
+constexpr std::size_t shortest_stretch = 20'000;
+constexpr std::size_t page = 4096;
+constexpr std::size_t large_page = 1U << 21U;
+
+std::size_t threads = 1;
+
+}  // namespace
+
+void set_host_threads(int count) { threads = count; }
+
+void in_stretches(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  const std::size_t stretches = std::clamp<std::size_t>(count / shortest_stretch, 1, threads);
+  std::vector<std::future<void>> others;
+  for (std::size_t k = 1; k < stretches; ++k) {
+    others.push_back(
+        std::async(std::launch::async, work, count * k / stretches, count * (k + 1) / stretches));
+  }
+  work(0, count / stretches);
+  for (std::future<void>& other : others) other.get();
+}
+
+void provide_pages(void* memory, std::size_t bytes) {
+  if (std::align(large_page, large_page, memory, bytes) == nullptr) return;
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  in_stretches(bytes, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; at += page) static_cast<volatile char*>(memory)[at] = 0;
+  });
+}
+
+}  // namespace flow3d

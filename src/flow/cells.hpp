@@ -1,0 +1,41 @@
+#pragma once
+
+// For files with kernels: the model and the pressure, as a kernel reads them.
+
+#include "flow/model.hpp"
+#include "runtime/views.hpp"
+
+namespace flow3d::kernels {
+
+/// With `uniform`, the model's only material travels with the kernel, and no cell looks it up.
+template <bool uniform = false>
+struct Cells {
+  Cells(const Model& model, const ConstVector& pressure)
+      : offsets(view(model.connections.offsets)),
+        columns(view(model.connections.columns)),
+        T(view(model.connections.values)),
+        pore_volume(view(model.pore_volume)),
+        G(view(model.gravity_potential)),
+        p(view(pressure)),
+        materials(model.materials.data()),
+        material_of(model.material.data()),
+        only_material(model.only_material.value_or(Material())) {}
+
+  KOKKOS_FUNCTION const Material& material(int i) const {
+    return uniform ? only_material : materials[material_of[i]];
+  }
+
+  KOKKOS_FUNCTION Side side(int i) const { return side_of(material(i).fluid, p(i), G(i)); }
+
+  KOKKOS_FUNCTION Dual mass_gain(int i, double old_p) const {
+    return flow3d::mass_gain(material(i), pore_volume(i), old_p, p(i));
+  }
+
+  View<const int> offsets, columns;
+  View<const double> T, pore_volume, G, p;
+  const Material* materials;
+  const std::uint8_t* material_of;
+  Material only_material;
+};
+
+}  // namespace flow3d::kernels

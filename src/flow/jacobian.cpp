@@ -1,0 +1,166 @@
+// The kernel that assembles the residual and its derivatives.
+
+#include "flow/assembly.hpp"
+#include "flow/cells.hpp"
+#include "runtime/loops.hpp"
+
+namespace flow3d {
+namespace kernels {
+
+/// A stretch of the pattern, from entry `first` on. J may be the same array as T.
+struct Entries {
+  int first;
+  const int* columns;
+  const double* T;
+  double* J;
+};
+
+/// One thread fills one row. Each face is thus computed twice, but nothing needs an atomic.
+template <bool uniform>
+struct AssembleRow {
+  Cells<uniform> cells;
+  double dt;
+  const double *old_p, *pin, *withdrawal;
+  double* jacobian;
+  double* symmetric;  ///< Values on the same pattern; null if not wanted.
+  double *rhs, *residual;
+
+  /// Keeps the row of a sealed cell without storage, or of a pinned one, solvable.
+  static KOKKOS_FUNCTION double nonzero(double diagonal) {
+    return diagonal != 0 ? diagonal : 1e-15;
+  }
+
+  /// All that a row needs of its own cell.
+  struct Own {
+    int begin, end;
+    Side side;
+    Dual stored;  ///< Its residual without the fluxes.
+    bool pinned;
+  };
+
+  KOKKOS_FUNCTION Own read_own(int i) const {
+    const Dual gain = cells.mass_gain(i, old_p[i]);
+    return {cells.offsets(i),
+            cells.offsets(i + 1),
+            cells.side(i),
+            {gain.value + dt * withdrawal[i], gain.slope},
+            !std::isnan(pin[i])};
+  }
+
+  KOKKOS_FUNCTION void fill(int i, const Own& own, const Entries& entries) const {
+    const auto& [first, columns, T, J] = entries;
+    double R = own.stored.value;
+    double diagonal = own.stored.slope;
+    double symmetric_diagonal = own.stored.slope;
+    double known = 0;  // The sum of J_ij dp_j over pinned neighbours.
+
+    int own_entry = 0;
+    for (int k = own.begin; k < own.end; ++k) {
+      const int j = columns[k - first];
+      if (j == i) {
+        own_entry = k;
+        continue;
+      }
+      const double pin_j = pin[j];
+      const Side other = cells.side(j);
+      const Flux F = two_point_flux(T[k - first], own.side, other);
+      R += dt * F.value;
+      diagonal += dt * F.by_pi;
+      symmetric_diagonal += dt * F.conductance;
+
+      const bool neighbour_pinned = !std::isnan(pin_j);
+      if (neighbour_pinned) known += dt * F.by_pj * (pin_j - other.p);
+      const double coupled = own.pinned || neighbour_pinned ? 0 : dt;
+      J[k - first] = coupled * F.by_pj;
+      if (symmetric != nullptr) symmetric[k] = -coupled * F.conductance;
+    }
+
+    J[own_entry - first] = nonzero(diagonal);
+    if (symmetric != nullptr) symmetric[own_entry] = nonzero(symmetric_diagonal);
+    residual[i] = own.pinned ? nonzero(diagonal) * (own.side.p - pin[i]) : R;
+    rhs[i] = own.pinned ? 0 : -R - known;
+  }
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    fill(i, read_own(i), {0, cells.columns.data(), cells.T.data(), jacobian});
+  }
+};
+
+constexpr int rows_per_team = 64;
+
+/// On a GPU, a team passes its rows' entries through shared memory, so that it reads and writes
+/// whole cache lines.
+template <class Row>
+struct AssembleRows {
+  static constexpr int turns = faces_per_cell + 1;
+  static constexpr int capacity = turns * rows_per_team;
+  static constexpr int bytes = capacity * (sizeof(double) + sizeof(int));
+
+  Row row;
+  int rows;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int first_row = team.league_rank() * rows_per_team;
+    const int end_row = first_row + rows_per_team < rows ? first_row + rows_per_team : rows;
+    const int first = row.cells.offsets(first_row);
+    const int count = row.cells.offsets(end_row) - first;
+    const int t = team.team_rank();
+    const bool has_row = first_row + t < rows;
+    auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(int{bytes}));
+    int* columns = reinterpret_cast<int*>(values + capacity);
+
+    Fixed<double, turns> T;
+    Fixed<int, turns> j;
+    for (int m = 0; m < turns; ++m) {
+      const int k = t + m * rows_per_team;
+      T[m] = k < count ? row.cells.T(first + k) : 0;
+      j[m] = k < count ? row.cells.columns(first + k) : 0;
+    }
+    const auto own = row.read_own(has_row ? first_row + t : first_row);
+    for (int m = 0; m < turns; ++m) {
+      values[t + m * rows_per_team] = T[m];
+      columns[t + m * rows_per_team] = j[m];
+    }
+    team.team_barrier();
+    if (has_row) row.fill(first_row + t, own, {first, columns, values, values});
+    team.team_barrier();
+    for (int m = 0; m < turns; ++m) {
+      const int k = t + m * rows_per_team;
+      if (k < count) row.jacobian[first + k] = values[k];
+    }
+  }
+};
+
+template <bool uniform>
+void assemble(const Model& model, const Step& step, const ConstVector& pressure,
+              const LinearSystem& system) {
+  using Row = AssembleRow<uniform>;
+  const Row row{{model, pressure},
+                step.dt,
+                step.old_pressure.data(),
+                step.pinned_pressure.data(),
+                step.withdrawal.data(),
+                system.jacobian.values.data(),
+                system.symmetric ? system.symmetric->values.data() : nullptr,
+                system.rhs.data(),
+                system.residual.data()};
+  if constexpr (config::has_gpu) {
+    // Room for 16 teams on a multiprocessor holds the kernel to 64 registers.
+    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<rows_per_team, 16>> teams(
+        divide_up(model.owned(), rows_per_team), rows_per_team);
+    teams.set_scratch_size(0, Kokkos::PerTeam(AssembleRows<Row>::bytes));
+    Kokkos::parallel_for("flow::assemble", teams, AssembleRows<Row>{row, model.owned()});
+  } else {
+    for_each("flow::assemble", model.owned(), row);
+  }
+}
+
+}  // namespace kernels
+
+void assemble(const Model& model, const Step& step, const ConstVector& pressure,
+              const LinearSystem& system) {
+  if (model.only_material) return kernels::assemble<true>(model, step, pressure, system);
+  kernels::assemble<false>(model, step, pressure, system);
+}
+
+}  // namespace flow3d

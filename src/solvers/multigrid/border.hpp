@@ -1,0 +1,48 @@
+#pragma once
+
+// The edges that one thread for each node cannot handle: those to another rank's nodes, and those
+// to or from a hub, which is a node with a very long row. They are few, so their pattern is worked
+// out on the host, and their flows are summed by kernels of their own.
+
+#include <memory>
+#include <vector>
+
+#include "runtime/arena.hpp"
+#include "sparse/halo.hpp"
+
+namespace flow3d::multigrid {
+
+/// The most edges that one thread takes in a row of the border.
+inline constexpr int longest_short_row = 64;
+
+/// A border edge, in the halo's local indices. One from a node to itself is part of its leak.
+struct Link {
+  int from;
+  int to;
+  int source;  ///< Where its value comes from: an entry of the matrix, or an edge of a finer level.
+};
+
+struct Border {
+  std::shared_ptr<const Halo> halo;
+  std::vector<Link> links;  ///< The edges in order, each as its own source.
+
+  // CSR, of only the rows that have edges. The short ones come first.
+  int short_rows = 0;
+  Array<int> rows, offsets, columns;
+  Array<float> t;
+
+  /// Each t is the sum of the values at a stretch of the sources.
+  Array<int> source_offsets, sources;
+
+  Vector outgoing, ghosts;
+  Vector flow;  ///< Out of each node; empty if there are no edges.
+};
+
+/// Joins the links that have the same ends.
+Border make_border(std::shared_ptr<const Halo> halo, std::vector<Link> links, Arena& arena);
+
+/// The border between aggregates. `aggregate_of` is -1 for a node that is in none. Collective.
+Border coarsen(const Border& fine, const Array<const int>& aggregate_of, int aggregates,
+               Arena& arena);
+
+}  // namespace flow3d::multigrid

@@ -1,0 +1,38 @@
+// flow3d-bench reports verified results. How fast they came is no matter for a test.
+
+#include <set>
+
+#include "core/config.hpp"
+#include "runs/launch.hpp"
+#include "support/errors.hpp"
+
+namespace flow3d::test {
+namespace {
+
+TEST(Bench, ReportsEachSolverAndKernel) {
+  const Job job(config::has_gpu ? 1 : 2,
+                R"("$FLOW3D_BENCH" poisson-12 --runs 1 --json "$FOLDER/results.json")");
+
+  ASSERT_EQ(job.status, 0) << job.errors;
+  const auto json = nlohmann::json::parse(text_of(job.folder / "results.json"));
+  std::set<std::string> solvers;
+  for (const auto& result : json["results"]) {
+    solvers.insert(result["solver"].get<std::string>());
+    EXPECT_LE(result["residual"], 1e-8);
+    EXPECT_GT(result["iterations"], 0);
+    EXPECT_TRUE(result["solve_s"].is_number());
+  }
+  EXPECT_EQ(solvers.size(), config::has_hypre ? 3 : 1);
+  EXPECT_EQ(json["kernels"].size(), config::has_hypre ? 4 : 3);
+}
+
+TEST(Bench, RefusesWhatItCannotRunBeforeAnyWork) {
+  const Job job(2, R"("$FLOW3D_BENCH" poisson-8 spe10)");
+
+  EXPECT_EQ(job.status, 2);
+  EXPECT_THAT(job.errors, HasSubstr("--spe10"));
+  EXPECT_THAT(job.log, testing::Not(HasSubstr("poisson-8")));
+}
+
+}  // namespace
+}  // namespace flow3d::test

@@ -1,0 +1,199 @@
+// Each fast path against a plain one, and the invariants of the cycle.
+
+#include <cmath>
+
+#include "solvers/krylov/krylov.hpp"
+#include "solvers/multigrid/dense.hpp"
+#include "solvers/multigrid/fused_cg.hpp"
+#include "solvers/multigrid/iteration.hpp"
+#include "solvers/multigrid/replica.hpp"
+#include "sparse/products.hpp"
+#include "support/errors.hpp"
+#include "support/grids.hpp"
+
+namespace flow3d::test {
+namespace {
+
+using multigrid::Format;
+using multigrid::Level;
+using multigrid::Role;
+
+class Multigrid : public testing::Test {
+ protected:
+  Multigrid() { M_.setup({}); }
+
+  Vector random(unsigned seed) const { return distributed(random_values(circuit_.nodes, seed)); }
+
+  static Vector applied(multigrid::Multigrid& M, const ConstVector& r) {
+    Vector z("z", r.size());
+    apply(M, r, z);
+    return z;
+  }
+
+  static double relative_distance(const ConstVector& a, const Vector& b) {
+    axpby(1, a, -1, b);
+    return norm(MPI_COMM_WORLD, b) / norm(MPI_COMM_WORLD, a);
+  }
+
+  Circuit circuit_ = rough_cube(30, 3);
+  Matrix A_ = circuit_.matrix();
+  multigrid::Multigrid M_{A_};
+};
+
+TEST_F(Multigrid, TheCycleIsSymmetricAndPositive) {
+  const auto product = [&](const Vector& u, const Vector& v) {
+    return dot(A_.comm(), u, applied(M_, v));
+  };
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    const Vector u = random(seed);
+    const Vector v = random(seed + 10);
+    const double size = std::sqrt(product(u, u) * product(v, v));
+    EXPECT_GT(product(u, u), 0);
+    EXPECT_NEAR(product(u, v), product(v, u), 1e-5 * size);
+  }
+}
+
+// If the error's propagator I - M^-1 A shrinks the worst error, M^-1 A has no eigenvalue below 0.
+TEST_F(Multigrid, TheCycleAloneShrinksEveryError) {
+  const Vector e = random(1);
+  const Vector Ae("Ae", e.size());
+  double energy = HUGE_VAL;
+  for (int k = 0; k < 25; ++k) {
+    multiply(A_, e, Ae);
+    EXPECT_LT(dot(A_.comm(), e, Ae), 0.8 * energy);
+    energy = dot(A_.comm(), e, Ae);
+    axpby(-1, applied(M_, Ae), 1, e);
+  }
+}
+
+TEST_F(Multigrid, TheStencilGivesWhatTheGraphDoes) {
+  multigrid::Multigrid plain(A_);
+  plain.setup({false, Format::graph});
+  const Vector r = random(2);
+
+  EXPECT_TRUE(std::holds_alternative<multigrid::Stencil>(M_.finest().A.edges));
+  EXPECT_LT(relative_distance(applied(plain, r), applied(M_, r)), 1e-4);
+}
+
+TEST_F(Multigrid, OneEntryOffTheStencilIsNoticed) {
+  circuit_.connect(100, 117, 1e-11);
+  EXPECT_LE(iterations_for(circuit_), 22);
+}
+
+/// Checks the coarse level against Kokkos Kernels' P^T A P, by their products with a vector.
+void expect_galerkin(const Level& fine, const Level& coarse, Arena& arena) {
+  const Distribution& aggregates = coarse.A.distribution();
+  std::vector<Entry> ones;
+  GlobalIndex row = fine.A.distribution().first();
+  for (const int aggregate : to_host(fine.aggregates.of)) {
+    if (aggregate >= 0) ones.push_back({row, aggregates.first() + aggregate, 1});
+    ++row;
+  }
+  const Matrix whole = replicate(fine.A, arena);
+  const Matrix A = make_matrix(fine.A.distribution(), fine.A.distribution(),
+                               aggregates.rank == 0 ? entries_of(whole) : std::vector<Entry>());
+  const Matrix expected = galerkin_product(A, make_matrix(A.rows, aggregates, ones));
+
+  const Vector x = to_device("x", random_values(static_cast<int>(aggregates.total()), 4));
+  const Vector y("y", x.size());
+  const Vector reference("reference", aggregates.owned());
+  multiply(replicate(coarse.A, arena), x, y);
+  multiply(expected, x.slice(aggregates.first(), aggregates.owned()), reference);
+  const double size = norm(aggregates.comm, reference);
+  axpby(-1, y.slice(aggregates.first(), aggregates.owned()), 1, reference);
+  EXPECT_LT(norm(aggregates.comm, reference), 1e-6 * size);
+}
+
+TEST_F(Multigrid, EachLevelIsTheGalerkinProductAfterSetupAndAfterRefresh) {
+  M_.setup({false, Format::graph});
+  for (const unsigned seed : {5, 6}) {
+    const std::vector<Level>& levels = M_.levels();
+    ASSERT_GE(levels.size(), 3);
+    for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
+      if (levels[k].role != Role::replicated) expect_galerkin(levels[k], levels[k + 1], M_.arena());
+    }
+    copy(rough_cube(30, seed).matrix().values, A_.values);
+    M_.refresh();
+  }
+}
+
+TEST_F(Multigrid, ARefreshFindsRoomForEntriesThatWereZero) {
+  const auto barrier = [](const Index3& cell, int /*axis*/) { return cell[1] == 15 ? 0.0 : 1.0; };
+  Circuit sealed = cube(30, barrier);
+  for (int i = 0; i < sealed.nodes; ++i) sealed.ground(i, 1e-3);
+  copy(sealed.matrix().values, A_.values);
+  M_.setup({});
+
+  copy(uniform_cube(30).matrix().values, A_.values);
+  M_.refresh();
+
+  const Attempt attempt = fused_cg(M_, random(1), random(2), {1e-8, 100});
+  EXPECT_FALSE(attempt.broke_down);
+  EXPECT_LT(attempt.iterations, 60);
+}
+
+TEST_F(Multigrid, TheFusedCgGivesWhatThePlainOneDoes) {
+  multigrid::OneCycle cycle(M_);
+  Workspace work(A_.rows.owned());
+  const Vector b = random(1);
+  const Vector plain("plain", b.size());
+  const Vector fused("fused", b.size());
+
+  const int iterations = cg(A_, cycle, b, plain, {1e-9, 50}, work).iterations;
+
+  EXPECT_NEAR(fused_cg(M_, b, fused, {1e-9, 50}).iterations, iterations, 1);
+  EXPECT_LT(relative_distance(plain, fused), 1e-7);
+}
+
+TEST_F(Multigrid, ARepeatGivesTheSameBitsAndAllocatesNothing) {
+  const Vector b = random(1);
+  const Vector x("x", b.size());
+  LinearSolver solver(A_, {});
+  LinearSolver another(A_, {});
+  another.setup();
+  another.solve(b, x, 1e-8);
+  const Values first = to_host(x);
+  solver.setup();
+  solver.solve(b, x, 1e-8);
+  const std::size_t allocations = device::allocations();
+
+  solver.solve(b, x, 1e-8);
+
+  EXPECT_EQ(device::allocations(), allocations);
+  EXPECT_TRUE(to_host(x) == first);
+}
+
+TEST(MultigridParts, ObjectsOnEveryRankToOneBadRow) {
+  for (const auto& [last, reason] :
+       {std::pair{-1.0, "not positive"}, {NAN, "not finite"}, {1e-80, "single precision"}}) {
+    multigrid::Multigrid M(distributed(Dense{{2, -1, 0}, {-1, 2, 0}, {0, 0, last}}));
+    M.setup({});
+    EXPECT_THAT(M.objection(), HasSubstr(reason));
+  }
+}
+
+TEST(MultigridParts, InvertsByBlocks) {
+  constexpr int n = 3 * multigrid::dense_block;
+  Dense A = random_sparse(n, n, 0.3, 8);
+  Values flat;
+  for (int i = 0; i < n; ++i) {
+    A[i][i] = n;
+    flat.insert(flat.end(), A[i].begin(), A[i].end());
+  }
+  const Vector matrix = to_device("matrix", flat);
+  Arena arena;
+
+  multigrid::invert_in_place(matrix, filled("diagonal", n, n), arena);
+
+  flat = to_host(matrix);
+  Dense inverse;
+  Dense identity(n, Values(n));
+  for (int i = 0; i < n; ++i) {
+    inverse.emplace_back(flat.begin() + i * n, flat.begin() + (i + 1) * n);
+    identity[i][i] = 1;
+  }
+  EXPECT_LT(largest_difference(times(A, inverse), identity), 1e-14);
+}
+
+}  // namespace
+}  // namespace flow3d::test
