@@ -6,9 +6,9 @@ from support.workshop import SOURCE, Workshop
 
 
 class MixedLibraries(Workshop):
-    def refusal(self, **variables):
+    def refusal(self, *arguments, **variables):
         done = self.attempt(os.environ["FLOW3D_PROGRAM"], "-i", SOURCE / "inputs/layers.xml",
-                            **variables)
+                            *arguments, **variables)
         self.assertEqual(done.returncode, 4, done.stdout + done.stderr)
         return done.stderr
 
@@ -26,5 +26,5 @@ class MixedLibraries(Workshop):
             self.skipTest("this build has no shared hypre")
         wider = self.shared_library("libwider.so", """
             void hypre_BigSwap(__int128* v, int i, int j) { v[i] = v[j]; }""")
-        self.assert_says(self.refusal(LD_PRELOAD=str(wider)), "does not match the headers",
-                         "global index width is 128 bits")
+        self.assert_says(self.refusal("--solver", "hypre", LD_PRELOAD=str(wider)),
+                         "does not match the headers", "global index width is 128 bits")

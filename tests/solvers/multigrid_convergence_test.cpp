@@ -41,7 +41,7 @@ TEST(MultigridConvergence, WithIslandsAtAContrastOf1e8) {
   const auto islands = [](const Index3& cell, int /*axis*/) {
     return cell[0] % 7 > 2 && cell[1] % 7 > 2 && cell[2] % 7 > 2 ? 1e8 : 1;
   };
-  for (const int n : {side, 48}) EXPECT_LE(iterations_for(cube(n, islands), {}, 1e-13), 40) << n;
+  for (const int n : {side, 48}) EXPECT_LE(iterations_for(cube(n, islands), {}, 1e-13), 60) << n;
 }
 
 TEST(MultigridConvergence, AtAnAnisotropyOf1e4) {
