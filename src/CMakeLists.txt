@@ -25,8 +25,9 @@ add_library(flow3d_kernels OBJECT
   sparse/local_products.cpp sparse/matrix.cpp sparse/spmv.cpp sparse/vector.cpp
   solvers/multigrid/aggregates.cpp solvers/multigrid/border_kernels.cpp
   solvers/multigrid/contraction.cpp solvers/multigrid/conversion.cpp solvers/multigrid/dense.cpp
-  solvers/multigrid/diagonal.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/inversion.cpp solvers/multigrid/level.cpp
-  solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp solvers/multigrid/pattern.cpp
+  solvers/multigrid/diagonal.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/inversion.cpp
+  solvers/multigrid/level.cpp solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp
+  solvers/multigrid/pattern.cpp
   solvers/preconditioners/ilu.cpp
   flow/assembly.cpp flow/connections.cpp flow/jacobian.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)

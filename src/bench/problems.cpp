@@ -101,7 +101,7 @@ Problem make_problem(const ProblemName& name, const std::filesystem::path& spe10
     for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = k[axis];
   });
 
-  Problem problem{name, rock.cells, piece, make_model(mesh, fields, input), {}, {}};
+  Problem problem{name, piece, make_model(mesh, fields, input), {}, {}};
   set_system(rock, mesh, fields, problem);
   if (name.renumbered) renumber(problem.A, problem.b);
   return problem;

@@ -19,7 +19,6 @@ ProblemName parse_problem(const std::string& text);
 
 struct Problem {
   ProblemName name;
-  Index3 cells;
   Piece piece;  ///< This rank's.
   Model model;  ///< Water in that rock, for timing the assembly.
   Matrix A;

@@ -70,7 +70,7 @@ void log_timings(const std::vector<Timing>& timings) {
   const Timing& own = timings.front();
   if (!own.converged()) return;
   if (best_total < HUGE_VAL) {
-    log_line("  BoomerAMG at its best takes {:.2f} times as long, and {:.2f} times to solve alone",
+    log_line("  the best BoomerAMG above takes {:.2f} times as long, and {:.2f} to solve alone",
              best_total / own.total(), best_solve / own.solve);
   }
   std::string levels;

@@ -49,10 +49,33 @@ struct ByRank {
   std::vector<int> offsets;
 };
 
+template <class T>
+ByRank<T> room_for(const std::vector<int>& counts) {
+  ByRank<T> room{{}, std::vector<int>(counts.size() + 1)};
+  std::partial_sum(counts.begin(), counts.end(), room.offsets.begin() + 1);
+  room.items.resize(room.offsets.back());
+  return room;
+}
+
+/// So that MPI counts items, and not their bytes.
+template <class T>
+struct ItemType {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+  ItemType() {
+    MPI_Type_contiguous(sizeof(T), MPI_BYTE, &type);
+    MPI_Type_commit(&type);
+  }
+  ~ItemType() { MPI_Type_free(&type); }
+  ItemType(const ItemType&) = delete;
+  ItemType& operator=(const ItemType&) = delete;
+
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+};
+
 /// Sends outgoing[r] to rank r, and returns what each rank sent here.
 template <class T>
 ByRank<T> all_to_all(MPI_Comm comm, const std::vector<std::vector<T>>& outgoing) {
-  static_assert(std::is_trivially_copyable_v<T>);
   ByRank<T> sent{{}, {0}};
   std::vector<int> sent_counts;
   for (const std::vector<T>& items : outgoing) {
@@ -63,16 +86,10 @@ ByRank<T> all_to_all(MPI_Comm comm, const std::vector<std::vector<T>>& outgoing)
 
   std::vector<int> counts(outgoing.size());
   MPI_Alltoall(sent_counts.data(), 1, MPI_INT, counts.data(), 1, MPI_INT, comm);
-  ByRank<T> received{{}, std::vector<int>(counts.size() + 1)};
-  std::partial_sum(counts.begin(), counts.end(), received.offsets.begin() + 1);
-  received.items.resize(received.offsets.back());
-
-  MPI_Datatype item = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(sizeof(T), MPI_BYTE, &item);
-  MPI_Type_commit(&item);
-  MPI_Alltoallv(sent.items.data(), sent_counts.data(), sent.offsets.data(), item,
-                received.items.data(), counts.data(), received.offsets.data(), item, comm);
-  MPI_Type_free(&item);
+  ByRank<T> received = room_for<T>(counts);
+  const ItemType<T> item;
+  MPI_Alltoallv(sent.items.data(), sent_counts.data(), sent.offsets.data(), item.type,
+                received.items.data(), counts.data(), received.offsets.data(), item.type, comm);
   return received;
 }
 
@@ -90,7 +107,14 @@ std::vector<std::string> gather(MPI_Comm comm, const std::string& text);
 /// Every rank's items on every rank.
 template <class T>
 ByRank<T> all_gather(MPI_Comm comm, const std::vector<T>& items) {
-  return all_to_all(comm, std::vector<std::vector<T>>(size_of(comm), items));
+  const int count = static_cast<int>(items.size());
+  std::vector<int> counts(size_of(comm));
+  MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, comm);
+  ByRank<T> all = room_for<T>(counts);
+  const ItemType<T> item;
+  MPI_Allgatherv(items.data(), count, item.type, all.items.data(), counts.data(),
+                 all.offsets.data(), item.type, comm);
+  return all;
 }
 
 /// Runs work that sends no messages. If it throws an Error on any rank, every rank throws that of

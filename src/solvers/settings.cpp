@@ -83,11 +83,12 @@ std::string describe(const SolverSettings& settings) {
     preconditioner = "aggregation multigrid";
   } else if (settings.preconditioner == Preconditioning::amg) {
     preconditioner = fmt::format(
-        "BoomerAMG ({}, threshold {}, {} interpolation, {} aggressive levels, {} x {} weighted {}, "
+        "BoomerAMG ({}, threshold {}, {} interpolation of {} entries, {} aggressive levels, {} x "
+        "{} weighted {}, "
         "{} on the coarsest level)",
         amg.coarsening.value(), amg.threshold.value(), amg.interpolation.value(),
-        amg.aggressive_levels.value(), amg.sweeps.value(), amg.smoother.value(),
-        amg.relaxation_weight.value(), amg.coarse_solver.value());
+        amg.interpolation_entries.value(), amg.aggressive_levels.value(), amg.sweeps.value(),
+        amg.smoother.value(), amg.relaxation_weight.value(), amg.coarse_solver.value());
   } else if (settings.preconditioner == Preconditioning::none) {
     preconditioner = "no preconditioner";
   }

@@ -10,10 +10,9 @@ inline constexpr int usual_width = 8;
 struct Aggregates {
   int count = 0;
   int width = 0;       ///< The most members that one can have.
-  Array<int> members;  ///< `width` places for each, with -1 in those that are empty. The first is
-                       ///< the least.
+  Array<int> members;  ///< `width` places for each: the least first, and -1 in the empty ones.
   Array<int> of;       ///< For each node; -1 if it is left to the smoother.
-  Array<int> room;     ///< For each pair, no fewer than its edges.
+  Array<int> room;     ///< Only for pairs: no fewer than the edges of each.
 };
 
 struct Matching {

@@ -8,9 +8,8 @@ namespace flow3d::multigrid {
 namespace {
 
 // Constant interpolation corrects too little, so two visits B are weighted to leave
-// (I - w1 B A) (I - w2 B A) of the error. For eigenvalues of B A up to 1.2, that is between -0.07
-// and
-// 1. So the result is positive definite, and the level above has eigenvalues up to 1.07 only.
+// (I - w1 B A) (I - w2 B A) of the error. For eigenvalues of B A up to 1.2, that share lies in
+// (-0.07, 1). So the result is positive definite, and the level above has eigenvalues up to 1.07.
 constexpr Weights over_correcting{1.3F, 2.2F};
 
 // The finest level's two sweeps are Chebyshev's polynomial for the upper 85% of the spectrum. Most

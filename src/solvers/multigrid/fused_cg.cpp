@@ -31,15 +31,20 @@ struct Multiply {
 
 enum Product { zr, zv, zq, rr, products };
 
+KOKKOS_INLINE_FUNCTION void add_products(double z, double r, double v, double q,
+                                         Sums<products>& sums) {
+  sums[zr] += z * r;
+  sums[zv] += z * v;
+  sums[zq] += z * q;
+  sums[rr] += r * r;
+}
+
 struct InnerProducts {
   const float* z;
   Vectors cg;
 
   KOKKOS_FUNCTION void operator()(int i, Sums<products>& sums) const {
-    sums[zr] += z[i] * cg.r[i];
-    sums[zv] += z[i] * cg.v[i];
-    sums[zq] += z[i] * cg.q[i];
-    sums[rr] += cg.r[i] * cg.r[i];
+    add_products(z[i], cg.r[i], cg.v[i], cg.q[i], sums);
   }
 };
 
@@ -55,10 +60,7 @@ struct MultiplyAndSum {
     const double r = cg.r[i];
     const double q = cg.q[i];
     const double v = cg.v[i] = outflow(product, i, z);
-    sums[zr] += z * r;
-    sums[zv] += z * v;
-    sums[zq] += z * q;
-    sums[rr] += r * r;
+    add_products(z, r, v, q, sums);
   }
 };
 

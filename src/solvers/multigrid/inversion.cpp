@@ -79,13 +79,12 @@ void update(const Step& step) {
   constexpr int height = config::has_gpu ? 8 : 4;
   constexpr int width = 4;
   const int across = step.n / width;
-  const int spacing = config::has_gpu ? across : 1;  // Of a tile's columns.
   for_each(
       "multigrid::update", step.n / height * across, KOKKOS_LAMBDA(int m) {
         const int n = step.n;
         const int top = m / across * height;
         const int left = m % across * (config::has_gpu ? 1 : width);
-        const int apart = config::has_gpu ? spacing : 1;
+        const int apart = config::has_gpu ? across : 1;  // A tile's columns.
         Fixed<Fixed<double, width>, height> tile;
         for (int i = 0; i < height; ++i) {
           for (int j = 0; j < width; ++j) {

@@ -33,7 +33,11 @@ class MultigridIteration final : public Iteration {
     if (method_ == Method::cg && did_not_pair) switch_to_bicgstab();
   }
 
-  void refresh() override { M_.refresh(); }
+  void refresh() override {
+    if (!M_.objection().empty()) return setup();
+    M_.refresh();
+  }
+
   std::string objection() const override { return M_.objection(); }
   std::vector<LevelSize> levels() const override { return measure(M_); }
 

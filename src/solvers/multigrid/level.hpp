@@ -31,8 +31,7 @@ struct Level {
 inline constexpr float over_relaxation = 1.6F;
 
 /// D = s + 2 sum |t| / over_relaxation: the l1 norm of the row, with its couplings scaled down.
-/// Then 2 D - A is positive definite, as CG requires, and a row without couplings is solved
-/// exactly.
+/// Then 2 D - A is positive definite, as CG needs, and a row without couplings is solved exactly.
 void find_diagonal(const Level& level);
 
 /// Whether the network has changed so much that some D is a few percent off.
@@ -46,8 +45,7 @@ struct Weights {
 /// Smooths from x = 0, and gives the coarse level the right-hand side P^T (b - A x).
 void smooth_and_restrict(const Level& fine, const Level& coarse, Weights sweeps);
 
-/// Smooths from x + weight P z_coarse. With keep = 0 the result is z; otherwise it is added to keep
-/// z.
+/// Smooths from x + weight P z_coarse, and sets z = keep z + the result.
 void correct_and_smooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
                         float keep);
 

@@ -10,30 +10,35 @@ namespace flow3d::multigrid {
 /// Sets the `flow` of each row i of the border to the sum of term(i, k) over its edges k.
 template <class Term>
 void sum_along_border(const std::string& label, const Border& border, const Term& term) {
+  constexpr int rows_per_team = 256;
   const int* rows = border.rows.data();
   const int* offsets = border.offsets.data();
   double* flow = border.flow.data();
   const int short_rows = border.short_rows;
   const int long_rows = static_cast<int>(border.rows.size()) - short_rows;
-  if (short_rows > 0) {
-    for_each(
-        label, short_rows, KOKKOS_LAMBDA(int r) {
-          double sum = 0;
-          for (int k = offsets[r]; k < offsets[r + 1]; ++k) sum += term(rows[r], k);
-          flow[rows[r]] = sum;
-        });
-  }
-  if (long_rows > 0) {
-    Kokkos::parallel_for(
-        label, Teams(long_rows, threads_per_team), KOKKOS_LAMBDA(const Team& team) {
-          const int r = short_rows + team.league_rank();
-          double sum = 0;
-          Kokkos::parallel_reduce(
-              Kokkos::TeamThreadRange(team, offsets[r], offsets[r + 1]),
-              [&](int k, double& part) { part += term(rows[r], k); }, sum);
-          if (team.team_rank() == 0) flow[rows[r]] = sum;
-        });
-  }
+  if (short_rows + long_rows == 0) return;
+
+  // A team takes one long row, or a short one for each of its threads.
+  const auto one_team = KOKKOS_LAMBDA(const Team& team) {
+    if (team.league_rank() < long_rows) {
+      const int r = short_rows + team.league_rank();
+      double sum = 0;
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(team, offsets[r], offsets[r + 1]),
+          [&](int k, double& part) { part += term(rows[r], k); }, sum);
+      if (team.team_rank() == 0) flow[rows[r]] = sum;
+      return;
+    }
+    const int first = (team.league_rank() - long_rows) * rows_per_team;
+    const int end = short_rows - first < rows_per_team ? short_rows : first + rows_per_team;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, end), [&](int r) {
+      double sum = 0;
+      for (int k = offsets[r]; k < offsets[r + 1]; ++k) sum += term(rows[r], k);
+      flow[rows[r]] = sum;
+    });
+  };
+  Kokkos::parallel_for(
+      label, Teams(long_rows + divide_up(short_rows, rows_per_team), threads_per_team), one_team);
 }
 
 /// Sets the border's `flow`. Collective.
