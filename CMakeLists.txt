@@ -6,6 +6,7 @@ set(FLOW3D_PINNED_CHAIN "" CACHE STRING
     "Build and use the pinned dependencies for this back end: openmp or cuda. Empty: find them")
 option(FLOW3D_VENDOR_KERNELS "The pinned Kokkos Kernels calls cuBLAS and cuSPARSE" OFF)
 option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
+option(FLOW3D_ENABLE_HDF5 "Write TimeHistory outputs" ON)
 option(FLOW3D_AUDIT "Check that the dependencies suit each other and the architecture" ON)
 option(FLOW3D_DOCTOR_ONLY "Build only flow3d-doctor, which needs no Kokkos, MPI or CUDA" OFF)
 option(FLOW3D_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -11,20 +11,45 @@ namespace {
 
 using namespace flow3d;
 
-struct Arguments : RunOptions {
+struct CommandLine : RunOptions {
+  std::vector<std::filesystem::path> decks;
+  Parameters parameters;
   bool check_only = false;
   bool skip_library_check = false;
 };
 
+/// GEOS's options that change no answer, so that its job scripts work unchanged.
+std::vector<CLI::Option*> add_idle_options(CLI::App& app) {
+  std::vector<CLI::Option*> idle;
+  for (const char* name : {"-s,--schema", "-t,--timers", "-m,--memory-usage", "--pause-for"}) {
+    idle.push_back(app.add_option(name)->expected(1)->group(""));
+  }
+  for (const char* name : {"-b,--use-nonblocking", "--suppress-pinned", "--trace-data-migration"}) {
+    idle.push_back(app.add_flag(name)->group(""));
+  }
+  return idle;
+}
+
 /// Nothing, if the arguments only ask for help or the version.
-std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) {
-  Arguments options;
+std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report) {
+  CommandLine options;
   Index3 split{1, 1, 1};
   std::string solver = "auto";
   bool allow_empty_sets = false;
 
   CLI::App app("Runs a single-phase GEOS deck.", "flow3d");
-  app.add_option("-i,--input", report.deck, "The deck")->required()->type_name("DECK");
+  app.set_help_flag("-h,-?,--help", "Print this help");
+  app.add_option("-i,--input", options.decks, "The deck; several are included in turn")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("DECK");
+  std::vector<std::pair<std::string, std::string>> parameters;
+  app.add_option("-p,--parameter", parameters, "Give one of the deck's parameters another value")
+      ->allow_extra_args(false)
+      ->type_name("NAME VALUE");
+  app.add_option("-r,--restart", options.restart,
+                 "Resume from this file, or from the last that matches it as a regular expression")
+      ->type_name("FILE");
   app.add_option("-o,--output", options.folder, "The output folder (default: this one)")
       ->type_name("DIR");
   app.add_option("-n,--name", report.name, "The run's name (default: the deck's)")
@@ -40,19 +65,21 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) 
   app.add_option("--final-state", options.final_state, "Write each cell's last pressure here")
       ->type_name("FILE.csv");
   app.add_flag("--allow-empty-sets", allow_empty_sets,
-               "Only warn of a condition that selects no cell");
+               "Only warn of a condition that selects nothing");
   app.add_flag("--check", options.check_only, "Check the deck, and run nothing; needs no GPU");
   app.add_flag("--no-library-check", options.skip_library_check,
                "Start even if a library has no code for this GPU");
-  for (const std::string geos_option : {"-r,--restart", "-p,--parameter"}) {
-    app.add_option(geos_option)->expected(1, 2)->group("")->each([=](const std::string& /*value*/) {
-      throw bad_input("flow3d does not support GEOS's option " + geos_option);
-    });
-  }
   app.add_flag("!--no-reuse", options.reuse,
                "Set up the preconditioner at every Newton iteration, and start each solve from 0");
+  const std::vector<CLI::Option*> idle = add_idle_options(app);
   if (!parse(app, argc, argv)) return std::nullopt;
 
+  for (const CLI::Option* option : idle) {
+    if (option->count() > 0)
+      warn("GEOS's option {} has no effect in flow3d", option->get_single_name());
+  }
+  for (const auto& [name, value] : parameters) options.parameters[name] = value;
+  report.deck = options.decks.front();
   if (report.name.empty()) report.name = std::filesystem::path(report.deck).stem();
   if (app.count("-x") + app.count("-y") + app.count("-z") > 0) options.split = split;
   if (solver != "auto") options.backend = solver == "hypre" ? Backend::hypre : Backend::kokkos;
@@ -64,7 +91,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv, Report& report) 
 
 int main(int argc, char** argv) {
   const Stopwatch stopwatch;
-  std::optional<Arguments> options;
+  std::optional<CommandLine> options;
   Report report;
 
   const auto run = [&] {
@@ -73,7 +100,7 @@ int main(int argc, char** argv) {
     report.ranks = size_of(MPI_COMM_WORLD);
     // The deck comes first, so that its faults are found on a machine without a GPU too.
     Case input;
-    collectively(MPI_COMM_WORLD, [&] { input = read_case(report.deck); });
+    collectively(MPI_COMM_WORLD, [&] { input = read_case(options->decks, options->parameters); });
     if (options->check_only) return check_case(std::move(input), *options);
     const Runtime runtime(options->skip_library_check ? LibraryCheck::off : LibraryCheck::on);
     report.startup_seconds = stopwatch.seconds();

@@ -11,6 +11,16 @@ find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(pugixml REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(Threads REQUIRED)
+if(FLOW3D_ENABLE_HDF5)
+  find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+endif()
+
+# Not every distribution's muParser has a CMake package.
+find_path(MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
+find_library(MUPARSER_LIBRARY muparser REQUIRED)
+add_library(flow3d::muparser INTERFACE IMPORTED)
+target_include_directories(flow3d::muparser INTERFACE ${MUPARSER_INCLUDE_DIR})
+target_link_libraries(flow3d::muparser INTERFACE ${MUPARSER_LIBRARY})
 
 if(FLOW3D_PINNED_CHAIN)
   include(${CMAKE_CURRENT_LIST_DIR}/PinnedChain.cmake)

@@ -1,7 +1,7 @@
 # The install tree, and the CPack archive of it. Both work wherever they are moved.
 #
 #   bin/       programs          libexec/flow3d/   test programs
-#   lib/       their libraries   share/flow3d/     decks and scripts
+#   lib/       their libraries   share/flow3d/     decks, scripts and the manual
 
 # An old-style run path, because that one also serves the libraries' own dependencies.
 add_link_options(LINKER:--disable-new-dtags)
@@ -17,12 +17,13 @@ endfunction()
 # C++ libraries, MPI, and NVIDIA's driver and toolkit.
 function(flow3d_install_libraries)
   install(RUNTIME_DEPENDENCY_SET flow3d_libraries DESTINATION lib
-          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|stdc\\+\\+|gcc_s|gomp)\\.so"
+          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|pthread|resolv)\\.so"
+                              "^lib(stdc\\+\\+|gcc_s|gomp)\\.so"
                               "^libmpi" "^libcu(da|sparse|rand|blas|solver)" "^libnv")
 endfunction()
 
-install(DIRECTORY inputs DESTINATION share/flow3d)
-install(PROGRAMS scripts/spe10-tables DESTINATION share/flow3d/scripts)
+install(DIRECTORY docs inputs DESTINATION share/flow3d)
+install(PROGRAMS scripts/plot scripts/spe10-tables DESTINATION share/flow3d/scripts)
 
 set(CPACK_GENERATOR TXZ)
 set(CPACK_STRIP_FILES ON)

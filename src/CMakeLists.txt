@@ -29,17 +29,21 @@ add_library(flow3d_kernels OBJECT
   solvers/multigrid/level.cpp solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp
   solvers/multigrid/pattern.cpp
   solvers/preconditioners/ilu.cpp
-  flow/assembly.cpp flow/connections.cpp flow/jacobian.cpp)
+  flow/assembly.cpp flow/connections.cpp flow/jacobian.cpp flow/openings.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
   core/host_loops.cpp
-  deck/attributes.cpp deck/case.cpp deck/element.cpp deck/geos_names.cpp deck/read_geometry.cpp
-  deck/read_regions.cpp deck/read_schedule.cpp deck/read_solver.cpp deck/read_specifications.cpp
-  deck/read_table.cpp deck/shape.cpp deck/table.cpp deck/vocabulary.cpp
+  deck/attributes.cpp deck/case.cpp deck/element.cpp deck/fingerprint.cpp deck/formula.cpp
+  deck/function.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp deck/read_aquifer.cpp
+  deck/read_events.cpp deck/read_functions.cpp deck/read_geometry.cpp deck/read_linear_solver.cpp
+  deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp deck/read_regions.cpp
+  deck/read_solver.cpp deck/read_specifications.cpp deck/read_trajectory.cpp deck/read_wells.cpp
+  deck/shape.cpp deck/table.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/arena.cpp runtime/collective.cpp runtime/launcher.cpp runtime/program.cpp
   runtime/runtime.cpp runtime/self_check.cpp
-  sparse/distribution.cpp sparse/entries.cpp sparse/halo.cpp sparse/products.cpp
+  sparse/distribution.cpp sparse/entries.cpp sparse/few_rows.cpp sparse/halo.cpp
+  sparse/products.cpp
   solvers/defect_correction.cpp solvers/guesses.cpp solvers/kokkos_iteration.cpp
   solvers/linear_solver.cpp solvers/sequence_solver.cpp solvers/settings.cpp
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
@@ -47,16 +51,19 @@ add_library(flow3d_host OBJECT
   solvers/multigrid/iteration.cpp solvers/multigrid/replica.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
   solvers/preconditioners/levels.cpp solvers/preconditioners/polynomial.cpp
-  mesh/cartesian.cpp mesh/partition.cpp mesh/sets.cpp
-  flow/conditions.cpp flow/fields.cpp flow/model.cpp flow/newton.cpp flow/reservoir.cpp
-  output/cell_fields.cpp output/final_state.cpp output/plot_series.cpp output/report.cpp
-  output/step_history.cpp output/vtu.cpp
-  simulation/capacity.cpp simulation/events.cpp simulation/run_log.cpp simulation/simulation.cpp
-  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp
+  mesh/cartesian.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp
+  flow/boundary.cpp flow/completion.cpp flow/conditions.cpp flow/equilibrium.cpp flow/fields.cpp
+  flow/layout.cpp flow/model.cpp flow/newton.cpp flow/pattern.cpp flow/reservoir.cpp flow/term.cpp
+  flow/wellbore.cpp flow/wells.cpp
+  output/final_state.cpp output/folder.cpp output/plot_series.cpp output/report.cpp
+  output/snapshot.cpp output/statistics.cpp output/steps.cpp output/time_history.cpp output/vtu.cpp
+  simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/restart.cpp
+  simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp simulation/solver_choice.cpp
+  simulation/step_control.cpp simulation/stepper.cpp simulation/triggers.cpp
   bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
   bench/results.cpp bench/rock.cpp bench/timing.cpp)
 target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml LibLZMA::LibLZMA
-                      Threads::Threads nlohmann_json::nlohmann_json)
+                      Threads::Threads nlohmann_json::nlohmann_json flow3d::muparser)
 
 # Shared, so that Kokkos' compiler and link options stop here and programs use the host compiler.
 add_library(flow3d SHARED)
@@ -69,6 +76,11 @@ if(FLOW3D_HAS_HYPRE)
                  solvers/hypre/preconditioner.cpp solvers/hypre/products.cpp bench/hypre_peers.cpp)
   target_link_libraries(flow3d_kernels PRIVATE flow3d::hypre)
   target_link_libraries(flow3d_host PRIVATE flow3d::hypre)
+endif()
+
+if(FLOW3D_ENABLE_HDF5)
+  target_sources(flow3d_host PRIVATE output/hdf5_file.cpp)
+  target_link_libraries(flow3d_host PRIVATE HDF5::HDF5)
 endif()
 
 if(FLOW3D_HAS_CUDA)

@@ -13,20 +13,23 @@ endfunction()
 flow3d_test_program(flow3d-tests main.cpp
   core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
-  deck/case_test.cpp deck/table_test.cpp
+  deck/case_test.cpp deck/function_test.cpp deck/manual_test.cpp deck/preprocess_test.cpp
+  deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp
   sparse/matrix_test.cpp sparse/products_test.cpp sparse/vector_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
   mesh/mesh_test.cpp
-  flow/assembly_test.cpp flow/conditions_test.cpp flow/exact_test.cpp flow/newton_test.cpp
+  flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp flow/exact_test.cpp
+  flow/newton_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/solver_choice_test.cpp
   bench/problems_test.cpp)
 target_link_libraries(flow3d-tests PRIVATE test_support)
 
 # This one starts the MPI launcher, and so must not run under it.
-flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/reference_test.cpp
+flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/opm_test.cpp
+                    runs/outputs_test.cpp runs/reference_test.cpp runs/restart_test.cpp
                     runs/runs_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
@@ -70,6 +73,7 @@ endif()
 set(programs ${PROJECT_BINARY_DIR}/apps)
 set(test_programs ${CMAKE_CURRENT_BINARY_DIR})
 set(inputs ${PROJECT_SOURCE_DIR}/inputs)
+set(data ${CMAKE_CURRENT_SOURCE_DIR}/data)
 set(launcher ${MPIEXEC_EXECUTABLE})
 configure_file(suites.cmake.in suites.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
@@ -78,6 +82,8 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/s
 set(programs ../../bin)
 set(test_programs .)
 set(inputs ../../share/flow3d/inputs)
+set(data data)
 get_filename_component(launcher ${MPIEXEC_EXECUTABLE} NAME)
 configure_file(suites.cmake.in installed/CTestTestfile.cmake @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/CTestTestfile.cmake DESTINATION libexec/flow3d)
+install(DIRECTORY data DESTINATION libexec/flow3d)

@@ -70,11 +70,12 @@ std::uint64_t profile(const std::string& name, const std::function<void()>& work
 
 void check_deck(const std::string& deck, Backend backend) {
   const Runtime runtime;
-  Case input = read_case(deck);
+  Case input = read_case({deck});
   const SolverSettings settings = choose_solver(input, backend).settings;
   const Mesh mesh = make_cartesian_mesh(MPI_COMM_WORLD, input.grid, {1, 1, 1});
-  Reservoir reservoir(mesh, make_initial_fields(mesh, input, EmptySets::refuse), input, settings,
-                      EmptySets::refuse);
+  const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
+  Reservoir reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
+                      settings);
   Stepper stepper(reservoir, input);
   EventClock clock(input.schedule);
   cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);
@@ -84,14 +85,14 @@ void check_deck(const std::string& deck, Backend backend) {
     throw Error(ExitStatus::machine, "CUPTI did not see a copy that was made");
   }
   for (int step = 1; step <= steps; ++step) {
-    const double dt = clock.choose_dt(stepper.proposal());
+    clock.begin_cycle(stepper.proposal());
     const auto advance = [&] {
-      stepper.advance(clock.time(), dt, [](const StepRecord& /*step*/) {});
+      stepper.advance(clock.state().time, clock.state().dt, [](const StepRecord& /*step*/) {});
     };
     if (profile(fmt::format("step {}", step), advance) > most_bytes) {
       throw Error(ExitStatus::bug, "an array crossed between host and GPU within a step");
     }
-    clock.advance(dt);
+    clock.end_cycle();
   }
 }
 

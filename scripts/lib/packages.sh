@@ -34,7 +34,8 @@ install_packages() { # PACKAGE...
 packages_for() { # HOST_CONFIG
   printf '%s\n' g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libelf-dev
   [[ $1 != doctor ]] || return 0
-  printf '%s\n' xz-utils liblzma-dev libpugixml-dev libgtest-dev libgmock-dev python3
+  printf '%s\n' xz-utils liblzma-dev libpugixml-dev libmuparser-dev libhdf5-dev
+  printf '%s\n' libgtest-dev libgmock-dev python3
   # Debian's hypre is tied to Debian's Open MPI; the pinned chain takes any MPI that is there.
   if [[ $1 == cpu ]] || ! command -v mpicc >/dev/null; then
     printf '%s\n' libopenmpi-dev openmpi-bin
@@ -53,7 +54,8 @@ flow3d installs its dependencies only on Debian. Here, install these yourself:
   a C and a C++17 compiler, CMake 3.21 or later, Ninja, fmt, CLI11, nlohmann-json and libelf
 END
   if [[ $1 != doctor ]]; then
-    echo "  MPI, pugixml, liblzma, GoogleTest with GoogleMock, and Python 3.9 or later" >&2
+    echo "  MPI, pugixml, liblzma, muParser, HDF5 1.10.7 or later," >&2
+    echo "  GoogleTest with GoogleMock, and Python 3.9 or later" >&2
   fi
   if [[ $1 == cpu ]]; then
     echo "  Kokkos and Kokkos Kernels 3.4 or later, and hypre 2.26 or later" >&2

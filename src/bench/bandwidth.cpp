@@ -39,7 +39,7 @@ Throughput time_assembly(const Problem& problem) {
                   filled("bench::pins", cells, NAN),
                   filled("bench::withdrawal", cells, 0)};
   const LinearSystem system = make_linear_system(model, false);
-  const Matrix& T = model.connections;
+  const Matrix& T = model.pattern.matrix;
   return {problem.name.text, "assembly",
           seconds_each([&] { assemble(model, step, pressure, system); }),
           bytes_of(T.offsets, T.columns, T.values, model.pore_volume, model.gravity_potential,

@@ -57,7 +57,6 @@ void run(const Options& options) {
   results.machine.ranks = size_of(MPI_COMM_WORLD);
   describe_machine(Backend::kokkos, results.machine);
   log_machine(results.machine);
-  for (const std::string& warning : results.machine.warnings) warn("{}", warning);
   save();
   if (options.kernels) results.copy = time_copy();
 

@@ -27,14 +27,14 @@ Case water_in(const Rock& rock, const std::string& name) {
   input.grid.block_at = {0};
   input.region_of_block = {0};
   input.regions.resize(1);
-  input.regions[0].fluid.compressibility = 4e-10;
+  input.regions[0].material.fluid.compressibility = 4e-10;
   return input;
 }
 
 /// -div (K grad p) = 0, with p = 1 on the face y = 0 and p = 0 opposite; or Poisson's equation with
 /// b = 1, and p = 0 one cell outside each face.
 void set_system(const Rock& rock, const Mesh& mesh, const InitialFields& fields, Problem& problem) {
-  const Matrix& T = problem.model.connections;
+  const Matrix& T = problem.model.pattern.matrix;
   const std::vector<int> offsets = to_host(T.offsets);
   const std::vector<int> columns = to_host(T.columns);
   std::vector<double> values = to_host(T.values);

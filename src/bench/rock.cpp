@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "core/files.hpp"
-#include "deck/table.hpp"
+#include "deck/numbers.hpp"
 
 namespace flow3d::bench {
 namespace {

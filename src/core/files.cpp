@@ -1,10 +1,12 @@
 #include "core/files.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 namespace flow3d {
 
@@ -50,8 +52,13 @@ WholeFile::WholeFile(std::filesystem::path path)
 
 WholeFile::~WholeFile() { std::remove(partial_.c_str()); }
 
-void WholeFile::finish() {
+void WholeFile::finish(Sync sync) {
   stream_.close();
+  if (stream_ && sync == Sync::to_disk) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(partial_.c_str(), "r+"),
+                                                               std::fclose);
+    if (!file || fsync(fileno(file.get())) != 0) throw cannot_write(path_);
+  }
   if (!stream_ || std::rename(partial_.c_str(), path_.c_str()) != 0) throw cannot_write(path_);
 }
 

@@ -27,7 +27,10 @@ class WholeFile {
   WholeFile& operator=(const WholeFile&) = delete;
 
   std::ostream& stream() { return stream_; }
-  void finish();
+
+  /// A file that is synced survives the loss of the machine too.
+  enum class Sync { none, to_disk };
+  void finish(Sync sync = Sync::none);
 
  private:
   std::filesystem::path path_;

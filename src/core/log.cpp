@@ -5,7 +5,10 @@
 namespace flow3d {
 namespace {
 
+constexpr std::size_t warnings_to_keep = 100;
+
 bool log_enabled = false;
+std::vector<std::string> warnings;
 
 }  // namespace
 
@@ -15,5 +18,12 @@ void write_log_line(std::string_view line) {
   // Flushed, because a batch system's log file would otherwise lag by hours.
   if (log_enabled) std::cout << line << std::endl;
 }
+
+void write_warning(const std::string& text) {
+  if (warnings.size() < warnings_to_keep) warnings.push_back(text);
+  write_log_line("warning: " + text);
+}
+
+const std::vector<std::string>& warnings_so_far() { return warnings; }
 
 }  // namespace flow3d

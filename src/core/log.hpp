@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace flow3d {
 
@@ -11,6 +13,10 @@ namespace flow3d {
 void enable_log(bool enabled);
 
 void write_log_line(std::string_view line);
+void write_warning(const std::string& text);
+
+/// The first hundred, whether or not the log is on.
+const std::vector<std::string>& warnings_so_far();
 
 template <class... Args>
 void log_line(fmt::format_string<Args...> format, Args&&... args) {
@@ -19,7 +25,7 @@ void log_line(fmt::format_string<Args...> format, Args&&... args) {
 
 template <class... Args>
 void warn(fmt::format_string<Args...> format, Args&&... args) {
-  write_log_line("warning: " + fmt::format(format, std::forward<Args>(args)...));
+  write_warning(fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace flow3d

@@ -32,6 +32,14 @@ std::string excerpt(std::string_view text);
 /// Ends a message about a wrong name: the nearest valid one, and all of them if they are few.
 std::string suggest(std::string_view name, const std::vector<std::string>& valid);
 
+template <class Map>
+std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.push_back(entry.first);
+  return keys;
+}
+
 template <class Range, class Value>
 bool contains(const Range& range, const Value& value) {
   return std::find(range.begin(), range.end(), value) != range.end();

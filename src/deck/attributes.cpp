@@ -1,6 +1,6 @@
 #include "deck/attributes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <cctype>
@@ -113,7 +113,9 @@ std::vector<std::string_view> list_items(const Attribute& attribute, std::string
   text = trim(text.substr(1, text.size() - 2));
   std::vector<std::string_view> items;
   for (std::size_t begin = 0; !text.empty() && begin <= text.size();) {
-    const std::size_t end = std::min(text.find(',', begin), text.size());
+    const std::size_t first = std::min(text.find_first_not_of(blanks, begin), text.size() - 1);
+    const std::size_t after = text[first] == '{' ? text.find('}', first) : begin;
+    const std::size_t end = std::min(text.find(',', after), text.size());
     items.push_back(trim(text.substr(begin, end - begin)));
     if (items.back().empty()) {
       throw bad_value(attribute,
@@ -124,10 +126,17 @@ std::vector<std::string_view> list_items(const Attribute& attribute, std::string
   return items;
 }
 
-std::optional<int> choice(const Element& element, std::string_view name, std::string_view words) {
-  const Attribute* attribute = find(element, name);
-  if (attribute == nullptr) return std::nullopt;
-  return look_up(*attribute, value_of<std::string>(*attribute), "option", split(words));
+std::string to_text(double value) { return fmt::to_string(value); }
+
+std::string to_text(const Vec3& value) {
+  return fmt::format("{{ {} }}", fmt::join(value.values, ", "));
+}
+
+int choice(const Element& element, std::string_view name, std::string_view words, int usual) {
+  const std::vector<std::string> options = split(words);
+  std::string word = options[usual];
+  read(element, name, word);
+  return word == options[usual] ? usual : look_up(require(element, name), word, "option", options);
 }
 
 void check_name(const Attribute& attribute, const std::string& name) {

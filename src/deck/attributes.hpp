@@ -45,7 +45,7 @@ void parse(const Attribute& attribute, std::string_view text, Rule rule, bool& v
 void parse(const Attribute& attribute, std::string_view text, Rule rule, std::string& value);
 void parse(const Attribute& attribute, std::string_view text, Rule rule, Vec3& value);
 
-/// The items of `{ a, b }`.
+/// The items of `{ a, b }`, which may be lists themselves.
 std::vector<std::string_view> list_items(const Attribute& attribute, std::string_view text);
 
 template <class T>
@@ -74,28 +74,43 @@ T get(const Element& element, std::string_view name, Rule rule = any) {
   return value_of<T>(require(element, name), rule);
 }
 
+/// As a deck would give it.
+std::string to_text(double value);
+std::string to_text(const Vec3& value);
+inline std::string to_text(const std::string& value) { return value; }
+
+template <class T>
+std::string to_text(const std::optional<T>& value) {
+  return value ? to_text(*value) : "";
+}
+
 /// An optional attribute. Without it, `value` keeps its default.
 template <class T>
 void read(const Element& element, std::string_view name, T& value, Rule rule = any) {
-  if (const Attribute* attribute = find(element, name)) value = value_of<T>(*attribute, rule);
+  if (const Attribute* attribute = find(element, name)) {
+    value = value_of<T>(*attribute, rule);
+  } else {
+    element.defaults.emplace(name, to_text(value));
+  }
 }
 
-/// An optional attribute that holds one of the blank-separated words. Returns that word's index.
-std::optional<int> choice(const Element& element, std::string_view name, std::string_view words);
+/// The index of an attribute's word among the blank-separated ones. Without it, `usual`.
+int choice(const Element& element, std::string_view name, std::string_view words, int usual = 0);
 
 /// The same, for an enumeration whose members are in the order of the words.
 template <class Enum>
 void read_choice(const Element& element, std::string_view name, std::string_view words,
                  Enum& value) {
-  if (const std::optional<int> index = choice(element, name, words)) value = Enum(*index);
+  value = Enum(choice(element, name, words, static_cast<int>(value)));
 }
 
 /// Refuses an attribute that asks for `what`, which is any value but the given one.
 template <class T>
 void support_only(const Element& element, std::string_view name, const T& supported,
                   const std::string& what) {
-  const Attribute* attribute = find(element, name);
-  if (attribute && value_of<T>(*attribute) != supported) throw unsupported(*attribute, what);
+  T value = supported;
+  read(element, name, value);
+  if (value != supported) throw unsupported(require(element, name), what);
 }
 
 /// GEOS's names hold only letters, digits and `.-_`, which makes them safe in paths and in XML.

@@ -2,25 +2,28 @@
 
 #include <fmt/core.h>
 
+#include "deck/preprocess.hpp"
 #include "deck/readers.hpp"
 #include "deck/vocabulary.hpp"
 
 namespace flow3d {
 namespace deck {
 
-const Element& only_member(const Element& root, std::string_view block, std::string_view example) {
-  const Elements found = members(root, block);
-  if (found.empty()) {
-    throw bad_input(root.where, fmt::format("the deck has no <{}> in a <{}> block. If this file is "
-                                            "part of a deck, run the file that includes it",
-                                            example, block));
+const Element* at_most_one(const Elements& elements) {
+  if (elements.size() > 1) {
+    throw bad_input(elements[1]->where,
+                    fmt::format("flow3d takes one <{}>, and there is another at {}",
+                                elements[0]->tag, to_string(elements[0]->where)));
   }
-  if (found.size() > 1) {
-    throw bad_input(found[1]->where,
-                    fmt::format("flow3d takes one <{}>, and there is another at {}", example,
-                                to_string(found[0]->where)));
-  }
-  return *found.front();
+  return elements.empty() ? nullptr : elements.front();
+}
+
+const Element& exactly_one(const Elements& elements, const Element& root, std::string_view block,
+                           std::string_view tag) {
+  if (const Element* only = at_most_one(elements)) return *only;
+  throw bad_input(root.where, fmt::format("the deck has no <{}> in a <{}> block. If this file is "
+                                          "part of a deck, run the file that includes it",
+                                          tag, block));
 }
 
 const Element& last_block(const Element& root, std::string_view block, Case& input) {
@@ -47,20 +50,32 @@ void add_warning(Case& input, const Location& where, const std::string& text) {
   input.warnings.push_back(to_string(where) + ": " + text);
 }
 
+Case read_case(const Element& root) {
+  check_vocabulary(root);
+  Case input;
+  read_grid(root, input);
+  read_regions(root, input);
+  const Definitions defined{read_sets(root, input.grid), read_functions(root, input)};
+  for (std::size_t s = 0; s < defined.sets.names.size(); ++s)
+    input.sets.push_back({defined.sets.names[s], defined.sets.items[s]});
+  const Element& solver = read_solver(root, input);
+  read_wells(root, defined.functions, input);
+  read_specifications(root, defined, input);
+
+  Catalogue<Target> targets = read_outputs(root, defined, input);
+  targets.add("/Solvers/" + get<std::string>(solver, "name"), {Target::Kind::solver});
+  read_events(root, defined, targets, input);
+  check_all_read(root);
+  take_fingerprint(root, defined.functions, input);
+  return input;
+}
+
 }  // namespace deck
 
-Case read_case(const std::filesystem::path& path) {
-  const deck::Element root = deck::read_elements(path);
-  deck::check_vocabulary(root);
-
-  Case input;
-  deck::read_grid(root, input);
-  deck::read_regions(root, input);
-  deck::read_solver(root, input);
-  deck::read_specifications(root, input);
-  deck::read_schedule(root, input);
-  deck::check_all_read(root);
-  return input;
+Case read_case(const std::vector<std::filesystem::path>& files, const Parameters& overrides) {
+  deck::Element root = deck::read_elements(files);
+  deck::preprocess(root, overrides);
+  return deck::read_case(root);
 }
 
 }  // namespace flow3d

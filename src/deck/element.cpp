@@ -39,6 +39,24 @@ class LineIndex {
   std::vector<std::ptrdiff_t> line_ends_;
 };
 
+/// Gives an included file's content to the element that includes it.
+void adopt(Element included, Element& parent) {
+  if (included.tag != parent.tag) {
+    throw bad_input(included.where,
+                    fmt::format("the root is <{}>, but the file is included in the <{}> at {}; the "
+                                "two must be the same",
+                                included.tag, parent.tag, to_string(parent.where)));
+  }
+  for (Attribute& attribute : included.attributes) {
+    const auto same = [&](const Attribute& other) { return other.name == attribute.name; };
+    if (std::none_of(parent.attributes.begin(), parent.attributes.end(), same)) {
+      parent.attributes.push_back(std::move(attribute));
+    }
+  }
+  std::move(included.children.begin(), included.children.end(),
+            std::back_inserter(parent.children));
+}
+
 class Loader {
  public:
   Element load(const fs::path& path, const Location* mention, int depth) {
@@ -125,21 +143,11 @@ class Loader {
                       "<Included> holds only elements of the form <File name=\"...\"/>");
     }
     const Attribute& name = file.attributes[0];
-    Element included = load(resolve(name.where, name.value), &name.where, depth + 1);
-    if (included.tag != parent.tag) {
-      throw bad_input(included.where,
-                      fmt::format("the root is <{}>, but the file is included in <{}> at {}; the "
-                                  "two must be the same",
-                                  included.tag, parent.tag, to_string(name.where)));
+    if (contains(name.value, '$')) {
+      throw bad_input(name.where,
+                      "as in GEOS, the name of an included file cannot hold a parameter");
     }
-    for (Attribute& attribute : included.attributes) {
-      const auto same = [&](const Attribute& other) { return other.name == attribute.name; };
-      if (std::none_of(parent.attributes.begin(), parent.attributes.end(), same)) {
-        parent.attributes.push_back(std::move(attribute));
-      }
-    }
-    std::move(included.children.begin(), included.children.end(),
-              std::back_inserter(parent.children));
+    adopt(load(resolve(name.where, name.value), &name.where, depth + 1), parent);
   }
 
   std::vector<fs::path> open_;  ///< The chain of files being included.
@@ -149,7 +157,20 @@ class Loader {
 
 }  // namespace
 
-Element read_elements(const fs::path& path) { return Loader().load(path, nullptr, 0); }
+Element read_elements(const std::vector<fs::path>& files) {
+  Loader loader;
+  Element root = loader.load(files.front(), nullptr, 0);
+  for (auto file = files.begin() + 1; file != files.end(); ++file) {
+    adopt(loader.load(*file, nullptr, 0), root);
+  }
+  return root;
+}
+
+Elements with_tag(Elements elements, std::string_view tag) {
+  const auto differs = [&](const Element* element) { return element->tag != tag; };
+  elements.erase(std::remove_if(elements.begin(), elements.end(), differs), elements.end());
+  return elements;
+}
 
 Elements children(const Element& parent, std::string_view tag) {
   Elements found;
@@ -165,6 +186,10 @@ Elements members(const Element& parent, std::string_view block) {
     for (const Element& child : repeat->children) found.push_back(&child);
   }
   return found;
+}
+
+Elements members(const Element& parent, std::string_view block, std::string_view tag) {
+  return with_tag(members(parent, block), tag);
 }
 
 fs::path resolve(const Location& mention, const std::string& name) {

@@ -2,12 +2,9 @@
 
 #include "deck/geos_names.hpp"
 
-#include <vector>
-
 namespace flow3d::deck {
-namespace {
 
-const std::vector<GeosElement> elements = {
+const std::vector<GeosElement> geos_elements = {
     {"Problem",
      "Benchmarks Constitutive ElementRegions Events FieldSpecifications Functions Geometry "
      "Included Mesh NumericalMethods Outputs Parameters ParticleRegions Solvers Tasks",
@@ -36,6 +33,18 @@ const std::vector<GeosElement> elements = {
      "allowNegativePressure discretization initialDt isThermal maxAbsolutePressureChange name "
      "targetRegions temperature writeLinearSystem",
      "cflFactor logLevel maxSequentialPressureChange maxSequentialTemperatureChange"},
+    {"SinglePhaseReservoir", "LinearSolverParameters NonlinearSolverParameters",
+     "flowSolverName initialDt name targetRegions wellSolverName writeLinearSystem",
+     "cflFactor logLevel"},
+    {"SinglePhaseWell", "LinearSolverParameters NonlinearSolverParameters WellControls",
+     "allowNegativePressure initialDt name targetRegions writeCSV writeLinearSystem",
+     "cflFactor logLevel"},
+    {"WellControls", "",
+     "control enableCrossflow initialPressureCoefficient name referenceElevation statusTableName "
+     "surfacePressure targetBHP targetBHPTableName targetMassRate targetMassRateTableName "
+     "targetPhaseName targetPhaseRate targetPhaseRateTableName targetTotalRate "
+     "targetTotalRateTableName type useSurfaceConditions",
+     "injectionStream injectionTemperature logLevel surfaceTemperature"},
     {"NonlinearSolverParameters", "",
      "allowNonConverged lineSearchAction lineSearchCutFactor lineSearchInterpolationType "
      "lineSearchMaxCuts lineSearchResidualFactor lineSearchStartingIteration "
@@ -56,6 +65,11 @@ const std::vector<GeosElement> elements = {
     {"InternalMesh", "InternalWell VTKWell",
      "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
      "positionTolerance trianglePattern"},
+    {"InternalWell", "Perforation",
+     "minElementLength minSegmentLength name numElementsPerSegment polylineNodeCoords "
+     "polylineSegmentConn radius wellControlsName wellRegionName",
+     "logLevel"},
+    {"Perforation", "", "distanceFromHead name skinFactor transmissibility", ""},
     {"Geometry", "Box CustomPolarObject Cylinder Disc Rectangle ThickPlane", "", ""},
     {"Box", "", "name strike xMax xMin", ""},
     {"Cylinder", "", "firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
@@ -66,12 +80,21 @@ const std::vector<GeosElement> elements = {
      "beginTime cycleFrequency endTime finalDtStretch forceDt function maxEventDt name object set "
      "stat target targetExactStartStop targetExactTimestep threshold timeFrequency",
      "logLevel"},
+    {"SoloEvent", "HaltEvent PeriodicEvent SoloEvent",
+     "beginTime endTime finalDtStretch forceDt maxEventDt name target targetCycle "
+     "targetExactStartStop targetExactTimestep targetTime",
+     "logLevel"},
+    {"HaltEvent", "HaltEvent PeriodicEvent SoloEvent",
+     "beginTime endTime finalDtStretch forceDt maxEventDt maxRuntime name target "
+     "targetExactStartStop",
+     "logLevel"},
     {"NumericalMethods", "FiniteElements FiniteVolume", "", ""},
     {"FiniteVolume", "HybridMimeticDiscretization TwoPointFluxApproximation", "", ""},
     {"TwoPointFluxApproximation", "", "areaRelTol name",
      "meanPermCoefficient upwindingScheme usePEDFM"},
     {"ElementRegions", "CellElementRegion SurfaceElementRegion WellElementRegion", "", ""},
     {"CellElementRegion", "", "cellBlocks coarseningRatio materialList meshBody name", ""},
+    {"WellElementRegion", "", "materialList meshBody name", ""},
     {"Constitutive",
      "BiotPorosity BlackOilFluid BrooksCoreyBakerRelativePermeability BrooksCoreyCapillaryPressure "
      "BrooksCoreyRelativePermeability BrooksCoreyStone2RelativePermeability CO2BrineEzrokhiFluid "
@@ -107,11 +130,19 @@ const std::vector<GeosElement> elements = {
      "referencePressure referenceViscosity viscosibility viscosityModelType",
      ""},
     {"CompressibleSolidConstantPermeability", "",
-     "name permeabilityModelName porosityModelName solidInternalEnergyModelName solidModelName",
-     ""},
+     "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
+    {"CompressibleSolidCarmanKozenyPermeability", "",
+     "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
+    {"CompressibleSolidPressurePermeability", "",
+     "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
     {"NullModel", "", "name", ""},
     {"PressurePorosity", "", "compressibility defaultReferencePorosity name referencePressure", ""},
     {"ConstantPermeability", "", "name permeabilityComponents", ""},
+    {"CarmanKozenyPermeability", "", "anisotropy name particleDiameter sphericity", ""},
+    {"PressurePermeability", "",
+     "maxPermeability name pressureDependenceConstants pressureModelType "
+     "referencePermeabilityComponents referencePressure",
+     ""},
     {"FieldSpecifications",
      "Aquifer Dirichlet FieldSpecification HydrostaticEquilibrium PML SourceFlux Traction", "", ""},
     {"FieldSpecification", "",
@@ -125,10 +156,24 @@ const std::vector<GeosElement> elements = {
     {"SourceFlux", "",
      "beginTime endTime functionName initialCondition name objectPath scale setNames",
      "bcApplicationTableName component direction logLevel"},
+    {"Aquifer", "",
+     "aquiferAngle aquiferElevation aquiferInitialPressure aquiferInnerRadius aquiferPermeability "
+     "aquiferPorosity aquiferThickness aquiferTotalCompressibility aquiferWaterDensity "
+     "aquiferWaterViscosity beginTime endTime name pressureInfluenceFunctionName setNames",
+     "allowAllPhasesIntoAquifer aquiferWaterPhaseComponentFraction aquiferWaterPhaseComponentNames "
+     "bcApplicationTableName direction functionName initialCondition logLevel scale"},
+    {"HydrostaticEquilibrium", "",
+     "datumElevation datumPressure elevationIncrementInHydrostaticPressureTable "
+     "equilibrationTolerance maxNumberOfEquilibrationIterations name objectPath",
+     "bcApplicationTableName beginTime componentFractionVsElevationTableNames componentNames "
+     "direction endTime functionName initialPhaseName logLevel scale "
+     "temperatureVsElevationTableName"},
     {"Functions", "CompositeFunction MultivariableTableFunction SymbolicFunction TableFunction", "",
      ""},
     {"TableFunction", "",
      "coordinateFiles coordinates inputVarNames interpolation name values voxelFile", ""},
+    {"SymbolicFunction", "", "expression inputVarNames name variableNames", ""},
+    {"CompositeFunction", "", "expression functionNames inputVarNames name variableNames", ""},
     {"Outputs", "Blueprint ChomboIO Python Restart Silo TimeHistory VTK", "", ""},
     {"VTK", "",
      "fieldNames format name onlyPlotSpecifiedFieldNames outputRegionType plotFileRoot plotLevel "
@@ -138,6 +183,7 @@ const std::vector<GeosElement> elements = {
      "childDirectory parallelThreads writeCellElementMesh writeEdgeMesh writeFEMFaces "
      "writeFaceElementMesh"},
     {"Restart", "", "name", "childDirectory parallelThreads"},
+    {"TimeHistory", "", "filename format name sources", "childDirectory logLevel parallelThreads"},
     {"Tasks",
      "CellToCellDataCollection CompositionalMultiphaseReservoirPoromechanicsInitialization "
      "CompositionalMultiphaseStatistics HydrofractureInitialization "
@@ -149,12 +195,14 @@ const std::vector<GeosElement> elements = {
      "SinglePhaseReservoirPoromechanicsInitialization SinglePhaseStatistics "
      "SolidMechanicsStateReset SolidMechanicsStatistics SourceFluxStatistics TriaxialDriver",
      "", ""},
+    {"PackCollection", "", "disableCoordCollection fieldName name objectPath setNames",
+     "onlyOnSetChange"},
+    {"SinglePhaseStatistics", "", "flowSolverName logLevel name writeCSV", ""},
+    {"SourceFluxStatistics", "", "flowSolverName fluxNames logLevel name writeCSV", ""},
 };
 
-}  // namespace
-
 const GeosElement* find_geos_element(std::string_view tag) {
-  for (const GeosElement& element : elements) {
+  for (const GeosElement& element : geos_elements) {
     if (element.tag == tag) return &element;
   }
   return nullptr;

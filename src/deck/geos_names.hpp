@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace flow3d::deck {
 
@@ -12,7 +13,10 @@ struct GeosElement {
   std::string_view inert_attributes;  ///< They change no answer of a single-phase run.
 };
 
-/// Null for an element that flow3d does not read.
+/// Those that flow3d reads.
+extern const std::vector<GeosElement> geos_elements;
+
+/// Null for any other.
 const GeosElement* find_geos_element(std::string_view tag);
 
 }  // namespace flow3d::deck

@@ -39,6 +39,7 @@ struct NewtonParameters {
   double max_norm = 1e9;
   double max_pressure_change = -1;  ///< Pa in one update; no limit unless positive.
   bool allow_negative_pressure = true;
+  bool allow_negative_well_pressure = true;
   LineSearchParameters line_search;
   Forcing forcing;
 };

@@ -122,7 +122,7 @@ Box plane_at(int axis, double coordinate) {
 }  // namespace
 
 void read_grid(const Element& root, Case& input) {
-  const Element& mesh = only_member(root, "Mesh", "InternalMesh");
+  const Element& mesh = exactly_one(members(root, "Mesh"), root, "Mesh", "InternalMesh");
   CartesianGrid& grid = input.grid;
   grid.where = mesh.where;
   grid.name = names_of({&mesh}).front();
@@ -131,19 +131,19 @@ void read_grid(const Element& root, Case& input) {
   read_blocks(mesh, grid);
 }
 
-std::vector<NamedShape> read_sets(const Element& root, const CartesianGrid& grid) {
-  std::vector<NamedShape> sets{{"all", Everywhere{}}};
+Catalogue<Shape> read_sets(const Element& root, const CartesianGrid& grid) {
+  Catalogue<Shape> sets{{"all"}, {Everywhere{}}};
   const Elements shapes = members(root, "Geometry");
   const std::vector<std::string> names = names_of(shapes);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const Shape shape = read_shape(*shapes[i]);
     // GEOS adds a shape's nodes to a built-in set of the same name, so "all" stays all.
-    if (names[i] != "all") sets.push_back({names[i], shape});
+    if (names[i] != "all") sets.add(names[i], shape);
   }
   for (int axis = 0; axis < 3; ++axis) {
     const std::vector<double>& ends = grid.axes[axis].ends;
-    sets.push_back({fmt::format("{}neg", axis_letters[axis]), plane_at(axis, ends.front())});
-    sets.push_back({fmt::format("{}pos", axis_letters[axis]), plane_at(axis, ends.back())});
+    sets.add(fmt::format("{}neg", axis_letters[axis]), plane_at(axis, ends.front()));
+    sets.add(fmt::format("{}pos", axis_letters[axis]), plane_at(axis, ends.back()));
   }
   return sets;
 }

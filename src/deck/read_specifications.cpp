@@ -1,92 +1,29 @@
 // <FieldSpecifications>
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include "deck/readers.hpp"
 
 namespace flow3d::deck {
 namespace {
 
-/// What specifications refer to by name.
-struct Definitions {
-  std::vector<std::string> set_names, function_names;
-  std::vector<NamedShape> sets;
-  std::vector<std::shared_ptr<const Table>> functions;
-};
-
-Definitions read_definitions(const Element& root, const Case& input) {
-  Definitions defined;
-  defined.sets = read_sets(root, input.grid);
-  for (const NamedShape& set : defined.sets) defined.set_names.push_back(set.name);
-  const Elements functions = members(root, "Functions");
-  defined.function_names = names_of(functions);
-  for (const Element* function : functions) defined.functions.push_back(read_table(*function));
-  return defined;
-}
-
-/// Which names one part of a path matches. A part is a pattern, or a list such as `{a b}`.
-std::vector<bool> match_part(const Attribute& path, const std::string& part, std::string_view kind,
-                             const std::vector<std::string>& names) {
-  std::vector<bool> matched(names.size());
-  for (const std::string& pattern : split(part, "{} \t\r\n")) {
-    for (const int index : matches(path, pattern, kind, names)) matched[index] = true;
-  }
-  return matched;
-}
-
-/// `[mesh/][Level0/]ElementRegions[/region[/block]]`, in which omitted parts mean all.
-std::vector<bool> blocks_under(const Attribute& path, const Case& input) {
-  std::vector<std::string> parts = split(trim(path.value), "/");
-  for (const std::string& prefix : {input.grid.name, std::string("Level0")}) {
-    if (parts.size() > 1 && fnmatch(parts.front().c_str(), prefix.c_str(), 0) == 0)
-      parts.erase(parts.begin());
-  }
-  if (parts.empty() || parts.size() > 3) {
-    throw bad_value(path, "a path to cells is ElementRegions[/region[/block]]");
-  }
-  if (look_up(path, parts[0], "object",
-              {"ElementRegions", "faceManager", "nodeManager", "edgeManager"}) != 0) {
-    throw unsupported(path, "values on faces, edges or nodes");
-  }
-  parts.resize(3, "*");
-
-  std::vector<std::string> regions;
-  for (const Region& region : input.regions) regions.push_back(region.name);
-  const std::vector<bool> in_regions = match_part(path, parts[1], "region", regions);
-  std::vector<bool> blocks = match_part(path, parts[2], "cell block", input.grid.block_names);
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    blocks[block] = blocks[block] && in_regions[input.region_of_block[block]];
-  }
-  if (!contains(blocks, true)) throw bad_value(path, "that region holds no such block");
-  return blocks;
-}
-
-Specification read_specification(const Element& element, const Definitions& defined, Case& input) {
+/// Its name, sets and window.
+Specification read_extent(const Element& element, const Definitions& defined) {
   Specification entry;
   entry.where = element.where;
   entry.name = get<std::string>(element, "name");
-  const Attribute* path = find(element, "objectPath");
-  entry.blocks =
-      path ? blocks_under(*path, input) : std::vector<bool>(input.region_of_block.size(), true);
-
   const Attribute& sets = require(element, "setNames");
-  for (const std::string& name : value_of<std::vector<std::string>>(sets)) {
-    entry.sets.push_back(defined.sets[look_up(sets, name, "set", defined.set_names)]);
-  }
+  entry.sets = read_set_names(sets, defined);
   if (entry.sets.empty()) throw bad_value(sets, "name at least one set");
-
-  read(element, "scale", entry.scale);
   read(element, "beginTime", entry.begin);
   read(element, "endTime", entry.end);
-  if (const Attribute* name = find(element, "functionName"); name && !name->value.empty()) {
-    const auto function = value_of<std::string>(*name);
-    entry.function =
-        defined.functions[look_up(*name, function, "function", defined.function_names)];
-    if (entry.function->variables.empty()) {
-      throw bad_value(*name, "that function needs inputVarNames, such as { time }");
-    }
-  }
+  return entry;
+}
+
+Specification read_specification(const Element& element, const Definitions& defined, Case& input) {
+  Specification entry = read_extent(element, defined);
+  read(element, "scale", entry.scale);
+  entry.function = read_function(element, "functionName", defined.functions);
   if (!find(element, "scale")) {
     add_warning(input, element.where,
                 "there is no scale, so as in GEOS the value is 0, even with a function");
@@ -94,67 +31,129 @@ Specification read_specification(const Element& element, const Definitions& defi
   return entry;
 }
 
-/// Finds the field, and narrows the entry to the regions that have it.
-Field read_field(const Element& element, const Case& input, Specification& entry) {
-  const Attribute& attribute = require(element, "fieldName");
-  const auto name = value_of<std::string>(attribute);
-  if (name == "temperature") throw unsupported(attribute, "a temperature field");
-
-  // In the order of Field.
-  const auto fields_of = [](const Region& region) -> std::vector<std::string> {
-    return {"pressure", region.porosity_name + "_referencePorosity",
-            region.permeability_name + "_permeability", "netToGross"};
-  };
-  std::vector<std::string> valid;
-  std::optional<Field> field;
-  for (std::size_t block = 0; block < entry.blocks.size(); ++block) {
-    if (!entry.blocks[block]) continue;
-    const std::vector<std::string> fields = fields_of(input.regions[input.region_of_block[block]]);
-    entry.blocks[block] = contains(fields, name);
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      if (fields[i] == name) field = static_cast<Field>(i);
-      if (!contains(valid, fields[i])) valid.push_back(fields[i]);
-    }
+/// A field that the region's law overwrites has no meaning.
+Catalogue<std::optional<Field>> fields_of(const Region& region) {
+  using Kind = PermeabilityLaw::Kind;
+  Catalogue<std::optional<Field>> fields{
+      {"pressure", "netToGross", "temperature"},
+      {Field::pressure, Field::net_to_gross, Field::temperature}};
+  if (region.porosity_name.empty()) return fields;
+  const Kind kind = region.material.permeability.kind;
+  fields.add(region.porosity_name + "_referencePorosity", Field::porosity);
+  fields.add(region.permeability_name + "_permeability",
+             kind == Kind::constant ? std::optional(Field::permeability) : std::nullopt);
+  if (kind == Kind::exponential || kind == Kind::hyperbolic) {
+    fields.add(region.permeability_name + "_referencePermeability", Field::permeability);
   }
-  if (!field) look_up(attribute, name, "field", valid);
-  return field.value();
+  return fields;
 }
 
-void read_field_specification(const Element& element, Specification entry, Case& input) {
-  const Field field = read_field(element, input, entry);
+/// Finds the field, and narrows the entry to the regions that have it.
+std::optional<Field> read_field(const Attribute& attribute, const Case& input,
+                                Specification& entry) {
+  const auto name = value_of<std::string>(attribute);
+  Catalogue<std::optional<Field>> valid;
+  for (std::size_t block = 0; block < entry.blocks.size(); ++block) {
+    if (!entry.blocks[block]) continue;
+    const auto fields = fields_of(input.region_of(static_cast<int>(block)));
+    entry.blocks[block] = contains(fields.names, name);
+    for (std::size_t k = 0; k < fields.names.size(); ++k) {
+      if (!contains(valid.names, fields.names[k])) valid.add(fields.names[k], fields.items[k]);
+    }
+  }
+  return valid.at(attribute, name, "field");
+}
+
+int read_component(const Element& element, int components) {
   int component = -1;
   read(element, "component", component);
-  if (component < -1 || component >= (field == Field::permeability ? 3 : 1)) {
+  if (component < -1 || component >= components) {
     throw bad_value(require(element, "component"),
                     "give 0, 1 or 2 for a permeability's x, y or z, or -1 for the whole field");
   }
+  return component;
+}
 
-  bool initial = false;
-  read(element, "initialCondition", initial);
-  if (initial) {
-    input.initial_values.push_back({std::move(entry), field, component});
+void warn_of_no_effect(const Specification& entry, std::string_view reason, Case& input) {
+  add_warning(input, entry.where,
+              fmt::format("as in GEOS, '{}' has no effect {}", entry.name, reason));
+}
+
+constexpr std::string_view unless_initial = "without initialCondition=\"1\"";
+
+void read_on_cells(const Element& element, bool initial, Specification entry, Case& input) {
+  const std::optional<Field> field = read_field(require(element, "fieldName"), input, entry);
+  const int component = read_component(element, !field || field == Field::permeability ? 3 : 1);
+  if (!field) {
+    warn_of_no_effect(entry, "on a permeability that follows from the pressure", input);
+  } else if (initial) {
+    input.initial_values.push_back({std::move(entry), *field, component});
   } else if (field == Field::pressure) {
     input.pins.push_back(std::move(entry));
   } else {
-    add_warning(
-        input, element.where,
-        fmt::format("as in GEOS, '{}' has no effect without initialCondition=\"1\"", entry.name));
+    warn_of_no_effect(entry, unless_initial, input);
   }
+}
+
+void read_on_faces(const Element& element, bool initial, Specification entry, Case& input) {
+  const Attribute& attribute = require(element, "fieldName");
+  const int field = look_up(attribute, value_of<std::string>(attribute), "field of faces",
+                            {"pressure", "permeabilityTransMultiplier", "temperature"});
+  read_component(element, 1);
+  if (entry.function && reads_cell_fields(*entry.function)) {
+    throw bad_value(require(element, "functionName"),
+                    "on faces, a function takes only time and faceCenter");
+  }
+  if (field == 2) {
+    warn_of_no_effect(entry, "without heat transport", input);
+  } else if (initial == (field == 0)) {
+    warn_of_no_effect(entry, initial ? "with initialCondition=\"1\"" : unless_initial, input);
+  } else {
+    (initial ? input.face_multipliers : input.face_pressures).push_back(std::move(entry));
+  }
+}
+
+void read_field_specification(const Element& element, Specification entry, Case& input) {
+  const Objects objects = read_objects(element, "objectPath", input);
+  if (objects.well)
+    throw bad_value(require(element, "objectPath"), "a well's elements are in no set");
+  entry.blocks = objects.blocks;
+  bool initial = false;
+  read(element, "initialCondition", initial);
+  (objects.faces ? read_on_faces : read_on_cells)(element, initial, std::move(entry), input);
+}
+
+Equilibrium read_equilibrium(const Element& element, const Case& input) {
+  if (input.gravity[0] != 0 || input.gravity[1] != 0) {
+    throw bad_input(element.where, "a hydrostatic equilibrium needs a gravityVector along z");
+  }
+  Equilibrium equilibrium{element.where, get<std::string>(element, "name"),
+                          read_blocks_under(element, "objectPath", input),
+                          get<double>(element, "datumElevation"),
+                          get<double>(element, "datumPressure")};
+  read(element, "elevationIncrementInHydrostaticPressureTable", equilibrium.spacing, positive);
+  read(element, "equilibrationTolerance", equilibrium.tolerance, positive);
+  read(element, "maxNumberOfEquilibrationIterations", equilibrium.max_iterations, positive);
+  return equilibrium;
 }
 
 }  // namespace
 
-void read_specifications(const Element& root, Case& input) {
-  const Definitions defined = read_definitions(root, input);
+void read_specifications(const Element& root, const Definitions& defined, Case& input) {
   const Elements elements = members(root, "FieldSpecifications");
   names_of(elements);
   for (const Element* element : elements) {
-    Specification entry = read_specification(*element, defined, input);
-    if (element->tag == "SourceFlux") {
+    if (element->tag == "HydrostaticEquilibrium") {
+      input.equilibria.push_back(read_equilibrium(*element, input));
+    } else if (element->tag == "Aquifer") {
+      input.aquifers.push_back(
+          read_aquifer(*element, read_extent(*element, defined), defined.functions));
+    } else if (element->tag == "SourceFlux") {
       support_only(*element, "initialCondition", false, "a source as an initial condition");
-      input.sources.push_back(std::move(entry));
+      input.sources.push_back(read_specification(*element, defined, input));
+      input.sources.back().blocks = read_blocks_under(*element, "objectPath", input);
     } else {
-      read_field_specification(*element, std::move(entry), input);
+      read_field_specification(*element, read_specification(*element, defined, input), input);
     }
   }
 }

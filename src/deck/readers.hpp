@@ -1,25 +1,99 @@
 #pragma once
 
-// The steps of read_case, in their order. Each fills its part of the case from the deck's root.
+// The steps of read_case. Each fills its part of the case from the deck's root.
 
 #include "deck/attributes.hpp"
 #include "deck/case.hpp"
 
 namespace flow3d::deck {
 
+/// Things that the deck refers to by name.
+template <class T>
+struct Catalogue {
+  std::vector<std::string> names;
+  std::vector<T> items;
+
+  void add(const std::string& name, T item) {
+    names.push_back(name);
+    items.push_back(std::move(item));
+  }
+
+  const T& at(const Attribute& mention, const std::string& name, std::string_view kind) const {
+    return items[look_up(mention, name, kind, names)];
+  }
+};
+
+using Functions = Catalogue<std::shared_ptr<const Function>>;
+
+struct Definitions {
+  Catalogue<Shape> sets;
+  Functions functions;
+};
+
+/// From a preprocessed tree.
+Case read_case(const Element& root);
+
+// In their order.
 void read_grid(const Element& root, Case& input);
+Catalogue<Shape> read_sets(const Element& root, const CartesianGrid& grid);
 void read_regions(const Element& root, Case& input);
-void read_solver(const Element& root, Case& input);
-void read_specifications(const Element& root, Case& input);
-void read_schedule(const Element& root, Case& input);
+Functions read_functions(const Element& root, const Case& input);
+const Element& read_solver(const Element& root, Case& input);  ///< Returns the events' target.
+void read_wells(const Element& root, const Functions& functions, Case& input);
+void read_specifications(const Element& root, const Definitions& defined, Case& input);
+Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, Case& input);
+void read_events(const Element& root, const Definitions& defined, const Catalogue<Target>& targets,
+                 Case& input);
+void take_fingerprint(const Element& root, const Functions& functions, Case& input);
 
-/// The deck's sets, and the built-in ones.
-std::vector<NamedShape> read_sets(const Element& root, const CartesianGrid& grid);
+// Their parts.
 
-std::shared_ptr<const Table> read_table(const Element& element);
+/// The constitutive models, each as a region with just its own part filled in.
+Catalogue<Region> read_models(const Elements& models, Case& input);
 
-/// The one element that a block such as <Mesh> must hold.
-const Element& only_member(const Element& root, std::string_view block, std::string_view example);
+/// The one fluid in a region's materialList.
+const Element& fluid_of(const Element& region, const Elements& models);
+Fluid read_fluid(const Element& element);
+
+void read_linear_solver(const Element& element, LinearParameters& linear, Forcing& forcing);
+
+Aquifer read_aquifer(const Element& element, Specification faces, const Functions& functions);
+
+/// The nodes and perforations of an <InternalWell>.
+void read_trajectory(const Element& element, Well& well);
+
+/// The regions that a solver's targetRegions lists.
+std::vector<std::string> target_regions(const Element& root, const Element& solver,
+                                        const Case& input);
+
+/// What an objectPath names: the faces, a well, or the cells of some blocks.
+struct Objects {
+  bool faces = false;
+  std::optional<int> well;
+  std::vector<bool> blocks;
+};
+Objects read_objects(const Element& element, std::string_view name, const Case& input);
+
+/// The same, where it must name cells.
+std::vector<bool> read_blocks_under(const Element& element, std::string_view name,
+                                    const Case& input);
+
+std::vector<NamedShape> read_set_names(const Attribute& list, const Definitions& defined);
+
+/// The function that an optional attribute names, if any. Its inputs must all be known.
+std::shared_ptr<const Function> read_function(const Element& element, std::string_view name,
+                                              const Functions& functions);
+
+/// The same for a table with one axis, whose inputs do not matter.
+std::optional<Table> read_curve(const Element& element, std::string_view name,
+                                Interpolation interpolation, const Functions& functions);
+
+/// Null if there is none, and a second is refused.
+const Element* at_most_one(const Elements& elements);
+
+/// The same, if the deck must have one in a block such as <Mesh>.
+const Element& exactly_one(const Elements& elements, const Element& root, std::string_view block,
+                           std::string_view tag);
 
 /// The repeat of a block whose own attributes count. GEOS takes the last, and resets what that
 /// leaves out; this warns of each value so lost.

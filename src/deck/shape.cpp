@@ -16,10 +16,7 @@ bool holds(const Box& box, Vec3 point) {
     point[0] = centre[0] + c * offset[0] + s * offset[1];
     point[1] = centre[1] - s * offset[0] + c * offset[1];
   }
-  for (int axis = 0; axis < 3; ++axis) {
-    if (point[axis] < box.min[axis] || point[axis] > box.max[axis]) return false;
-  }
-  return true;
+  return is_within(box, point);
 }
 
 bool holds(const Cylinder& cylinder, const Vec3& point) {

@@ -13,6 +13,14 @@ struct Box {
   double rotation = 0;  ///< rad
 };
 
+/// Leaving out its rotation.
+inline bool is_within(const Box& box, const Vec3& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (point[axis] < box.min[axis] || point[axis] > box.max[axis]) return false;
+  }
+  return true;
+}
+
 /// inner_radius <= distance to the axis < outer_radius, strictly between the ends.
 struct Cylinder {
   Vec3 first_end;

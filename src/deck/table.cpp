@@ -1,17 +1,10 @@
 #include "deck/table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
-
 namespace flow3d {
 namespace {
-
-constexpr std::uintmax_t max_table_bytes = std::uintmax_t{8} << 30U;
 
 /// A place on an axis: this knot, and a fraction of the way to the next.
 struct Place {
@@ -36,16 +29,14 @@ Place locate(const std::vector<double>& axis, double x, Interpolation interpolat
 
 }  // namespace
 
-double evaluate(const Table& table, double time, const Vec3& point) {
+double interpolate(const Table& table, const double* point) {
   // The corners of the surrounding grid cell that have any weight, built up axis by axis.
   std::array<std::size_t, 1U << max_table_axes> index{0};
   std::array<double, 1U << max_table_axes> weight{1};
   std::size_t corners = 1;
   std::size_t stride = 1;
   for (std::size_t a = 0; a < table.axes.size(); ++a) {
-    const Variable variable = table.variables[a];
-    const double x = variable == Variable::time ? time : point[static_cast<int>(variable)];
-    const auto [knot, fraction] = locate(table.axes[a], x, table.interpolation);
+    const auto [knot, fraction] = locate(table.axes[a], point[a], table.interpolation);
     for (std::size_t c = 0; c < corners; ++c) {
       index[c] += knot * stride;
       if (fraction == 0) continue;
@@ -62,39 +53,11 @@ double evaluate(const Table& table, double time, const Vec3& point) {
   return value;
 }
 
-bool depends_on_time(const Table& table) { return contains(table.variables, Variable::time); }
-
-bool depends_on_place(const Table& table) { return contains(table.variables, Variable::x); }
-
-std::vector<double> read_numbers(const std::filesystem::path& path) {
-  return parse_numbers(read_file(path, max_table_bytes), path);
-}
-
-std::vector<double> parse_numbers(std::string_view text, const std::filesystem::path& path) {
-  constexpr std::string_view separators = " \t\r\n,";
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.substr(0, byte_order_mark.size()) == byte_order_mark) {
-    text.remove_prefix(byte_order_mark.size());
-  }
-
-  std::vector<double> numbers;
-  std::size_t begin = text.find_first_not_of(separators);
-  while (begin != std::string_view::npos) {
-    const std::size_t end = text.find_first_of(separators, begin);
-    const std::string_view word = text.substr(begin, end - begin);
-    const std::optional<double> number = parse_real(word);
-    if (!number) {
-      const int line = 1 + static_cast<int>(std::count(text.begin(), text.begin() + begin, '\n'));
-      throw bad_input({path.string(), line},
-                      fmt::format("'{}' is not a finite number; a table's file holds only numbers "
-                                  "such as 1.5e-13, separated by blanks or commas, saved as ASCII "
-                                  "or UTF-8",
-                                  excerpt(word)));
-    }
-    numbers.push_back(*number);
-    begin = text.find_first_not_of(separators, end);
-  }
-  return numbers;
+double slope_at(const Table& table, double x) {
+  const std::vector<double>& axis = table.axes.front();
+  if (x <= axis.front() || x > axis.back()) return 0;
+  const std::size_t k = std::lower_bound(axis.begin(), axis.end(), x) - axis.begin();
+  return (table.values[k] - table.values[k - 1]) / (axis[k] - axis[k - 1]);
 }
 
 }  // namespace flow3d

@@ -1,38 +1,27 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
-
-#include "core/types.hpp"
-#include "core/vec3.hpp"
 
 namespace flow3d {
 
 enum class Interpolation { linear, nearest, upper, lower };
 
-/// What one axis of a table is indexed by: the time, or a coordinate of the cell's centre.
-enum class Variable { x, y, z, time };
+inline constexpr int max_table_axes = 4;
 
 /// Values on a grid of up to four axes, the first of which runs fastest.
 struct Table {
   std::vector<std::vector<double>> axes;  ///< Each increases strictly.
   std::vector<double> values;
-  std::vector<Variable> variables;  ///< One for each axis.
   Interpolation interpolation = Interpolation::linear;
 };
 
-inline constexpr int max_table_axes = 4;
+/// The point has a coordinate for each axis. It is clamped to them: there is no extrapolation.
+double interpolate(const Table& table, const double* point);
 
-/// Inputs are clamped to the axes: there is no extrapolation.
-double evaluate(const Table& table, double time, const Vec3& point);
+/// For a table with one axis.
+inline double value_at(const Table& table, double x) { return interpolate(table, &x); }
 
-bool depends_on_time(const Table& table);
-bool depends_on_place(const Table& table);
-
-/// A table's file: bare numbers, separated by white space or commas.
-std::vector<double> read_numbers(const std::filesystem::path& path);
-
-/// The same from the file's text. The path is for messages.
-std::vector<double> parse_numbers(std::string_view text, const std::filesystem::path& path);
+/// The same, if it is linear. On a knot, this is the slope to its left.
+double slope_at(const Table& table, double x);
 
 }  // namespace flow3d

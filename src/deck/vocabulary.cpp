@@ -24,9 +24,6 @@ void check_attributes(const Element& element, const GeosElement& known) {
       throw bad_value(attribute, fmt::format("<{}> has no such attribute; {}", element.tag,
                                              suggest(attribute.name, valid)));
     }
-    if (attribute.value.find_first_of("$[`") != std::string::npos) {
-      throw unsupported(attribute, "parameters, [units] or `expressions`; write the value in SI");
-    }
   }
 }
 

@@ -6,15 +6,16 @@
 #include "runtime/collective.hpp"
 
 namespace flow3d {
+
 LinearSystem make_linear_system(const Model& model, bool with_symmetric) {
   const auto on_the_pattern = [&](const std::string& label) {
-    Matrix A = model.connections;
+    Matrix A = model.pattern.matrix;
     A.values = filled(label, A.values.size(), 0);
     return A;
   };
   LinearSystem system{on_the_pattern("system::jacobian"), std::nullopt,
-                      Vector("system::rhs", model.owned()),
-                      Vector("system::residual", model.owned())};
+                      Vector("system::rhs", model.rows()),
+                      Vector("system::residual", model.cells())};
   if (with_symmetric) system.symmetric = on_the_pattern("system::symmetric");
   return system;
 }
@@ -66,6 +67,7 @@ void compute_mass(const Model& model, const ConstVector& pressure, const Vector&
 
 void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
                     const Vector& inflow) {
+  if (model.rock) connect_cells(model, *model.rock, pressure);
   const kernels::Cells<> cells(model, pressure);
   const double dt = step.dt;
   const auto old_p = view(step.old_pressure);

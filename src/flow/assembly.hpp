@@ -20,6 +20,7 @@ struct Step {
   ConstVector old_mass;
   ConstVector pinned_pressure;
   ConstVector withdrawal;
+  double end = 0;  ///< Its time.
 };
 
 /// Newton's equations J dp = rhs for the free cells.
@@ -30,11 +31,17 @@ struct LinearSystem {
   Matrix jacobian;
   std::optional<Matrix> symmetric;  ///< J without the derivatives of mobility and of weight.
   Vector rhs;
-  Vector residual;  ///< R itself.
+  Vector residual;  ///< R itself, for the cells.
 };
 
 LinearSystem make_linear_system(const Model& model, bool with_symmetric);
 
+/// Keeps the row of a sealed cell without storage, or of a pinned one, solvable.
+FLOW3D_PORTABLE double nonzero_diagonal(double diagonal) {
+  return diagonal != 0 ? diagonal : 1e-15;
+}
+
+/// Fills the cells' rows with their storage, fluxes and sources, and clears the wells'.
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system);
 

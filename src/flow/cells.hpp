@@ -11,9 +11,9 @@ namespace flow3d::kernels {
 template <bool uniform = false>
 struct Cells {
   Cells(const Model& model, const ConstVector& pressure)
-      : offsets(view(model.connections.offsets)),
-        columns(view(model.connections.columns)),
-        T(view(model.connections.values)),
+      : offsets(view(model.pattern.matrix.offsets)),
+        columns(view(model.pattern.matrix.columns)),
+        T(view(model.pattern.matrix.values)),
         pore_volume(view(model.pore_volume)),
         G(view(model.gravity_potential)),
         p(view(pressure)),

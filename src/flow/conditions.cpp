@@ -1,95 +1,47 @@
 #include "flow/conditions.hpp"
 
-#include <cmath>
-#include <limits>
-
-#include "core/log.hpp"
-
 namespace flow3d {
-namespace {
 
-std::vector<double> sample(const Table& function, double time, const std::vector<Vec3>& centres) {
-  std::vector<double> values;
-  values.reserve(centres.size());
-  for (const Vec3& centre : centres) values.push_back(evaluate(function, time, centre));
-  return values;
-}
-
-std::string cells_in_words(const Specification& entry, GlobalIndex count) {
-  return fmt::format("{}{} cell{}", entry.function ? "times its function, in " : "in ", count,
-                     count == 1 ? "" : "s");
-}
-
-}  // namespace
-
-Selection select_pinned(const Mesh& mesh, const Specification& pin, EmptySets empty_sets) {
-  Selection selection = select_cells(mesh, pin, empty_sets);
-  log_line("condition  '{}' holds {:g} Pa {}", pin.name, pin.scale,
-           cells_in_words(pin, selection.total));
-  return selection;
-}
-
-Selection select_source(const Mesh& mesh, const Specification& source, EmptySets empty_sets) {
-  Selection selection = select_cells(mesh, source, empty_sets);
-  log_line("condition  '{}' {} {:g} kg/s in all, {}", source.name,
-           source.scale < 0 ? "injects" : "withdraws", std::abs(source.scale),
-           cells_in_words(source, selection.total));
-  return selection;
-}
-
-Conditions::Conditions(const Mesh& mesh, const Case& input, EmptySets empty_sets)
-    : halo_(mesh.halo),
+Conditions::Conditions(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                       const Layout& layout, std::shared_ptr<const Halo> halo)
+    : halo_(std::move(halo)),
+      sources_(input.sources.size()),
       pinned_pressure_("conditions::pinned_pressure", halo_->owned_and_ghosts()),
-      withdrawal_("conditions::withdrawal", halo_->owned()) {
-  for (const Specification& pin : input.pins) {
-    add_terms(mesh, pin, select_pinned(mesh, pin, empty_sets), pins_);
-  }
-  for (Specification source : input.sources) {
-    const Selection selection = select_source(mesh, source, empty_sets);
+      withdrawal_("conditions::withdrawal", mesh.owned()) {
+  const auto add = [&](const Specification& entry, const Selection& selection,
+                       std::vector<Term>& terms) {
+    for (const std::vector<int>& cells : selection.sets) {
+      terms.emplace_back(mesh.comm(), entry, cells,
+                         [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); });
+      follow_pressure_ = follow_pressure_ || terms.back().follows_pressure();
+    }
+  };
+  for (std::size_t k = 0; k < input.pins.size(); ++k) add(input.pins[k], layout.pins[k], pins_);
+  for (std::size_t k = 0; k < input.sources.size(); ++k) {
     // The rate is shared by the count of cells, whatever their sizes.
-    if (selection.total > 0) source.scale /= static_cast<double>(selection.total);
-    add_terms(mesh, source, selection, sources_);
+    Specification share = input.sources[k];
+    share.scale /= std::max(static_cast<double>(layout.source_shares[k]), 1.0);
+    add(share, layout.sources[k], sources_[k]);
   }
 }
 
-void Conditions::add_terms(const Mesh& mesh, const Specification& entry, const Selection& selection,
-                           std::vector<Term>& terms) {
-  for (const std::vector<int>& cells : selection.sets) {
-    if (cells.empty()) continue;
-    std::vector<Vec3> centres;
-    std::vector<double> weights(cells.size(), 1);
-    if (entry.function && depends_on_place(*entry.function)) {
-      for (const int i : cells) centres.push_back(mesh.centre[i]);
-      weights = sample(*entry.function, 0, centres);
-      if (!depends_on_time(*entry.function)) centres = {};
-    }
-    terms.push_back({entry, to_device("conditions::cells", cells),
-                     to_device("conditions::weights", weights), std::move(centres)});
-  }
-}
-
-void Conditions::apply(const std::vector<Term>& terms, double time, double keep,
-                       const Vector& field) {
-  for (const auto& [entry, cells, weights, centres] : terms) {
-    if (time < entry.begin || time >= entry.end) continue;
-    double scale = entry.scale;
-    if (!centres.empty()) {
-      const std::vector<double> values = sample(*entry.function, time, centres);
-      device::copy_in(values.data(), weights.data(), values.size() * sizeof(double));
-    } else if (entry.function && !depends_on_place(*entry.function)) {
-      scale *= evaluate(*entry.function, time, {});
-    }
-    scatter(scale, weights, cells, keep, field);
-  }
-}
-
-void Conditions::set_time(double time) {
-  fill(pinned_pressure_, std::numeric_limits<double>::quiet_NaN());
-  apply(pins_, time, 0, pinned_pressure_);  // The last one wins.
+void Conditions::update(double time, const ConstVector& pressure) {
+  fill(pinned_pressure_, NAN);
+  for (Term& pin : pins_) pin.apply(time, pressure, 0, pinned_pressure_);  // The last one wins.
   halo_->exchange(pinned_pressure_);
 
   fill(withdrawal_, 0);
-  apply(sources_, time, 1, withdrawal_);  // They add up.
+  for (std::vector<Term>& source : sources_) {
+    for (Term& term : source) term.apply(time, pressure, 1, withdrawal_);  // They add up.
+  }
+}
+
+std::vector<double> Conditions::source_rates() const {
+  std::vector<double> rates(sources_.size());
+  for (std::size_t k = 0; k < rates.size(); ++k) {
+    for (const Term& term : sources_[k]) rates[k] += term.total();
+  }
+  return rates;
 }
 
 }  // namespace flow3d

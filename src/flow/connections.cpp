@@ -1,82 +1,67 @@
-// From the mesh's geometry and the permeability to the CSR pattern and its transmissibilities.
+// From the mesh's geometry and the permeability to the transmissibilities.
 
-#include <algorithm>
-
-#include "core/host_loops.hpp"
-#include "flow/laws.hpp"
 #include "flow/model.hpp"
-#include "runtime/views.hpp"
+#include "runtime/loops.hpp"
 
 namespace flow3d {
-namespace {
-
-/// A row has its diagonal, and an entry for each neighbour.
-std::vector<int> row_offsets(const Mesh& mesh) {
-  std::vector<int> offsets = large_vector<int>(mesh.owned() + 1);
-  for (int i = 0; i < mesh.owned(); ++i) {
-    const auto& neighbours = mesh.neighbours[i].values;
-    const auto closed = std::count(std::begin(neighbours), std::end(neighbours), no_neighbour);
-    offsets[i + 1] = offsets[i] + 1 + faces_per_cell - static_cast<int>(closed);
-  }
-  return offsets;
-}
-
-}  // namespace
+namespace kernels {
 
 struct ConnectRow {
-  View<const Vec3> nodes, centre;
-  View<const CellNodes> cell_nodes;
-  View<const CellNeighbours> neighbours;
-  View<const double> kx, ky, kz;
+  int cells;
+  const Vec3 *nodes, *centre;
+  const CellNodes* cell_nodes;
+  const CellNeighbours* neighbours;
+  const int* ghost_columns;
+  const double* multiplier;
   double min_area;
-  View<const int> offsets;
-  View<int> columns;
-  View<double> values;
+  const double *kx, *ky, *kz, *porosity;
+  const Material* materials;
+  const std::uint8_t* material_of;
+  const double* p;
+  const int *offsets, *columns;
+  double* T;
+  Slopes* slopes;
 
-  KOKKOS_FUNCTION double half(const Face& face, int i) const {
-    return half_transmissibility(face, centre(i), {kx(i), ky(i), kz(i)});
+  KOKKOS_FUNCTION Permeability permeability_at(int column) const {
+    const Vec3 k0{kx[column], ky[column], kz[column]};
+    if (slopes == nullptr) return {k0, {}};
+    return permeability(materials[material_of[column]], k0, porosity[column], p[column]);
   }
 
   KOKKOS_FUNCTION void operator()(int i) const {
-    int end = offsets(i);
-    columns(end) = i;
-    values(end++) = 0;
+    for (int k = offsets[i]; slopes != nullptr && k < offsets[i + 1]; ++k) slopes[k] = {0, 0};
+    const Permeability own = permeability_at(i);
     for (int f = 0; f < faces_per_cell; ++f) {
-      const int j = neighbours(i)[f];
+      const int j = neighbours[i][f];
       if (j == no_neighbour) continue;
-      const Face face = face_of(cell_nodes(i), f, nodes.data());
+      const Face face = face_of(cell_nodes[i], f, nodes);
+      if (length(face.area) < min_area) continue;
+      const int column = j < cells ? j : ghost_columns[j - cells];
+      int k = offsets[i];
+      while (columns[k] != column) ++k;
 
-      // An insertion sort by column.
-      int k = end++;
-      for (; k > offsets(i) && columns(k - 1) > j; --k) {
-        columns(k) = columns(k - 1);
-        values(k) = values(k - 1);
-      }
-      columns(k) = j;
-      values(k) = length(face.area) < min_area ? 0 : in_series(half(face, i), half(face, j));
+      const Transmissibility both =
+          in_series(half_transmissibility(face, centre[i], own),
+                    half_transmissibility(face, centre[j], permeability_at(column)));
+      const double M = multiplier != nullptr ? multiplier[i * faces_per_cell + f] : 1;
+      T[k] = M * both.value;
+      if (slopes != nullptr) slopes[k] = {M * both.by_pi, M * both.by_pj};
     }
   }
 };
 
-Matrix connect_cells(const Mesh& mesh, const InitialFields& fields, double min_area) {
-  const std::vector<int> offsets = row_offsets(mesh);
-  Matrix connections{mesh.halo->distribution(), mesh.halo, to_device("model::offsets", offsets),
-                     Array<int>("model::columns", offsets.back()),
-                     Vector("model::transmissibility", offsets.back())};
+}  // namespace kernels
 
-  const auto nodes = to_device("mesh::nodes", mesh.nodes);
-  const auto centre = to_device("mesh::centre", mesh.centre);
-  const auto cell_nodes = to_device("mesh::cell_nodes", mesh.cell_nodes);
-  const auto neighbours = to_device("mesh::neighbours", mesh.neighbours);
-  const Vector kx = with_ghosts("fields::kx", fields.permeability[0], *mesh.halo);
-  const Vector ky = with_ghosts("fields::ky", fields.permeability[1], *mesh.halo);
-  const Vector kz = with_ghosts("fields::kz", fields.permeability[2], *mesh.halo);
-  Kokkos::parallel_for("flow::connect_cells", over(neighbours),
-                       ConnectRow{view(nodes), view(centre), view(cell_nodes), view(neighbours),
-                                  view(kx), view(ky), view(kz), min_area, view(connections.offsets),
-                                  view(connections.columns), view(connections.values)});
-  device::fence();  // Before the mesh's copies are released.
-  return connections;
+void connect_cells(const Model& model, const RockGeometry& rock, const ConstVector& pressure) {
+  const Matrix& A = model.pattern.matrix;
+  for_each("flow::connect_cells", model.cells(),
+           kernels::ConnectRow{
+               model.cells(), rock.nodes.data(), rock.centre.data(), rock.cell_nodes.data(),
+               rock.neighbours.data(), rock.ghost_columns.data(),
+               rock.multiplier.size() > 0 ? rock.multiplier.data() : nullptr, rock.min_area,
+               rock.kx.data(), rock.ky.data(), rock.kz.data(), rock.porosity.data(),
+               model.materials.data(), model.material.data(), pressure.data(), A.offsets.data(),
+               A.columns.data(), A.values.data(), model.slopes.data()});
 }
 
 }  // namespace flow3d

@@ -3,18 +3,61 @@
 #include <array>
 #include <vector>
 
+#include "deck/case.hpp"
+#include "flow/laws.hpp"
 #include "mesh/sets.hpp"
 
 namespace flow3d {
 
+/// A field that is stored only once it departs from its usual value.
+struct OptionalField {
+  double usual = 1;
+  std::vector<double> values{};
+
+  double operator[](std::size_t i) const { return values.empty() ? usual : values[i]; }
+};
+
 /// The values that a run starts from, for each owned cell, on the host.
+/// A cell that is not simulated has neither pore space nor permeability.
 struct InitialFields {
   std::vector<double> pressure;                     ///< Pa
   std::vector<double> porosity;                     ///< At the rock's reference pressure.
-  std::array<std::vector<double>, 3> permeability;  ///< m^2, along x, y and z.
+  std::array<std::vector<double>, 3> permeability;  ///< k_0 along x, y and z.
+  OptionalField net_to_gross, temperature;
+  OptionalField multiplier;  ///< Of the transmissibility, for each side.
+
+  Vec3 k0(int i) const { return {permeability[0][i], permeability[1][i], permeability[2][i]}; }
 };
 
-/// The models' defaults, then the initial values in order, then net-to-gross. Collective.
+/// The models' defaults, the initial values in order, the equilibria, and then net-to-gross.
+/// Collective.
 InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets);
+
+/// Overwrites the pressure in the equilibrium's cells. Collective.
+void equilibrate(const Mesh& mesh, const Case& input, const Equilibrium& equilibrium,
+                 std::vector<double>& pressure);
+
+/// What a function can read of a cell, at time 0.
+Arguments arguments_of(const Mesh& mesh, const InitialFields& fields, int cell);
+
+/// m^2
+inline Vec3 permeability_of(const Material& material, const InitialFields& fields, int cell,
+                            double p) {
+  return permeability(material, fields.k0(cell), fields.porosity[cell], p).value;
+}
+
+/// Those of the blocks that are simulated; by default, of all.
+std::vector<bool> simulated_blocks(const Case& input, std::vector<bool> blocks = {});
+
+/// The same specification, for the simulated blocks alone.
+Specification where_simulated(const Case& input, Specification entry);
+
+/// A cell or a well's row that takes no part in the flow is given this region's laws, at its
+/// fluid's reference pressure, where they are sure to be finite.
+int first_simulated_region(const Case& input);
+
+inline double idle_pressure(const Case& input) {
+  return input.regions[first_simulated_region(input)].material.fluid.pressure;
+}
 
 }  // namespace flow3d

@@ -19,16 +19,12 @@ struct Entries {
 template <bool uniform>
 struct AssembleRow {
   Cells<uniform> cells;
+  const Slopes* slopes;  ///< Null if the transmissibilities are constant.
   double dt;
   const double *old_p, *pin, *withdrawal;
   double* jacobian;
   double* symmetric;  ///< Values on the same pattern; null if not wanted.
   double *rhs, *residual;
-
-  /// Keeps the row of a sealed cell without storage, or of a pinned one, solvable.
-  static KOKKOS_FUNCTION double nonzero(double diagonal) {
-    return diagonal != 0 ? diagonal : 1e-15;
-  }
 
   /// All that a row needs of its own cell.
   struct Own {
@@ -63,7 +59,11 @@ struct AssembleRow {
       }
       const double pin_j = pin[j];
       const Side other = cells.side(j);
-      const Flux F = two_point_flux(T[k - first], own.side, other);
+      Flux F = two_point_flux(T[k - first], own.side, other);
+      if (!uniform && slopes != nullptr) {
+        F.by_pi += F.by_T * slopes[k].by_pi;
+        F.by_pj += F.by_T * slopes[k].by_pj;
+      }
       R += dt * F.value;
       diagonal += dt * F.by_pi;
       symmetric_diagonal += dt * F.conductance;
@@ -75,9 +75,9 @@ struct AssembleRow {
       if (symmetric != nullptr) symmetric[k] = -coupled * F.conductance;
     }
 
-    J[own_entry - first] = nonzero(diagonal);
-    if (symmetric != nullptr) symmetric[own_entry] = nonzero(symmetric_diagonal);
-    residual[i] = own.pinned ? nonzero(diagonal) * (own.side.p - pin[i]) : R;
+    J[own_entry - first] = nonzero_diagonal(diagonal);
+    if (symmetric != nullptr) symmetric[own_entry] = nonzero_diagonal(symmetric_diagonal);
+    residual[i] = own.pinned ? nonzero_diagonal(diagonal) * (own.side.p - pin[i]) : R;
     rhs[i] = own.pinned ? 0 : -R - known;
   }
 
@@ -86,48 +86,55 @@ struct AssembleRow {
   }
 };
 
-constexpr int rows_per_team = 64;
-
 /// On a GPU, a team passes its rows' entries through shared memory, so that it reads and writes
 /// whole cache lines.
 template <class Row>
 struct AssembleRows {
   static constexpr int turns = faces_per_cell + 1;
-  static constexpr int capacity = turns * rows_per_team;
-  static constexpr int bytes = capacity * (sizeof(double) + sizeof(int));
+  static constexpr int usual = turns * cells_per_team;  ///< Entries; wells add a few.
 
   Row row;
   int rows;
+  int capacity;
+
+  KOKKOS_FUNCTION int bytes() const {
+    return capacity * static_cast<int>(sizeof(double) + sizeof(int));
+  }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int first_row = team.league_rank() * rows_per_team;
-    const int end_row = first_row + rows_per_team < rows ? first_row + rows_per_team : rows;
+    const int first_row = team.league_rank() * cells_per_team;
+    const int end_row = first_row + cells_per_team < rows ? first_row + cells_per_team : rows;
     const int first = row.cells.offsets(first_row);
     const int count = row.cells.offsets(end_row) - first;
     const int t = team.team_rank();
     const bool has_row = first_row + t < rows;
-    auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(int{bytes}));
+    auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(bytes()));
     int* columns = reinterpret_cast<int*>(values + capacity);
 
     Fixed<double, turns> T;
     Fixed<int, turns> j;
     for (int m = 0; m < turns; ++m) {
-      const int k = t + m * rows_per_team;
+      const int k = t + m * cells_per_team;
       T[m] = k < count ? row.cells.T(first + k) : 0;
       j[m] = k < count ? row.cells.columns(first + k) : 0;
     }
     const auto own = row.read_own(has_row ? first_row + t : first_row);
     for (int m = 0; m < turns; ++m) {
-      values[t + m * rows_per_team] = T[m];
-      columns[t + m * rows_per_team] = j[m];
+      values[t + m * cells_per_team] = T[m];
+      columns[t + m * cells_per_team] = j[m];
+    }
+    for (int k = usual + t; k < count; k += cells_per_team) {
+      values[k] = row.cells.T(first + k);
+      columns[k] = row.cells.columns(first + k);
     }
     team.team_barrier();
     if (has_row) row.fill(first_row + t, own, {first, columns, values, values});
     team.team_barrier();
     for (int m = 0; m < turns; ++m) {
-      const int k = t + m * rows_per_team;
+      const int k = t + m * cells_per_team;
       if (k < count) row.jacobian[first + k] = values[k];
     }
+    for (int k = usual + t; k < count; k += cells_per_team) row.jacobian[first + k] = values[k];
   }
 };
 
@@ -136,6 +143,7 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system) {
   using Row = AssembleRow<uniform>;
   const Row row{{model, pressure},
+                model.slopes.data(),
                 step.dt,
                 step.old_pressure.data(),
                 step.pinned_pressure.data(),
@@ -146,19 +154,32 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
                 system.residual.data()};
   if constexpr (config::has_gpu) {
     // Room for 16 teams on a multiprocessor holds the kernel to 64 registers.
-    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<rows_per_team, 16>> teams(
-        divide_up(model.owned(), rows_per_team), rows_per_team);
-    teams.set_scratch_size(0, Kokkos::PerTeam(AssembleRows<Row>::bytes));
-    Kokkos::parallel_for("flow::assemble", teams, AssembleRows<Row>{row, model.owned()});
+    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<cells_per_team, 16>> teams(
+        divide_up(model.cells(), cells_per_team), cells_per_team);
+    const AssembleRows<Row> rows{
+        row, model.cells(),
+        at_least(model.pattern.most_entries_in_team, int{AssembleRows<Row>::usual})};
+    teams.set_scratch_size(0, Kokkos::PerTeam(rows.bytes()));
+    Kokkos::parallel_for("flow::assemble", teams, rows);
   } else {
-    for_each("flow::assemble", model.owned(), row);
+    for_each("flow::assemble", model.cells(), row);
   }
+}
+
+void clear_well_rows(const Model& model, const LinearSystem& system) {
+  const int first = model.pattern.cell_entries;
+  const std::size_t count = system.jacobian.values.size() - first;
+  fill(system.jacobian.values.slice(first, count), 0);
+  if (system.symmetric) fill(system.symmetric->values.slice(first, count), 0);
+  fill(system.rhs.slice(model.cells(), model.rows() - model.cells()), 0);
 }
 
 }  // namespace kernels
 
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system) {
+  if (model.rows() > model.cells()) kernels::clear_well_rows(model, system);
+  if (model.rock) connect_cells(model, *model.rock, pressure);
   if (model.only_material) return kernels::assemble<true>(model, step, pressure, system);
   kernels::assemble<false>(model, step, pressure, system);
 }

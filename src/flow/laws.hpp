@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "deck/case.hpp"
+#include "deck/materials.hpp"
 #include "mesh/mesh.hpp"
 
 namespace flow3d {
@@ -15,6 +15,10 @@ struct Dual {
   double value;
   double slope;
 };
+
+FLOW3D_PORTABLE Dual operator*(Dual a, Dual b) {
+  return {a.value * b.value, a.slope * b.value + a.value * b.slope};
+}
 
 FLOW3D_PORTABLE Dual operator/(Dual a, Dual b) {
   const double inverse = 1 / b.value;
@@ -41,13 +45,10 @@ FLOW3D_PORTABLE Dual pore_space(const PoreLaw& pores, double reference, double p
   return linear_law(reference, pores.compressibility, p - pores.pressure);
 }
 
-struct Material {
-  Fluid fluid;
-  PoreLaw pores;
-};
-
 /// The pressure at which the first of the linear laws reaches zero.
-inline double lowest_pressure(const Fluid& fluid, const PoreLaw& pores) {
+inline double lowest_pressure(const Material& material) {
+  const Fluid& fluid = material.fluid;
+  const PoreLaw& pores = material.pores;
   const auto zero_of = [](double reference, double coefficient) {
     return coefficient > 0 ? reference - 1 / coefficient : -HUGE_VAL;
   };
@@ -72,17 +73,55 @@ FLOW3D_PORTABLE Dual mass_gain(const Material& material, double pore_volume, dou
   return {dp * (slope - dp * V.slope * rho.slope), slope};
 }
 
-/// t = A (d . K n) / |d|^2, in m^3, where d leads from the cell's centre to the face's.
-FLOW3D_PORTABLE double half_transmissibility(const Face& face, const Vec3& centre, const Vec3& K) {
-  const Vec3 d = face.centre - centre;
-  const Vec3 outward = dot(d, face.area) < 0 ? -1 * face.area : face.area;
-  const double t = dot(d, K * outward) / dot(d, d);
-  // On a face far from K-orthogonal, d stands in for the normal.
-  return t >= 0 ? t : length(outward) * dot(d, K * d) / (dot(d, d) * length(d));
+/// The diagonal of K in m^2, and its derivative by the pressure.
+struct Permeability {
+  Vec3 value;
+  Vec3 slope;
+};
+
+/// From the cell's k_0 and its reference porosity.
+FLOW3D_PORTABLE Permeability permeability(const Material& material, const Vec3& k0, double porosity,
+                                          double p) {
+  using Kind = PermeabilityLaw::Kind;
+  const PermeabilityLaw& law = material.permeability;
+  if (law.kind == Kind::carman_kozeny) {
+    const Dual phi = pore_space(material.pores, porosity, p);
+    const Dual solid{1 - phi.value, -phi.slope};
+    const Dual factor = phi * phi * phi / (solid * solid);
+    return {factor.value * k0, factor.slope * k0};
+  }
+  Permeability K{k0, {}};
+  for (int c = 0; c < 3 && law.kind != Kind::constant; ++c) {
+    if (k0[c] == 0) continue;
+    const double fall = std::exp(-law.a[c] * (p - law.pressure));
+    const double room = law.kind == Kind::hyperbolic ? 1 / law.limit : 0;
+    K.value[c] = 1 / (room + (1 / k0[c] - room) * fall);
+    K.slope[c] = law.a[c] * K.value[c] * (1 - room * K.value[c]);
+  }
+  return K;
 }
 
-FLOW3D_PORTABLE double in_series(double t_i, double t_j) {
-  return t_i + t_j > 0 ? t_i * t_j / (t_i + t_j) : 0;
+/// t = A (d . K n) / |d|^2, in m^3, where d leads from the cell's centre to the face's.
+FLOW3D_PORTABLE Dual half_transmissibility(const Face& face, const Vec3& centre,
+                                           const Permeability& K) {
+  const Vec3 d = face.centre - centre;
+  Vec3 area = outward(face, centre);
+  // On a face far from K-orthogonal, d stands in for the normal.
+  if (dot(d, K.value * area) < 0) area = length(area) / length(d) * d;
+  return {dot(d, K.value * area) / dot(d, d), dot(d, K.slope * area) / dot(d, d)};
+}
+
+struct Transmissibility {
+  double value;
+  double by_pi, by_pj;
+};
+
+/// T = t_i t_j / (t_i + t_j)
+FLOW3D_PORTABLE Transmissibility in_series(Dual t_i, Dual t_j) {
+  const double sum = t_i.value + t_j.value;
+  if (sum == 0) return {0, 0, 0};
+  return {t_i.value * t_j.value / sum, t_i.slope * (t_j.value / sum) * (t_j.value / sum),
+          t_j.slope * (t_i.value / sum) * (t_i.value / sum)};
 }
 
 /// What a flux needs to know of the cell on one side.
@@ -104,6 +143,7 @@ struct Flux {
   double value;  ///< kg/s from i to j.
   double by_pi, by_pj;
   double conductance;  ///< lambda T: the symmetric part of both derivatives.
+  double by_T;
 };
 
 /// F = lambda T Phi, with Phi = p_i - p_j - (rho_i + rho_j) (G_i - G_j) / 2.
@@ -124,7 +164,7 @@ FLOW3D_PORTABLE Flux two_point_flux(double T, const Side& i, const Side& j) {
   return {lambda * T * Phi,
           T * (lambda * (1 - 0.5 * i.density.slope * dG) + w * i.mobility.slope * Phi),
           T * (lambda * (-1 - 0.5 * j.density.slope * dG) + (1 - w) * j.mobility.slope * Phi),
-          lambda * T};
+          lambda * T, lambda * Phi};
 }
 
 }  // namespace flow3d

@@ -3,34 +3,81 @@
 #include "core/host_loops.hpp"
 
 namespace flow3d {
+namespace {
 
-Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input) {
-  std::vector<Material> materials;
-  for (const Region& region : input.regions) materials.push_back({region.fluid, region.pores});
+RockGeometry rock_geometry(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                           const Pattern& pattern, bool varies) {
+  const Halo& halo = *pattern.matrix.halo;
+  const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
+  return {to_device("rock::nodes", mesh.nodes),
+          to_device("rock::centre", mesh.centre),
+          to_device("rock::cell_nodes", mesh.cell_nodes),
+          to_device("rock::neighbours", mesh.neighbours),
+          to_device("rock::ghost_columns", pattern.ghost_columns),
+          to_device("rock::multiplier", fields.multiplier.values),
+          min_width * min_width,
+          with_ghosts("rock::kx", fields.permeability[0], halo),
+          with_ghosts("rock::ky", fields.permeability[1], halo),
+          with_ghosts("rock::kz", fields.permeability[2], halo),
+          varies ? with_ghosts("rock::porosity", fields.porosity, halo) : Vector()};
+}
 
+void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
+  const int idle = first_simulated_region(input);
+  auto material = large_vector<std::uint8_t>(model.halo().owned_and_ghosts());
+  auto gravity_potential = large_vector<double>(material.size());
+  std::fill(material.begin() + model.cells(), material.end(), idle);
+  for_each_on_host(mesh.centre.size(), [&](std::size_t i) {
+    const std::size_t cells = model.cells();
+    const std::size_t column = i < cells ? i : model.pattern.ghost_columns[i - cells];
+    const int region = input.region_of_block[mesh.block[i]];
+    material[column] = static_cast<std::uint8_t>(input.regions[region].simulated ? region : idle);
+    gravity_potential[column] = dot(input.gravity, mesh.centre[i]);
+  });
+  model.material = to_device("model::material", material);
+  model.gravity_potential = to_device("model::gravity_potential", gravity_potential);
+}
+
+}  // namespace
+
+Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                 const std::vector<Completion>& completions) {
+  Model model;
+  model.pattern = make_pattern(mesh, completions);
+  describe_columns(mesh, input, model);
   auto pore_volume = large_vector<double>(mesh.owned());
   for_each_on_host(mesh.owned(),
                    [&](std::size_t i) { pore_volume[i] = mesh.volume[i] * fields.porosity[i]; });
+  model.pore_volume = to_device("model::pore_volume", pore_volume);
 
-  auto material = large_vector<std::uint8_t>(mesh.centre.size());
-  auto gravity_potential = large_vector<double>(mesh.centre.size());
-  for_each_on_host(mesh.centre.size(), [&](std::size_t i) {
-    material[i] = static_cast<std::uint8_t>(input.region_of_block[mesh.block[i]]);
-    gravity_potential[i] = dot(input.gravity, mesh.centre[i]);
-  });
+  std::vector<Material> materials;
+  int simulated = 0;
+  bool varies = false;
+  for (const Region& region : input.regions) {
+    materials.push_back(region.material);
+    if (!region.simulated) continue;
+    ++simulated;
+    varies = varies || region.material.permeability.kind != PermeabilityLaw::Kind::constant;
+  }
+  model.materials = to_device("model::materials", materials);
+  if (simulated == 1 && !varies) model.only_material = materials[first_simulated_region(input)];
 
-  const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
-  return {connect_cells(mesh, fields, min_width * min_width),
-          to_device("model::materials", materials),
-          materials.size() == 1 ? std::optional(materials[0]) : std::nullopt,
-          to_device("model::pore_volume", pore_volume),
-          to_device("model::material", material),
-          to_device("model::gravity_potential", gravity_potential)};
+  const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, varies);
+  if (varies) {
+    model.rock = rock;
+    model.slopes = Array<Slopes>("model::slopes", model.pattern.matrix.values.size());
+  } else {
+    connect_cells(model, rock, {});
+    device::fence();  // Before the geometry is released.
+  }
+  return model;
 }
 
-Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo) {
+Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo,
+                   double in_wells) {
   Vector field(label, halo.owned_and_ghosts());
-  device::copy_in(owned.data(), field.data(), owned.size() * sizeof(double));
+  copy_in(owned, field);
+  fill(field.slice(owned.size(), halo.owned() - owned.size()), in_wells);
   halo.exchange(field);
   return field;
 }

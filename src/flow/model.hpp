@@ -3,37 +3,60 @@
 #include <cstdint>
 #include <optional>
 
-#include "flow/fields.hpp"
-#include "flow/laws.hpp"
-#include "sparse/matrix.hpp"
+#include "flow/pattern.hpp"
 
 namespace flow3d {
 
-/// What does not change during a run, on the device.
+/// What transmissibilities are computed from.
+struct RockGeometry {
+  // As the mesh numbers them.
+  Array<Vec3> nodes, centre;
+  Array<CellNodes> cell_nodes;
+  Array<CellNeighbours> neighbours;
+  Array<int> ghost_columns;
+  Vector multiplier;  ///< Empty if all are 1.
+  double min_area;    ///< Smaller faces are closed.
+
+  Vector kx, ky, kz, porosity;  ///< For each column.
+};
+
+/// dT/dp of the row's cell and of the column's.
+struct Slopes {
+  double by_pi, by_pj;
+};
+
+/// The reservoir without its state, on the device.
 struct Model {
-  /// The pattern of the Jacobian. Off the diagonal, the values are transmissibilities in m^3.
-  Matrix connections;
+  /// That of the Jacobian. Its values between cells are transmissibilities in m^3, and 0 elsewhere.
+  Pattern pattern;
   Array<Material> materials;
-  std::optional<Material> only_material;  ///< If there is just one.
+  std::optional<Material> only_material;  ///< If there is just one, of constant permeability.
 
   Vector pore_volume;  ///< m^3 at the reference pressure, for the owned cells.
 
-  // For the owned cells and the ghosts.
+  // For each column.
   Array<std::uint8_t> material;
   Vector gravity_potential;  ///< G = g . x
 
-  int owned() const { return connections.rows.owned(); }
-  const Halo& halo() const { return *connections.halo; }
-  MPI_Comm comm() const { return connections.comm(); }
+  // Only if the permeability follows the pressure.
+  std::optional<RockGeometry> rock;
+  Array<Slopes> slopes;  ///< For each entry.
+
+  int cells() const { return pattern.cells; }
+  int rows() const { return pattern.matrix.rows.owned(); }
+  const Halo& halo() const { return *pattern.matrix.halo; }
+  MPI_Comm comm() const { return pattern.matrix.comm(); }
 };
 
 /// Collective.
-Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input);
+Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                 const std::vector<Completion>& completions = {});
 
-/// Model::connections. Faces under `min_area` m^2 are closed. Collective.
-Matrix connect_cells(const Mesh& mesh, const InitialFields& fields, double min_area);
+/// Sets the transmissibilities, and any slopes. Only those need the pressure.
+void connect_cells(const Model& model, const RockGeometry& rock, const ConstVector& pressure);
 
-/// Puts a field of the owned cells on the device, with its ghosts. Collective.
-Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo);
+/// Puts a field of the owned cells on the device, for each column. Collective.
+Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo,
+                   double in_wells = 0);
 
 }  // namespace flow3d

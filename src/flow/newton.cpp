@@ -26,14 +26,16 @@ double next_tolerance(const Forcing& forcing, double previous_tolerance, double 
   return std::max(forcing.strongest, std::min(safe, forcing.weakest));
 }
 
-Newton::Newton(const Model& model, const NewtonParameters& parameters,
-               const SolverSettings& settings)
+Newton::Newton(const Model& model, Surroundings& surroundings, const NewtonParameters& parameters,
+               const SolverSettings& settings, SolverEffort& effort)
     : model_(model),
+      surroundings_(surroundings),
       parameters_(parameters),
       system_(make_linear_system(model,
                                  settings.method == Method::cg && !uses_own_multigrid(settings))),
       solver_(system_.jacobian, settings, system_.symmetric),
-      update_("newton::update", model.owned()) {}
+      update_("newton::update", model.rows()),
+      effort_(effort) {}
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
   const Forcing& forcing = parameters_.forcing;
@@ -60,10 +62,11 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
     if (!(linear.residual < 1)) {
       if (norm < parameters_.tolerance) return {k, norm, ""};  // Only newtonMinIter asked for it.
       return {k, norm,
-              in_words(linear) + ". A reservoir without compressibility needs a pinned cell"};
+              in_words(linear) +
+                  ". A reservoir without compressibility needs a given pressure somewhere"};
     }
     move(1, pressure);
-    if (!parameters_.allow_negative_pressure && extremes(model_.comm(), pressure).min < 0) {
+    if (has_forbidden_pressure(pressure)) {
       return {k + 1, norm, "a pressure became negative, and allowNegativePressure is 0"};
     }
   }
@@ -73,8 +76,12 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
 
 double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
+  auto& [conditions, boundary, wells] = surroundings_;
+  if (conditions.follow_pressure()) conditions.update(step.end, pressure);
   assemble(model_, step, pressure, system_);
-  return residual_norm(step, system_, parameters_);
+  boundary.assemble(model_, step, pressure, system_);
+  const double of_wells = wells.assemble(step, pressure, system_);
+  return std::hypot(residual_norm(step, system_, parameters_), of_wells);
 }
 
 /// If the norm has grown, shrinks the last update until it has not. False if the step must fail.
@@ -98,13 +105,14 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
 
 SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
                                      double tolerance) {
+  const GlobalIndex earlier_setups = solver_.setups();
   {
     const device::Phase phase("setup", effort_.setup_seconds);
     solver_.update();
   }
   const device::Phase phase("solve", effort_.solve_seconds);
   const SolveResult result = solver_.solve(system_.rhs, update_, tolerance, iteration);
-  effort_.setups = solver_.setups();
+  effort_.setups += solver_.setups() - earlier_setups;
   ++effort_.newton_iterations;
   effort_.linear_iterations += result.iterations;
   if (!result.converged() && ++effort_.missed_linear_tolerances <= misses_to_log) {
@@ -112,16 +120,25 @@ SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressu
   }
 
   set_pinned_updates(step, pressure, update_);
+  surroundings_.wells.find_update(step, update_);
+  reach_ = 1;
   if (const double limit = parameters_.max_pressure_change; limit > 0) {
-    const double largest = extremes(model_.comm(), update_).magnitude();
-    if (largest > limit) axpby(limit / largest, update_, 0, update_);
+    reach_ = std::min(
+        1.0, limit / extremes(model_.comm(), update_.slice(0, model_.cells())).magnitude());
   }
   return result;
 }
 
 void Newton::move(double fraction, const Vector& pressure) const {
-  axpby(fraction, update_, 1, pressure.slice(0, model_.owned()));
+  axpby(fraction * reach_, update_.slice(0, model_.cells()), 1, pressure.slice(0, model_.cells()));
   model_.halo().exchange(pressure);
+  surroundings_.wells.move(fraction * reach_);
+}
+
+bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {
+  if (!parameters_.allow_negative_well_pressure && surroundings_.wells.has_negative_pressure())
+    return true;
+  return !parameters_.allow_negative_pressure && extremes(model_.comm(), pressure).min < 0;
 }
 
 }  // namespace flow3d

@@ -2,7 +2,9 @@
 
 #include <string>
 
-#include "flow/assembly.hpp"
+#include "flow/boundary.hpp"
+#include "flow/conditions.hpp"
+#include "flow/wells.hpp"
 #include "solvers/sequence_solver.hpp"
 
 namespace flow3d {
@@ -18,6 +20,13 @@ struct SolverEffort {
   double solve_seconds = 0;
 };
 
+/// All through which fluid enters and leaves the cells.
+struct Surroundings {
+  Conditions conditions;
+  Boundary boundary;
+  Wells wells;
+};
+
 struct NewtonResult {
   int iterations = 0;   ///< Updates made.
   double norm = 0;      ///< Of the last residual assembled.
@@ -29,12 +38,12 @@ struct NewtonResult {
 /// Solves the equations of one time step, by GEOS's rules. All is collective.
 class Newton {
  public:
-  Newton(const Model& model, const NewtonParameters& parameters, const SolverSettings& settings);
+  /// The surroundings and the effort must outlive it.
+  Newton(const Model& model, Surroundings& surroundings, const NewtonParameters& parameters,
+         const SolverSettings& settings, SolverEffort& effort);
 
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
-
-  const SolverEffort& effort() const { return effort_; }
 
  private:
   double assemble_at(const Step& step, const ConstVector& pressure);
@@ -43,13 +52,16 @@ class Newton {
   SolveResult solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
                                double tolerance);
   void move(double fraction, const Vector& pressure) const;
+  bool has_forbidden_pressure(const ConstVector& pressure) const;
 
   Model model_;
+  Surroundings& surroundings_;
   NewtonParameters parameters_;
   LinearSystem system_;
   SequenceSolver solver_;
   Vector update_;
-  SolverEffort effort_;
+  double reach_ = 1;  ///< The share of it that the limit on pressure changes allows.
+  SolverEffort& effort_;
 };
 
 /// The linear tolerance, given the last one and the ratio of this residual norm to the last.

@@ -12,36 +12,66 @@ double MassBalance::error() const {
 }
 
 Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                     const SolverSettings& settings, EmptySets empty_sets)
-    : model_(make_model(mesh, fields, input)),
-      conditions_(mesh, input, empty_sets),
-      newton_(model_, input.newton, settings),
-      pressure_(with_ghosts("reservoir::pressure", fields.pressure, model_.halo())),
+                     const Layout& layout, const SolverSettings& settings)
+    : model_(make_model(mesh, fields, input, layout.completions)),
+      pressure_(
+          with_ghosts("reservoir::pressure", fields.pressure, model_.halo(), idle_pressure(input))),
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
-      mass_("reservoir::mass", model_.owned()),
-      inflow_("reservoir::inflow", model_.owned()),
-      step_{0, pressure_, mass_, conditions_.pinned_pressure(), conditions_.withdrawal()} {
+      mass_("reservoir::mass", model_.cells()),
+      inflow_("reservoir::inflow", model_.cells()),
+      surroundings_{{mesh, fields, input, layout, model_.pattern.matrix.halo},
+                    {mesh, fields, input, layout},
+                    {model_, input, layout.completions, pressure_}},
+      newton_(model_, surroundings_, input.newton, settings, state_.effort),
+      step_{0, pressure_, mass_, surroundings_.conditions.pinned_pressure(),
+            surroundings_.conditions.withdrawal()} {
   compute_mass(model_, pressure_, mass_);
-  balance_.initial = balance_.present = sum(model_.comm(), mass_);
+  state_.time = input.schedule.start;
+  state_.balance.initial = state_.balance.present = sum(model_.comm(), mass_);
+  state_.wells = surroundings_.wells.states();
+  state_.drained = surroundings_.boundary.drained;
+  state_.source_rates = state_.withdrawn = std::vector<double>(input.sources.size());
+}
+
+void Reservoir::restore(const ReservoirState& state, const std::vector<double>& pressure) {
+  state_ = state;
+  surroundings_.wells.restore(state.wells);
+  surroundings_.boundary.drained = state.drained;
+  copy_in(pressure, pressure_);
+  model_.halo().exchange(pressure_);
+  compute_mass(model_, pressure_, mass_);
 }
 
 NewtonResult Reservoir::attempt(double time, double dt) {
   step_.dt = dt;
-  conditions_.set_time(time + dt);
+  step_.end = time + dt;
+  surroundings_.conditions.update(step_.end, pressure_);
+  surroundings_.boundary.begin_step(time, dt);
+  surroundings_.wells.begin_step(time, dt, pressure_);
   copy(pressure_, trial_pressure_);
   return newton_.solve(step_, trial_pressure_);
 }
 
 void Reservoir::accept() {
+  auto& [conditions, boundary, wells] = surroundings_;
   compute_inflow(model_, step_, trial_pressure_, inflow_);
+  boundary.accept(model_, step_, trial_pressure_, inflow_);
+  wells.accept(step_, trial_pressure_, inflow_);
   const double net = sum(model_.comm(), inflow_);
   const double both_ways = absolute_sum(model_.comm(), inflow_);
-  balance_.inflow += (both_ways + net) / 2;
-  balance_.outflow += (both_ways - net) / 2;
+  state_.balance.inflow += (both_ways + net) / 2;
+  state_.balance.outflow += (both_ways - net) / 2;
+
+  state_.time = step_.end;
+  state_.wells = wells.states();
+  state_.drained = boundary.drained;
+  state_.source_rates = conditions.source_rates();
+  for (std::size_t k = 0; k < state_.withdrawn.size(); ++k)
+    state_.withdrawn[k] += step_.dt * state_.source_rates[k];
 
   copy(trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
-  balance_.present = sum(model_.comm(), mass_);
+  state_.balance.present = sum(model_.comm(), mass_);
   if (!warned_of_mass_ && extremes(model_.comm(), mass_).min < 0) {
     warned_of_mass_ = true;
     warn(

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "flow/conditions.hpp"
 #include "flow/newton.hpp"
 
 namespace flow3d {
 
-/// In kg, over all ranks, pinned cells included.
+/// In kg, over all ranks. It is that of the cells, pinned ones included; wells are outside.
 struct MassBalance {
   double initial = 0;
   double present = 0;
@@ -16,11 +15,23 @@ struct MassBalance {
   double error() const;
 };
 
+/// All that a reservoir carries from one step to the next, but for its pressure.
+struct ReservoirState {
+  double time = 0;  ///< At the end of the last step.
+  MassBalance balance;
+  SolverEffort effort;
+  std::vector<WellState> wells;
+  std::vector<double> drained;                  ///< m^3 from each aquifer.
+  std::vector<double> source_rates, withdrawn;  ///< kg/s in the last step, and kg, by each source.
+};
+
 /// A model with its present state, which moves on one step at a time. All is collective.
 class Reservoir {
  public:
-  Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input,
-            const SolverSettings& settings, EmptySets empty_sets);
+  Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout,
+            const SolverSettings& settings);
+  Reservoir(const Reservoir&) = delete;
+  Reservoir& operator=(const Reservoir&) = delete;
 
   /// Tries the step from `time`, starting from the last accepted state.
   NewtonResult attempt(double time, double dt);
@@ -29,18 +40,18 @@ class Reservoir {
   void accept();
 
   /// Of the owned cells.
-  ConstVector pressure() const { return pressure_.slice(0, model_.owned()); }
-  const MassBalance& balance() const { return balance_; }
-  const SolverEffort& effort() const { return newton_.effort(); }
+  ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
+  const ReservoirState& state() const { return state_; }
+  void restore(const ReservoirState& state, const std::vector<double>& pressure);
 
  private:
+  ReservoirState state_;
   Model model_;
-  Conditions conditions_;
-  Newton newton_;
-  Vector pressure_, trial_pressure_;  ///< With ghosts.
+  Vector pressure_, trial_pressure_;  ///< For each column.
   Vector mass_, inflow_;
+  Surroundings surroundings_;
+  Newton newton_;
   Step step_;
-  MassBalance balance_;
   bool warned_of_mass_ = false;
 };
 

@@ -19,56 +19,89 @@ std::vector<char> nodes_inside(const Mesh& mesh, const Shape& shape) {
   return inside;
 }
 
-std::vector<int> cells_inside(const Mesh& mesh, const std::vector<char>& inside,
-                              const std::vector<bool>& blocks) {
-  std::vector<char> chosen = large_vector<char>(mesh.owned());
-  for_each_on_host(chosen.size(), [&](std::size_t i) {
-    const auto& nodes = mesh.cell_nodes[i].values;
-    const bool all =
-        std::all_of(std::begin(nodes), std::end(nodes), [&](int n) { return inside[n]; });
-    chosen[i] = all && blocks[mesh.block[i]] ? 1 : 0;
-  });
-  std::vector<int> cells = large_vector<int>(std::count(chosen.begin(), chosen.end(), 1));
-  for (int i = 0, k = 0; i < mesh.owned(); ++i) {
-    if (chosen[i] != 0) cells[k++] = i;
+template <int N>
+bool all_inside(const Fixed<int, N>& nodes, const std::vector<char>& inside) {
+  return std::all_of(nodes.values, nodes.values + N, [&](int n) { return inside[n]; });
+}
+
+/// Those of 0 up to count that pass.
+template <class Test>
+std::vector<int> indices_where(int count, const Test& test) {
+  std::vector<char> chosen = large_vector<char>(count);
+  for_each_on_host(count, [&](std::size_t i) { chosen[i] = test(static_cast<int>(i)) ? 1 : 0; });
+  std::vector<int> indices = large_vector<int>(std::count(chosen.begin(), chosen.end(), 1));
+  for (int i = 0, k = 0; i < count; ++i) {
+    if (chosen[i] != 0) indices[k++] = i;
   }
-  return cells;
+  return indices;
 }
 
-std::string extent(const Vec3& lower, const Vec3& upper) {
-  return fmt::format("({}) to ({})", fmt::join(lower.values, ", "), fmt::join(upper.values, ", "));
-}
-
-std::string why_empty(const Mesh& mesh, const NamedShape& set, const std::vector<char>& inside) {
-  const bool any_node = global_max(mesh.comm(), contains(inside, 1) ? 1 : 0) == 1;
-  std::string reason = any_node ? "holds nodes, but not all 8 of any cell under the objectPath"
-                                : "holds no node of the mesh";
+std::string why_empty(const Mesh& mesh, const NamedShape& set, std::string_view kind) {
+  const bool any_node =
+      global_max(mesh.comm(), contains(nodes_inside(mesh, set.shape), 1) ? 1 : 0) == 1;
+  std::string reason = fmt::format("no {} in the set '{}', which ", kind, set.name);
+  reason += any_node
+                ? fmt::format("holds nodes, but not all those of any {} that it can act on", kind)
+                : "holds no node of the mesh";
   reason += "; the mesh spans " + extent(mesh.lower, mesh.upper);
-  if (const Box* box = std::get_if<Box>(&set.shape)) {
+  const Box* box = std::get_if<Box>(&set.shape);
+  if (box != nullptr && std::isfinite(length(box->max - box->min))) {
     reason += ", and the box " + extent(box->min, box->max);
   }
   return reason;
 }
 
-}  // namespace
-
-Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets empty_sets) {
+Selection select(const Mesh& mesh, const Specification& entry, EmptySets empty_sets,
+                 std::string_view kind, decltype(cells_inside) members_of) {
   Selection selection;
+  std::vector<std::string> complaints;
   for (const NamedShape& set : entry.sets) {
-    const std::vector<char> inside = nodes_inside(mesh, set.shape);
-    const std::vector<int>& cells =
-        selection.sets.emplace_back(cells_inside(mesh, inside, entry.blocks));
-    const auto count = global_sum(mesh.comm(), static_cast<GlobalIndex>(cells.size()));
+    selection.sets.push_back(members_of(mesh, set.shape, entry.blocks));
+    const auto count =
+        global_sum(mesh.comm(), static_cast<GlobalIndex>(selection.sets.back().size()));
     selection.total += count;
-    if (count > 0) continue;
-    const std::string message = fmt::format("'{}' selects no cell in the set '{}', which {}",
-                                            entry.name, set.name, why_empty(mesh, set, inside));
-    if (empty_sets == EmptySets::refuse) {
-      throw bad_input(entry.where, message + ". Enlarge the set, or pass --allow-empty-sets");
+    if (count == 0)
+      complaints.push_back(fmt::format("'{}' selects {}", entry.name, why_empty(mesh, set, kind)));
+  }
+  for (const std::string& complaint : complaints) {
+    if (selection.total == 0 && empty_sets == EmptySets::refuse) {
+      throw bad_input(entry.where, complaint + ". Enlarge the set, or pass --allow-empty-sets");
     }
-    warn("{}: {}", to_string(entry.where), message);
+    warn("{}: {}", to_string(entry.where), complaint);
   }
   return selection;
+}
+
+}  // namespace
+
+std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
+                              const std::vector<bool>& blocks) {
+  const std::vector<char> inside = nodes_inside(mesh, shape);
+  return indices_where(mesh.owned(), [&](int i) {
+    return blocks[mesh.block[i]] && all_inside(mesh.cell_nodes[i], inside);
+  });
+}
+
+std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
+                              const std::vector<bool>& blocks) {
+  const std::vector<char> inside = nodes_inside(mesh, shape);
+  return indices_where(mesh.sides(), [&](int side) {
+    const int i = cell_of(side);
+    return blocks[mesh.block[i]] &&
+           all_inside(face_nodes(mesh.cell_nodes[i], side % faces_per_cell), inside);
+  });
+}
+
+Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets empty_sets) {
+  return select(mesh, entry, empty_sets, "cell", cells_inside);
+}
+
+Selection select_sides(const Mesh& mesh, const Specification& entry, EmptySets empty_sets) {
+  return select(mesh, entry, empty_sets, "face", sides_inside);
+}
+
+std::string extent(const Vec3& lower, const Vec3& upper) {
+  return fmt::format("({}) to ({})", fmt::join(lower.values, ", "), fmt::join(upper.values, ", "));
 }
 
 }  // namespace flow3d

@@ -1,21 +1,35 @@
 #pragma once
 
+// A cell or a face is in a set if all of its nodes are inside the set's shape.
+
 #include <vector>
 
-#include "deck/case.hpp"
+#include "deck/specification.hpp"
 #include "mesh/mesh.hpp"
 
 namespace flow3d {
 
 enum class EmptySets { refuse, warn };
 
-/// The owned cells that a specification acts on, set by set. A cell may be in several sets.
+/// The owned cells or sides that a specification acts on, set by set. One may be in several sets.
 struct Selection {
   std::vector<std::vector<int>> sets;
   GlobalIndex total = 0;  ///< Over all sets and all ranks.
 };
 
-/// A cell is in a set if all of its nodes are inside the shape. Collective.
+/// The owned cells of those blocks.
+std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
+                              const std::vector<bool>& blocks);
+
+/// Their sides likewise. An inner face has two.
+std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
+                              const std::vector<bool>& blocks);
+
+/// An empty set is a warning, and `empty_sets` says what it is if all are. Collective.
 Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets empty_sets);
+Selection select_sides(const Mesh& mesh, const Specification& entry, EmptySets empty_sets);
+
+/// Such as "(0, 0, 0) to (10, 10, 2)".
+std::string extent(const Vec3& lower, const Vec3& upper);
 
 }  // namespace flow3d

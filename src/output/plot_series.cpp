@@ -13,16 +13,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string rank_name(int rank, int ranks) {
-  return fmt::format("rank_{:0{}}", rank, std::to_string(ranks).size());
-}
+constexpr std::string_view closing_tags = "</Collection>\n</VTKFile>\n";
 
-/// Relative to the .vtm file.
-fs::path piece_path(const std::string& cycle, const Case& input, int region,
-                    const std::string& rank) {
-  return fs::path(cycle) / input.grid.name / "Level0" / input.regions[region].name /
-         (rank + ".vtu");
-}
+/// Names the files of one time.
+struct Pieces {
+  const Case& input;
+  std::string cycle;
+  int ranks;
+
+  std::string rank_name(int rank) const {
+    return fmt::format("rank_{:0{}}", rank, std::to_string(ranks).size());
+  }
+
+  /// Relative to the .vtm file.
+  fs::path path(const std::string& region, int rank) const {
+    return fs::path(cycle) / input.grid.name / "Level0" / region / (rank_name(rank) + ".vtu");
+  }
+};
 
 pugi::xml_node add_named(pugi::xml_node parent, const char* tag, const std::string& name) {
   pugi::xml_node node = parent.append_child(tag);
@@ -31,87 +38,109 @@ pugi::xml_node add_named(pugi::xml_node parent, const char* tag, const std::stri
 }
 
 /// `held` has, for each rank, the regions in which it has cells.
-void write_blocks(const fs::path& path, const std::string& cycle, const Case& input,
+void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pieces,
                   const ByRank<int>& held) {
+  const Case& input = pieces.input;
   pugi::xml_document document;
-  pugi::xml_node parent = document.append_child("VTKFile");
-  parent.append_attribute("type") = "vtkMultiBlockDataSet";
-  parent.append_attribute("version") = "1.0";
-  parent = parent.append_child("vtkMultiBlockDataSet");
-  for (const char* name : {input.grid.name.c_str(), "Level0", "CellElementRegion"}) {
-    parent = add_named(parent, "Block", name);
-  }
-  std::vector<pugi::xml_node> regions;
-  for (const Region& region : input.regions)
-    regions.push_back(add_named(parent, "Block", region.name));
+  pugi::xml_node level = document.append_child("VTKFile");
+  level.append_attribute("type") = "vtkMultiBlockDataSet";
+  level.append_attribute("version") = "1.0";
+  level = level.append_child("vtkMultiBlockDataSet");
+  level = add_named(add_named(level, "Block", input.grid.name), "Block", "Level0");
+  const auto add_piece = [&](pugi::xml_node region, int rank) {
+    add_named(region, "DataSet", pieces.rank_name(rank)).append_attribute("file") =
+        pieces.path(region.attribute("name").value(), rank).c_str();
+  };
 
-  const int ranks = static_cast<int>(held.offsets.size()) - 1;
-  for (int rank = 0; rank < ranks; ++rank) {
-    const std::string name = rank_name(rank, ranks);
-    for (int k = held.offsets[rank]; k < held.offsets[rank + 1]; ++k) {
-      add_named(regions[held.items[k]], "DataSet", name).append_attribute("file") =
-          piece_path(cycle, input, held.items[k], name).c_str();
+  if (plot.with_cells) {
+    const pugi::xml_node cells = add_named(level, "Block", "CellElementRegion");
+    std::vector<pugi::xml_node> regions;
+    for (const Region& region : input.regions)
+      regions.push_back(add_named(cells, "Block", region.name));
+    for (int rank = 0; rank < pieces.ranks; ++rank) {
+      for (int k = held.offsets[rank]; k < held.offsets[rank + 1]; ++k)
+        add_piece(regions[held.items[k]], rank);
     }
   }
+  if (plot.with_wells && !input.wells.empty()) {
+    const pugi::xml_node wells = add_named(level, "Block", "WellElementRegion");
+    for (const Well& well : input.wells) add_piece(add_named(wells, "Block", well.region_name), 0);
+  }
+  make_folder(path.parent_path());
   WholeFile file(path);
   document.save(file.stream(), "  ");
   file.finish();
 }
 
+/// Leaves the times up to the bookmark.
+void take_up_times(const Folder& folder, const std::string& name) {
+  WholeFile file(folder.path / name);
+  file.stream() << "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+  if (const auto last = folder.bookmarks.find(name); last != folder.bookmarks.end()) {
+    pugi::xml_document earlier;
+    earlier.load_file((folder.path / name).c_str());
+    for (const pugi::xml_node entry : earlier.first_child().child("Collection")) {
+      if (entry.attribute("timestep").as_double() <= last->second) entry.print(file.stream());
+    }
+  }
+  file.stream() << closing_tags;
+  file.finish();
+}
+
+// Each entry overwrites the closing tags and adds them again, so the file is always well-formed and
+// a long run does not write it over and over.
+void list_time(Folder& folder, const std::string& name, double time, const fs::path& blocks) {
+  if (folder.begun.insert(name).second) take_up_times(folder, name);
+  const auto [last, is_first] = folder.bookmarks.emplace(name, time);
+  if (!is_first && std::exchange(last->second, time) == time) return;
+
+  pugi::xml_document entry;
+  pugi::xml_node data_set = entry.append_child("DataSet");
+  data_set.append_attribute("timestep") = fmt::to_string(time).c_str();
+  data_set.append_attribute("file") = blocks.c_str();
+  std::fstream file(folder.path / name);
+  file.seekp(-static_cast<std::streamoff>(closing_tags.size()), std::ios::end);
+  data_set.print(file);
+  if (!(file << closing_tags << std::flush)) throw cannot_write(folder.path / name);
+}
+
 }  // namespace
 
-PlotSeries::PlotSeries(fs::path folder, PlotOutput settings)
-    : folder_(std::move(folder)), settings_(std::move(settings)) {}
-
-void PlotSeries::write(const Snapshot& snapshot, double time, int cycle) {
+void write_plot(Folder& folder, const PlotOutput& plot, const Snapshot& snapshot, double time,
+                int cycle) {
   const Case& input = snapshot.input;
   const Mesh& mesh = snapshot.mesh;
-  const std::string stamp = fmt::format("{:06}", cycle);
-  const std::string rank = rank_name(rank_of(mesh.comm()), size_of(mesh.comm()));
+  const Pieces pieces{input, fmt::format("{:06}", cycle), size_of(mesh.comm())};
+  const auto write_piece = [&](const std::string& region, const Geometry& geometry,
+                               const std::vector<DataArray>& fields) {
+    const fs::path path = folder.path / plot.root / pieces.path(region, rank_of(mesh.comm()));
+    make_folder(path.parent_path());
+    write_vtu(path, geometry, fields, time, plot.ascii);
+  };
 
   std::vector<std::vector<int>> cells(input.regions.size());
-  for (int i = 0; i < mesh.owned(); ++i) cells[input.region_of_block[mesh.block[i]]].push_back(i);
-
+  for (int i = 0; i < mesh.owned() && plot.with_cells; ++i)
+    cells[input.region_of_block[mesh.block[i]]].push_back(i);
   std::vector<int> held;
   collectively(mesh.comm(), [&] {
-    for (int region = 0; region < static_cast<int>(cells.size()); ++region) {
-      if (cells[region].empty()) continue;
-      const fs::path path = folder_ / settings_.root / piece_path(stamp, input, region, rank);
-      make_folder(path.parent_path());
-      write_vtu(path, mesh, cells[region],
-                cell_fields(snapshot, input.regions[region], cells[region], settings_.fields), time,
-                settings_.ascii);
-      held.push_back(region);
+    for (int r = 0; r < static_cast<int>(cells.size()); ++r) {
+      if (cells[r].empty()) continue;
+      write_piece(input.regions[r].name, geometry_of(mesh, cells[r]),
+                  cell_fields(snapshot, input.regions[r], cells[r], plot.fields));
+      held.push_back(r);
     }
   });
 
   const ByRank<int> all_held = gather(mesh.comm(), held);
   on_first_rank(mesh.comm(), [&] {
-    const fs::path blocks = fs::path(settings_.root) / (stamp + ".vtm");
-    make_folder(folder_ / settings_.root);
-    write_blocks(folder_ / blocks, stamp, input, all_held);
-    if (std::exchange(last_cycle_, cycle) != cycle) list_time(time, blocks);
+    for (int w = 0; w < static_cast<int>(input.wells.size()) && plot.with_wells; ++w) {
+      write_piece(input.wells[w].region_name, geometry_of(input.wells[w].nodes),
+                  well_fields(snapshot, w, plot.fields));
+    }
+    const fs::path blocks = fs::path(plot.root) / (pieces.cycle + ".vtm");
+    write_blocks(folder.path / blocks, plot, pieces, all_held);
+    list_time(folder, plot.root + ".pvd", time, blocks);
   });
-}
-
-// Each entry overwrites the closing tags and adds them again, so the file is always well-formed and
-// a long run does not write it over and over.
-void PlotSeries::list_time(double time, const std::string& file) {
-  const fs::path path = folder_ / (settings_.root + ".pvd");
-  if (!collection_.is_open()) {
-    collection_.open(path);
-    collection_ << "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-  }
-  pugi::xml_document entry;
-  pugi::xml_node data_set = entry.append_child("DataSet");
-  data_set.append_attribute("timestep") = fmt::to_string(time).c_str();
-  data_set.append_attribute("file") = file.c_str();
-  data_set.print(collection_);
-
-  constexpr std::string_view closing = "</Collection>\n</VTKFile>\n";
-  collection_ << closing << std::flush;
-  collection_.seekp(-static_cast<std::streamoff>(closing.size()), std::ios::cur);
-  if (!collection_) throw cannot_write(path);
 }
 
 }  // namespace flow3d

@@ -17,6 +17,7 @@ using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 struct Report {
   std::string name;
   std::string deck;
+  std::string resumed_from;
   std::optional<ExitStatus> status;  ///< None while it runs.
   std::string error;
 
@@ -26,7 +27,6 @@ struct Report {
   SelfCheck self_check;
   NamedTexts phases;  ///< Where each one runs.
   std::optional<SolverSettings> solver;
-  std::vector<std::string> warnings;
 
   GlobalIndex cells = 0;
   GlobalIndex steps = 0;

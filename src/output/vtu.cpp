@@ -11,32 +11,19 @@
 namespace flow3d {
 namespace {
 
+constexpr std::uint8_t vtk_line = 3;
 constexpr std::uint8_t vtk_hexahedron = 12;
 
-struct Geometry {
-  DataArray points, connectivity, offsets, types;
-};
-
-/// With just the nodes that the cells use.
-Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells) {
-  std::vector<double> points;
-  std::vector<std::int64_t> connectivity;
-  std::vector<std::int64_t> offsets;
-  std::vector<int> number(mesh.nodes.size(), -1);
-  for (const int cell : cells) {
-    for (const int node : mesh.cell_nodes[cell].values) {
-      if (number[node] < 0) {
-        number[node] = static_cast<int>(points.size() / 3);
-        for (const double coordinate : mesh.nodes[node].values) points.push_back(coordinate);
-      }
-      connectivity.push_back(number[node]);
-    }
-    offsets.push_back(static_cast<std::int64_t>(connectivity.size()));
-  }
+Geometry cells_of_one_type(std::uint8_t type, int corners, std::vector<double> points,
+                           std::vector<std::int64_t> connectivity) {
+  std::vector<std::int64_t> offsets(connectivity.size() / corners);
+  for (std::size_t i = 0; i < offsets.size(); ++i)
+    offsets[i] = static_cast<std::int64_t>(i + 1) * corners;
+  std::vector<std::uint8_t> types(offsets.size(), type);
   return {{"Points", 3, std::move(points)},
           {"connectivity", 1, std::move(connectivity)},
           {"offsets", 1, std::move(offsets)},
-          {"types", 1, std::vector<std::uint8_t>(cells.size(), vtk_hexahedron)}};
+          {"types", 1, std::move(types)}};
 }
 
 /// Describes arrays in the XML. Binary ones follow it raw, each after its length in bytes.
@@ -85,10 +72,35 @@ class ArrayWriter {
 
 }  // namespace
 
-void write_vtu(const std::filesystem::path& path, const Mesh& mesh, const std::vector<int>& cells,
+Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells) {
+  std::vector<double> points;
+  std::vector<std::int64_t> connectivity;
+  std::vector<int> number(mesh.nodes.size(), -1);
+  for (const int cell : cells) {
+    for (const int node : mesh.cell_nodes[cell].values) {
+      if (number[node] < 0) {
+        number[node] = static_cast<int>(points.size() / 3);
+        for (const double coordinate : mesh.nodes[node].values) points.push_back(coordinate);
+      }
+      connectivity.push_back(number[node]);
+    }
+  }
+  return cells_of_one_type(vtk_hexahedron, nodes_per_cell, std::move(points),
+                           std::move(connectivity));
+}
+
+Geometry geometry_of(const std::vector<Vec3>& chain) {
+  std::vector<double> points;
+  for (const Vec3& point : chain) points.insert(points.end(), point.values, point.values + 3);
+  std::vector<std::int64_t> connectivity;
+  for (std::int64_t n = 1; n < static_cast<std::int64_t>(chain.size()); ++n)
+    connectivity.insert(connectivity.end(), {n - 1, n});
+  return cells_of_one_type(vtk_line, 2, std::move(points), std::move(connectivity));
+}
+
+void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
                const std::vector<DataArray>& fields, double time, bool ascii) {
   static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-  const Geometry geometry = geometry_of(mesh, cells);
   const DataArray stamp{"TIME", 1, std::vector<double>{time}};
 
   ArrayWriter arrays(ascii);
@@ -97,7 +109,7 @@ void write_vtu(const std::filesystem::path& path, const Mesh& mesh, const std::v
   arrays.add(grid.append_child("FieldData"), stamp).append_attribute("NumberOfTuples") = 1;
   pugi::xml_node piece = grid.append_child("Piece");
   piece.append_attribute("NumberOfPoints") = std::get<0>(geometry.points.values).size() / 3;
-  piece.append_attribute("NumberOfCells") = cells.size();
+  piece.append_attribute("NumberOfCells") = std::get<2>(geometry.types.values).size();
   arrays.add(piece.append_child("Points"), geometry.points);
   const pugi::xml_node topology = piece.append_child("Cells");
   for (const DataArray* array : {&geometry.connectivity, &geometry.offsets, &geometry.types}) {

@@ -15,8 +15,18 @@ struct DataArray {
   std::variant<std::vector<double>, std::vector<std::int64_t>, std::vector<std::uint8_t>> values;
 };
 
-/// Writes some of a rank's cells as a VTK unstructured grid, with an array for each field.
-void write_vtu(const std::filesystem::path& path, const Mesh& mesh, const std::vector<int>& cells,
+struct Geometry {
+  DataArray points, connectivity, offsets, types;
+};
+
+/// Some of a rank's cells, with just the nodes that they use.
+Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells);
+
+/// A line from each point to the next.
+Geometry geometry_of(const std::vector<Vec3>& chain);
+
+/// Writes a VTK unstructured grid, with an array for each field of its cells.
+void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
                const std::vector<DataArray>& fields, double time, bool ascii);
 
 }  // namespace flow3d

@@ -26,7 +26,7 @@ class Arena {
   template <class T>
   Array<T> take_copy(const std::vector<T>& host) {
     Array<T> array = take<T>(host.size());
-    device::copy_in(host.data(), array.data(), host.size() * sizeof(T));
+    copy_in(host, array);
     return array;
   }
 

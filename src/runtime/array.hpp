@@ -48,10 +48,16 @@ class Array {
   std::size_t size_ = 0;
 };
 
+/// To the beginning of the array.
+template <class T>
+void copy_in(const std::vector<T>& host, const Array<T>& array) {
+  device::copy_in(host.data(), array.data(), host.size() * sizeof(T));
+}
+
 template <class T>
 Array<T> to_device(const std::string& label, const std::vector<T>& host) {
   Array<T> array(label, host.size());
-  device::copy_in(host.data(), array.data(), host.size() * sizeof(T));
+  copy_in(host, array);
   return array;
 }
 

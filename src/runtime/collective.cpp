@@ -1,5 +1,8 @@
 #include "runtime/collective.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/error.hpp"
 
 namespace flow3d {
@@ -25,6 +28,12 @@ std::vector<std::string> gather(MPI_Comm comm, const std::string& text) {
     texts[rank].assign(letters.begin() + offsets[rank], letters.begin() + offsets[rank + 1]);
   }
   return texts;
+}
+
+Extremes global_extremes(MPI_Comm comm, const std::vector<double>& values) {
+  const auto [min, max] = std::minmax_element(values.begin(), values.end());
+  return {global_min(comm, values.empty() ? HUGE_VAL : *min),
+          global_max(comm, values.empty() ? -HUGE_VAL : *max)};
 }
 
 void collectively(MPI_Comm comm, const std::function<void()>& work) {

@@ -42,6 +42,15 @@ T global_min(MPI_Comm comm, T value) {
   return all_reduce(comm, value, MPI_MIN);
 }
 
+struct Extremes {
+  double min;
+  double max;
+
+  double magnitude() const { return -min > max ? -min : max; }
+};
+
+Extremes global_extremes(MPI_Comm comm, const std::vector<double>& values);
+
 /// Items grouped by rank: those of rank r are items[offsets[r]] up to items[offsets[r + 1]].
 template <class T>
 struct ByRank {

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <limits>
 
 #include "core/config.hpp"
+#include "core/log.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/runtime.hpp"
 
@@ -17,6 +19,14 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / (fac
 // Lower bounds, without any solver: the mesh and the fields, then the model and the Jacobian.
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
+
+/// Measured on Cartesian meshes. GMRES adds a vector for each iteration up to its restart.
+double solver_bytes_per_cell(const SolverSettings& settings) {
+  const bool keeps_basis = settings.method == Method::gmres || settings.method == Method::fgmres;
+  const int vectors = keeps_basis ? std::min(settings.restart, settings.max_iterations) : 0;
+  const double preconditioner = settings.backend == Backend::hypre ? 900 : 160;
+  return preconditioner + (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors;
+}
 
 }  // namespace
 
@@ -43,6 +53,14 @@ void check_capacity(MPI_Comm comm, const CartesianGrid& grid, const Index3& spli
                             "use more nodes",
                             to_string(grid.where), product(cells), needed / 1e9, installed / 1e9));
   });
+}
+
+void log_memory(const Mesh& mesh, const SolverSettings& settings) {
+  const double megacells = global_max(mesh.comm(), mesh.owned()) / 1e6;
+  const double host = megacells * host_bytes_per_cell;
+  const double device = megacells * (device_bytes_per_cell + solver_bytes_per_cell(settings));
+  log_line("memory     about {:.0f} MB for a rank's data; with a GPU, {:.0f} MB of that are on it",
+           std::ceil(host + device), std::ceil(device));
 }
 
 }  // namespace flow3d

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "mesh/cartesian.hpp"
+#include "solvers/settings.hpp"
 
 namespace flow3d {
 
 /// Refuses, before anything is allocated, a mesh whose pieces would overflow a 32-bit index or
 /// cannot fit in the nodes' memory. Collective.
 void check_capacity(MPI_Comm comm, const CartesianGrid& grid, const Index3& split);
+
+/// An estimate for the largest rank. Collective.
+void log_memory(const Mesh& mesh, const SolverSettings& settings);
 
 }  // namespace flow3d

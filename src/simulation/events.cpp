@@ -11,7 +11,7 @@ namespace {
 
 constexpr double no_limit = std::numeric_limits<double>::max() / 2;
 
-bool is_active(const PeriodicEvent& event, double t) { return event.begin <= t && t < event.end; }
+bool is_active(const Event& event, double t) { return event.begin <= t && t < event.end; }
 
 /// By more than a rounding error, which would otherwise become a step of its own.
 bool is_ahead(double moment, double t) { return std::nextafter(t, no_limit) < moment; }
@@ -19,77 +19,107 @@ bool is_ahead(double moment, double t) { return std::nextafter(t, no_limit) < mo
 }  // namespace
 
 EventClock::EventClock(const Schedule& schedule)
-    : schedule_(schedule), last_runs_(schedule.events.size()), time_(schedule.start) {}
+    : schedule_(schedule),
+      state_{schedule.start, 0, std::vector<LastRun>(schedule.events.size())} {}
 
-double EventClock::request(const PeriodicEvent& event, const LastRun& last, double proposal) const {
-  double dt = no_limit;
-  if (is_active(event, time_) && event.forced_dt > 0) {
-    dt = event.forced_dt;
-  } else if (is_active(event, time_)) {
-    if (event.max_dt > 0) dt = event.max_dt;
-    if (event.target == Target::solver) dt = std::min(dt, proposal);
-    if (event.period > 0 && event.lands_on_period) {
-      const double next = last.time + event.period;
-      dt = std::min(dt, is_ahead(next, time_) ? next - time_ : event.period);
-    }
-  }
-
-  if (!event.lands_on_ends) return dt;
-  if (is_ahead(event.begin, time_)) return std::min(dt, event.begin - time_);
-  const bool reaches_end = time_ + dt * (1 + event.final_stretch) > event.end;
-  return is_ahead(event.end, time_) && reaches_end ? event.end - time_ : dt;
+bool EventClock::running() const {
+  return state_.dt > 0 ||
+         (!halted_ && state_.time < schedule_.end && state_.cycle < schedule_.max_cycles);
 }
 
-double EventClock::choose_dt(double proposal) const {
-  double dt = schedule_.end - time_;
-  for (std::size_t e = 0; e < last_runs_.size(); ++e) {
-    const PeriodicEvent& event = schedule_.events[e];
-    dt = std::min(dt, request(event, last_runs_[e], proposal));
-    if (time_ + dt == time_) {
-      throw bad_input(event.where,
+/// Of an active event.
+double EventClock::own_request(int e, double proposal) const {
+  const Event& event = schedule_.events[e];
+  if (event.forced_dt > 0) return event.forced_dt;
+  const double t = state_.time;
+  double dt = event.max_dt > 0 ? event.max_dt : no_limit;
+  if (event.target.kind == Target::Kind::solver) dt = std::min(dt, proposal);
+  for (int child = e + 1; child <= e + event.descendants;
+       child += 1 + schedule_.events[child].descendants) {
+    dt = std::min(dt, request(child, proposal));
+  }
+  if (!event.lands_on_time) return dt;
+  if (event.period > 0) {
+    const double next = state_.last_runs[e].time + event.period;
+    return std::min(dt, is_ahead(next, t) ? next - t : event.period);
+  }
+  return event.moment >= 0 && is_ahead(event.moment, t) ? std::min(dt, event.moment - t) : dt;
+}
+
+double EventClock::request(int e, double proposal) const {
+  const Event& event = schedule_.events[e];
+  const double t = state_.time;
+  const double dt = is_active(event, t) ? own_request(e, proposal) : no_limit;
+  if (!event.lands_on_ends) return dt;
+  if (is_ahead(event.begin, t)) return std::min(dt, event.begin - t);
+  const bool reaches_end = t + dt * (1 + event.final_stretch) > event.end;
+  return is_ahead(event.end, t) && reaches_end ? event.end - t : dt;
+}
+
+void EventClock::begin_cycle(double proposal) {
+  if (state_.dt > 0) return;
+  double dt = schedule_.end - state_.time;
+  for (int e = 0; e < static_cast<int>(schedule_.events.size());
+       e += 1 + schedule_.events[e].descendants) {
+    dt = std::min(dt, request(e, proposal));
+    if (state_.time + dt == state_.time) {
+      throw bad_input(schedule_.events[e].where,
                       fmt::format("'{}' asks for a step of {} s, too short to move the "
                                   "time on from {} s; lengthen it",
-                                  event.name, dt, time_));
+                                  schedule_.events[e].name, dt, state_.time));
     }
   }
-  return dt;
+  state_.dt = dt;
 }
 
-bool EventClock::is_due(const PeriodicEvent& event, const LastRun& last, double dt) const {
-  if (time_ < event.begin) return (event.begin - time_) / dt < 1;
-  if (time_ >= event.end) return false;
-  if (last.cycle < 0) return true;
-  if (event.period < 0) return cycle_ - last.cycle >= event.cycle_period;
-  return (event.period - (time_ - last.time)) / dt + 1e-10 < 1;  // Its moment is within this step.
+bool EventClock::is_due(int e, const Trigger& triggered) const {
+  const Event& event = schedule_.events[e];
+  const LastRun& last = state_.last_runs[e];
+  const double t = state_.time;
+  const auto within_step = [&](double wait) { return wait / state_.dt + 1e-10 < 1; };
+  if (event.kind == Event::Kind::halt) return is_active(event, t) && triggered(event);
+  if (t >= event.end || (event.kind == Event::Kind::solo && last.cycle >= 0)) return false;
+  if (t < event.begin) return (event.begin - t) / state_.dt < 1;
+  if (event.kind == Event::Kind::solo) {
+    return event.moment >= 0 ? within_step(event.moment - t) : state_.cycle >= event.cycle;
+  }
+  const bool in_turn = event.period < 0 ? state_.cycle - last.cycle >= event.cycle_period
+                                        : within_step(event.period - (t - last.time));
+  return (last.cycle < 0 || in_turn) && (!event.gate || triggered(event));
 }
 
-std::vector<const PeriodicEvent*> EventClock::advance(double dt) {
-  std::vector<const PeriodicEvent*> due;
-  bool solved = false;
-  for (std::size_t e = 0; e < last_runs_.size(); ++e) {
-    if (!is_due(schedule_.events[e], last_runs_[e], dt)) continue;
+const Event* EventClock::next_event(const Trigger& triggered) {
+  while (state_.next < static_cast<int>(schedule_.events.size())) {
+    const int e = state_.next++;
+    const Event& event = schedule_.events[e];
+    if (!is_due(e, triggered)) {
+      state_.next += event.descendants;
+      continue;
+    }
+    state_.last_runs[e] = {state_.time, state_.cycle};
+    halted_ = halted_ || event.kind == Event::Kind::halt;
     // GEOS would take the same step again for a second event on the solver.
-    const bool solves = schedule_.events[e].target == Target::solver;
-    if (solves && std::exchange(solved, true)) continue;
-    due.push_back(&schedule_.events[e]);
-    last_runs_[e] = {time_, cycle_};
+    if (event.target.kind != Target::Kind::solver || !std::exchange(state_.solved, true))
+      return &event;
   }
-  time_ += dt;
-  ++cycle_;
-
-  // A rounding error short of an event's end, that event would run for one more whole step.
-  for (const PeriodicEvent& event : schedule_.events) {
-    for (const double moment : {event.begin, event.end}) {
-      if (time_ < moment && !is_ahead(moment, time_)) time_ = moment;
-    }
-  }
-  return due;
+  return nullptr;
 }
 
-std::vector<const PeriodicEvent*> EventClock::closing_events() const {
-  std::vector<const PeriodicEvent*> closing;
-  for (const PeriodicEvent& event : schedule_.events) {
-    if (is_active(event, time_) || event.end == time_) closing.push_back(&event);
+void EventClock::end_cycle() {
+  state_ = {state_.time + state_.dt, state_.cycle + 1, std::move(state_.last_runs)};
+  // A rounding error short of an event's end, that event would run for one more whole step.
+  for (const Event& event : schedule_.events) {
+    for (const double moment : {event.begin, event.end}) {
+      if (state_.time < moment && !is_ahead(moment, state_.time)) state_.time = moment;
+    }
+  }
+}
+
+std::vector<const Event*> EventClock::closing_events() const {
+  std::vector<const Event*> closing;
+  for (const Event& event : schedule_.events) {
+    if (event.kind != Event::Kind::periodic) continue;
+    if (is_active(event, state_.time) || event.end == state_.time) closing.push_back(&event);
   }
   return closing;
 }

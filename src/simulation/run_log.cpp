@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <set>
 
 #include "core/config.hpp"
 #include "core/log.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/runtime.hpp"
+#include "simulation/case_log.hpp"
 #include "solvers/hypre/library.hpp"
 
 namespace flow3d {
@@ -18,9 +18,6 @@ namespace {
 
 constexpr double seconds_between_lines = 5;
 constexpr std::size_t ranks_to_list = 8;
-
-/// m^2. Loose gravel is near this, and any permeability given in millidarcy far above it.
-constexpr double highest_likely_permeability = 1e-7;
 
 std::string joined(const NamedTexts& texts, std::string_view between, std::string_view separator) {
   std::vector<std::string> parts;
@@ -33,18 +30,6 @@ std::string duration(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
   return fmt::format("{:.1f} h", seconds / 3600);
-}
-
-Extremes host_extremes(MPI_Comm comm, const std::vector<double>& values) {
-  Extremes range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
-  for (const double value : values)
-    range = {std::min(range.min, value), std::max(range.max, value)};
-  return {global_min(comm, range.min), global_max(comm, range.max)};
-}
-
-std::string span(Extremes range) {
-  if (range.min == range.max) return fmt::format("{:g}", range.min);
-  return fmt::format("{:g} to {:g}", range.min, range.max);
 }
 
 std::string kokkos_kernels_version() {
@@ -68,8 +53,6 @@ void describe_machine(Backend backend, Report& report) {
   report.hosts = machine().hosts;
   report.devices = machine().devices;
   report.self_check = machine().self_check;
-  const std::vector<std::string>& warnings = report.self_check.warnings;
-  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
   report.versions = {
     {"flow3d", config::version},
     {"Kokkos", device::kokkos_version()},
@@ -118,27 +101,12 @@ void log_machine(const Report& report) {
   log_line("versions   {}",
            joined({report.versions.begin() + 1, report.versions.end()}, " ", "; "));
   if (config::has_gpu) log_gpu_code(report.self_check);
+  for (const std::string& warning : report.self_check.warnings) warn("{}", warning);
 }
 
 void log_opening(const Report& report) {
   log_machine(report);
   log_line("phases     {}", joined(report.phases, ": ", "; "));
-  log_line("solver     {}", describe(report.solver.value()));
-  for (const std::string& warning : report.warnings) warn("{}", warning);
-}
-
-void log_fields(MPI_Comm comm, const InitialFields& fields) {
-  const Extremes porosity = host_extremes(comm, fields.porosity);
-  const std::array k{host_extremes(comm, fields.permeability[0]),
-                     host_extremes(comm, fields.permeability[1]),
-                     host_extremes(comm, fields.permeability[2])};
-  log_line("fields     pressure {} Pa; porosity {}; kx {}, ky {}, kz {} m^2",
-           span(host_extremes(comm, fields.pressure)), span(porosity), span(k[0]), span(k[1]),
-           span(k[2]));
-  if (std::max({k[0].max, k[1].max, k[2].max}) > highest_likely_permeability) {
-    warn("the permeability looks like millidarcy; decks take m^2, and 1 mD is 9.869233e-16 m^2");
-  }
-  if (porosity.max > 1) warn("the porosity exceeds 1; decks take a fraction, not a percentage");
 }
 
 void ProgressLog::add(const StepRecord& step, double fraction_done) {
@@ -148,7 +116,8 @@ void ProgressLog::add(const StepRecord& step, double fraction_done) {
     log_line("\n{:>8} {:>12} {:>12} {:>7} {:>7} {:>11} {:>6} {:>10}", "step", "time (s)", "dt (s)",
              "Newton", "linear", "mass error", "done", "time left");
   }
-  const double left = elapsed_.seconds() * std::max(1 - fraction_done, 0.0) / fraction_done;
+  const double left =
+      elapsed_.seconds() * std::max(1 - fraction_done, 0.0) / (fraction_done - done_before_);
   log_line("{:8} {:12.6g} {:12.6g} {:7} {:7} {:11.2e} {:5.0f}% {:>10}", step.number, step.time,
            step.dt, step.newton_iterations, step.linear_iterations, step.balance.error(),
            100 * fraction_done, duration(left));

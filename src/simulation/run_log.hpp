@@ -4,7 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "output/report.hpp"
-#include "output/step_history.hpp"
+#include "output/steps.hpp"
 
 namespace flow3d {
 
@@ -13,18 +13,18 @@ void describe_machine(Backend backend, Report& report);
 
 void log_machine(const Report& report);
 
-/// The machine, the solver and the warnings.
+/// The machine, and where each phase runs.
 void log_opening(const Report& report);
-
-/// Logs the fields' ranges, and warns of values in the wrong units. Collective.
-void log_fields(MPI_Comm comm, const InitialFields& fields);
 
 /// A line for the first step, for each tenth of the run, and otherwise every few seconds.
 class ProgressLog {
  public:
+  explicit ProgressLog(double done_before = 0) : done_before_(done_before) {}
+
   void add(const StepRecord& step, double fraction_done);
 
  private:
+  double done_before_;
   Stopwatch elapsed_, since_line_;
   int tenths_logged_ = -1;
 };

@@ -6,13 +6,11 @@
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "output/final_state.hpp"
-#include "output/plot_series.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/capacity.hpp"
-#include "simulation/events.hpp"
-#include "simulation/run_log.hpp"
+#include "simulation/case_log.hpp"
+#include "simulation/run.hpp"
 #include "simulation/solver_choice.hpp"
-#include "simulation/stepper.hpp"
 
 namespace flow3d {
 namespace {
@@ -45,45 +43,20 @@ void prepare_output(MPI_Comm comm, const RunOptions& options, const Report& repo
   });
 }
 
-void run_events(const Case& input, const Mesh& mesh, const InitialFields& fields,
-                Reservoir& reservoir, const std::filesystem::path& folder, Report& report) {
-  EventClock clock(input.schedule);
-  Stepper stepper(reservoir, input);
-  StepHistory history(mesh.comm(), folder / "steps.csv");
-  ProgressLog progress;
-  std::vector<PlotSeries> plots;
-  for (const PlotOutput& plot : input.plots) plots.emplace_back(folder, plot);
+SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
+  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
+  log_line("solver     {}", describe(settings));
+  for (const std::string& warning : replacements) warn("{}", warning);
+  for (const std::string& warning : input.warnings) warn("{}", warning);
+  return settings;
+}
 
-  const auto record = [&](const StepRecord& step) {
-    report.steps = step.number;
-    report.step_cuts += step.cuts;
-    report.unconverged_steps += step.converged ? 0 : 1;
-    report.time = step.time;
-    report.balance = step.balance;
-    report.effort = reservoir.effort();
-    history.add(step);
-    progress.add(step, fraction_done(input.schedule, step.time, clock.cycle()));
-  };
-  const auto plot = [&](const PeriodicEvent& event, double time, int cycle) {
-    if (event.target != Target::plot) return;
-    const device::Phase phase("output", report.output_seconds);
-    plots[event.plot].write({input, mesh, fields, to_host(reservoir.pressure())}, time, cycle);
-  };
-
-  while (clock.running()) {
-    const double time = clock.time();
-    const int cycle = clock.cycle();
-    const double dt = clock.choose_dt(stepper.proposal());
-    for (const PeriodicEvent* event : clock.advance(dt)) {
-      plot(*event, time, cycle);
-      if (event->target != Target::solver) continue;
-      const device::Phase phase("step", report.step_seconds);
-      stepper.advance(time, dt, record);
-    }
-  }
-  report.time = clock.time();
-  for (const PeriodicEvent* event : clock.closing_events())
-    plot(*event, clock.time(), clock.cycle());
+Checkpoint read_checkpoint(const Scene& scene, const RunOptions& options, std::string& source) {
+  collectively(scene.mesh.comm(), [&] { source = find_restart(options.restart); });
+  Checkpoint checkpoint = read_restart(source, scene.mesh, scene.input);
+  log_line("restart    {}: {:g} s, after {} steps", source, checkpoint.reservoir.time,
+           checkpoint.stepper.steps);
+  return checkpoint;
 }
 
 void record_peak_memory(MPI_Comm comm, Report& report) {
@@ -101,48 +74,44 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   const Stopwatch stopwatch;
   const double earlier_seconds = report.startup_seconds;
 
-  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
   report.ranks = size_of(comm);
-  report.solver = settings;
-  report.warnings = replacements;
-  report.warnings.insert(report.warnings.end(), input.warnings.begin(), input.warnings.end());
-  describe_machine(settings.backend, report);
+  describe_machine(backend_for(input, options.backend), report);
   log_opening(report);
+  report.solver = choose_and_log_solver(input, options);
   prepare_output(comm, options, report);
 
-  const Mesh mesh = make_mesh(comm, input.grid, options.split);
-  report.cells = mesh.total();
-  const InitialFields fields = make_initial_fields(mesh, input, options.empty_sets);
-  log_fields(comm, fields);
-  Reservoir reservoir(mesh, fields, input, settings, options.empty_sets);
-  report.time = input.schedule.start;
-  report.balance = reservoir.balance();
+  Scene scene(input, make_mesh(comm, input.grid, options.split), options.empty_sets);
+  report.cells = count_simulated_cells(scene.mesh, input);
+  log_fields(scene.mesh, input, scene.fields);
+  log_conditions(scene.mesh, input, scene.layout);
+  Run run(scene, *report.solver, options.folder, report);
+  if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
   report.startup_seconds += stopwatch.seconds();
 
-  run_events(input, mesh, fields, reservoir, options.folder, report);
+  run.finish();
+  const std::vector<double> pressure = to_host(run.pressure());
   if (!options.final_state.empty()) {
     const device::Phase phase("output", report.output_seconds);
-    write_final_state(options.final_state, mesh, to_host(reservoir.pressure()));
+    write_final_state(options.final_state, scene.mesh, input, pressure);
   }
 
   record_peak_memory(comm, report);
   report.total_seconds = earlier_seconds + stopwatch.seconds();
   report.status = ExitStatus::done;
+  log_closing(report, range_of(scene.mesh, input, [&](int i) { return pressure[i]; }));
   on_first_rank(comm, [&] { write_report(options.folder, report); });
-  log_closing(report, extremes(comm, reservoir.pressure()));
 }
 
 void check_case(Case input, const RunOptions& options) {
-  MPI_Comm comm = MPI_COMM_WORLD;
-  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
-  log_line("solver     {}", describe(settings));
-  for (const std::string& warning : replacements) warn("{}", warning);
-  for (const std::string& warning : input.warnings) warn("{}", warning);
-
-  const Mesh mesh = make_mesh(comm, input.grid, options.split);
-  log_fields(comm, make_initial_fields(mesh, input, options.empty_sets));
-  for (const Specification& pin : input.pins) select_pinned(mesh, pin, options.empty_sets);
-  for (const Specification& source : input.sources) select_source(mesh, source, options.empty_sets);
+  const SolverSettings settings = choose_and_log_solver(input, options);
+  const Scene scene(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split),
+                    options.empty_sets);
+  log_sets(scene.mesh, input);
+  log_fields(scene.mesh, input, scene.fields);
+  log_conditions(scene.mesh, input, scene.layout);
+  log_memory(scene.mesh, settings);
+  std::string source;
+  if (!options.restart.empty()) read_checkpoint(scene, options, source);
   log_line("checked    the deck is valid; nothing was run");
 }
 

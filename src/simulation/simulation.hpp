@@ -11,6 +11,7 @@ namespace flow3d {
 struct RunOptions {
   std::filesystem::path folder = ".";
   std::filesystem::path final_state;  ///< None is written if this is empty.
+  std::filesystem::path restart;      ///< The run starts afresh if this is.
   std::optional<Index3> split;
   std::optional<Backend> backend;
   bool reuse = true;

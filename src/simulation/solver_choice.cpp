@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/config.hpp"
+#include "core/text.hpp"
 #include "solvers/linear_solver.hpp"
 
 namespace flow3d {
@@ -57,20 +58,25 @@ void take_named(const LinearParameters& linear, AdaptedSettings& chosen) {
     chosen.replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
   };
   note_change(linear.method, to_string(settings.method));
+  if (settings.backend == Backend::hypre &&
+      contains(split("l1jacobi fgs bgs sgs l1sgs"), preconditioner)) {
+    return relax_by(preconditioner, settings);
+  }
   note_change(preconditioner, to_string(settings.preconditioner));
 }
 
 }  // namespace
 
+Backend backend_for(const Case& input, std::optional<Backend> asked_for) {
+  return asked_for.value_or(input.linear.backend == "hypre" ? Backend::hypre : Backend::kokkos);
+}
+
 AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, bool reuse) {
   const LinearParameters& linear = input.linear;
-  if (!asked_for && linear.backend) {
-    asked_for = *linear.backend == "hypre" ? Backend::hypre : Backend::kokkos;
-  }
   AdaptedSettings chosen;
   SolverSettings& settings = chosen.settings;
-  settings.backend = asked_for.value_or(Backend::kokkos);
-  settings.either_backend = !asked_for;
+  settings.backend = backend_for(input, asked_for);
+  settings.either_backend = !asked_for && !linear.backend;
   settings.reuse = reuse;
   settings.amg = linear.amg;
 
@@ -80,7 +86,7 @@ AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, boo
   } else {
     settings.max_iterations = linear.max_iterations;
     settings.restart = linear.restart;
-    (asked_for ? take_named : take_fastest)(linear, chosen);
+    (settings.either_backend ? take_fastest : take_named)(linear, chosen);
   }
   if (uses_own_multigrid(settings) && any_given(linear.amg)) {
     chosen.replacements.emplace_back(

@@ -5,31 +5,33 @@
 namespace flow3d {
 
 void StepControl::begin_cycle(double dt) {
-  if (dt < proposal_) cycles_since_cut_ = not_holding;
+  if (dt < habit_.proposal) habit_.cycles_since_cut = StepHabit::not_holding;
 }
 
 double StepControl::cut(double dt) {
-  cycles_since_cut_ = 0;
+  habit_.cycles_since_cut = 0;
   return dt * parameters_.cut_factor;
 }
 
 void StepControl::accept(double dt, int newton_iterations) {
-  proposal_ = dt;
-  if (cycles_since_cut_ != not_holding && cycles_since_cut_ < parameters_.hold_cycles) return;
+  habit_.proposal = dt;
+  if (habit_.cycles_since_cut != StepHabit::not_holding &&
+      habit_.cycles_since_cut < parameters_.hold_cycles)
+    return;
   if (newton_iterations < std::ceil(parameters_.increase_limit * max_iterations_)) {
-    proposal_ *= parameters_.increase_factor;
+    habit_.proposal *= parameters_.increase_factor;
   } else if (newton_iterations > std::ceil(parameters_.decrease_limit * max_iterations_)) {
-    proposal_ *= parameters_.decrease_factor;
+    habit_.proposal *= parameters_.decrease_factor;
   }
 }
 
 double StepControl::next_substep(double remaining) const {
-  if (proposal_ >= remaining) return remaining;
-  return 2 * proposal_ > remaining ? remaining / 2 : proposal_;
+  if (habit_.proposal >= remaining) return remaining;
+  return 2 * habit_.proposal > remaining ? remaining / 2 : habit_.proposal;
 }
 
 void StepControl::end_cycle() {
-  if (cycles_since_cut_ != not_holding) ++cycles_since_cut_;
+  if (habit_.cycles_since_cut != StepHabit::not_holding) ++habit_.cycles_since_cut;
 }
 
 }  // namespace flow3d

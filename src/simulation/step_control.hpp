@@ -4,16 +4,24 @@
 
 namespace flow3d {
 
+/// What the steps so far mean for the next.
+struct StepHabit {
+  static constexpr int not_holding = -1;
+
+  double proposal = 0;
+  int cycles_since_cut = not_holding;
+};
+
 /// GEOS's rules for the length of the next step, which follow Newton's iteration count.
 class StepControl {
  public:
   StepControl(const StepParameters& parameters, int max_newton_iterations)
       : parameters_(parameters),
         max_iterations_(max_newton_iterations),
-        proposal_(parameters.initial_dt) {}
+        habit_{parameters.initial_dt} {}
 
   /// The step that the solver would like next.
-  double proposal() const { return proposal_; }
+  double proposal() const { return habit_.proposal; }
 
   void begin_cycle(double dt);
 
@@ -27,13 +35,13 @@ class StepControl {
 
   void end_cycle();
 
- private:
-  static constexpr int not_holding = -1;
+  const StepHabit& habit() const { return habit_; }
+  void restore(const StepHabit& habit) { habit_ = habit; }
 
+ private:
   StepParameters parameters_;
   int max_iterations_;
-  double proposal_;
-  int cycles_since_cut_ = not_holding;
+  StepHabit habit_;
 };
 
 }  // namespace flow3d

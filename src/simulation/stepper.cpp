@@ -25,8 +25,15 @@ void Stepper::advance(double time, double dt,
   control_.end_cycle();
 }
 
+void Stepper::restore(const StepperState& state) {
+  control_.restore(state.habit);
+  steps_ = state.steps;
+  cuts_ = state.cuts;
+  unconverged_ = state.unconverged;
+}
+
 StepRecord Stepper::take_step(double time, double dt) {
-  const SolverEffort before = reservoir_.effort();
+  const SolverEffort before = reservoir_.state().effort;
   NewtonResult result = reservoir_.attempt(time, dt);
   int cuts = 0;
   const auto failure = [&] {
@@ -48,11 +55,13 @@ StepRecord Stepper::take_step(double time, double dt) {
                       "maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
     }
     warn("{}; it is accepted, since allowNonConverged is 1", failure());
+    ++unconverged_;
   }
+  cuts_ += cuts;
   reservoir_.accept();
   control_.accept(dt, result.iterations);
 
-  const SolverEffort& after = reservoir_.effort();
+  const SolverEffort& after = reservoir_.state().effort;
   return {++steps_,
           time + dt,
           dt,
@@ -61,7 +70,7 @@ StepRecord Stepper::take_step(double time, double dt) {
           after.linear_iterations - before.linear_iterations,
           result.norm,
           result.converged(),
-          reservoir_.balance()};
+          reservoir_.state().balance};
 }
 
 }  // namespace flow3d

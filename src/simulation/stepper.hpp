@@ -2,10 +2,17 @@
 
 #include <functional>
 
-#include "output/step_history.hpp"
+#include "output/steps.hpp"
 #include "simulation/step_control.hpp"
 
 namespace flow3d {
+
+struct StepperState {
+  StepHabit habit;
+  GlobalIndex steps = 0;
+  GlobalIndex cuts = 0;
+  GlobalIndex unconverged = 0;
+};
 
 /// Carries a reservoir through the cycles of the event loop, cutting steps where Newton fails.
 class Stepper {
@@ -20,6 +27,9 @@ class Stepper {
   /// Covers the whole of the cycle, in several steps if one is cut, or throws. Collective.
   void advance(double time, double dt, const std::function<void(const StepRecord&)>& on_step);
 
+  StepperState state() const { return {control_.habit(), steps_, cuts_, unconverged_}; }
+  void restore(const StepperState& state);
+
  private:
   StepRecord take_step(double time, double dt);
 
@@ -27,6 +37,8 @@ class Stepper {
   StepParameters parameters_;
   StepControl control_;
   GlobalIndex steps_ = 0;
+  GlobalIndex cuts_ = 0;
+  GlobalIndex unconverged_ = 0;
 };
 
 }  // namespace flow3d

@@ -15,6 +15,7 @@ namespace {
 constexpr int one_level_iterations = 20'000;
 
 std::string preconditioner_name(const SolverSettings& settings) {
+  if (settings.preconditioner == Preconditioning::relaxation) return settings.amg.smoother.value();
   if (settings.preconditioner != Preconditioning::ilu) return to_string(settings.preconditioner);
   return fmt::format("ILU({})", settings.ilu_fill);
 }
@@ -37,6 +38,7 @@ AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
       kind == Preconditioning::ilut || (kind == Preconditioning::ilu && settings.ilu_fill > 0);
   if (settings.backend == Backend::kokkos) {
     if (fills_in) replace(Preconditioning::ilu, "the kokkos solver's ILU has no fill-in");
+    if (kind == Preconditioning::relaxation) replace(Preconditioning::ilu, "only hypre has it");
     return adapted;
   }
 
@@ -45,10 +47,10 @@ AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
   } else if (kind == Preconditioning::ilut && settings.method == Method::cg) {
     replace(Preconditioning::ilu, "CG needs a symmetric preconditioner");
   } else if (kind == Preconditioning::chebyshev) {
-    settings.amg.smoother = "chebyshev";
-    replace(Preconditioning::amg, "hypre has Chebyshev only as a smoother");
+    relax_by("chebyshev", settings);
   }
-  if (settings.preconditioner == Preconditioning::amg) {
+  if (settings.preconditioner == Preconditioning::amg ||
+      settings.preconditioner == Preconditioning::relaxation) {
     hypre::complete(settings.amg, on_gpu, settings.method == Method::cg, adapted.replacements);
   }
   return adapted;
@@ -72,7 +74,7 @@ const char* to_string(Method method) {
 }
 
 const char* to_string(Preconditioning preconditioner) {
-  return std::array{"none", "jacobi", "chebyshev", "ilu", "ilut", "amg"}.at(
+  return std::array{"none", "jacobi", "chebyshev", "ilu", "ilut", "amg", "relaxation"}.at(
       static_cast<int>(preconditioner));
 }
 

@@ -9,7 +9,7 @@ namespace flow3d {
 
 enum class Backend { kokkos, hypre };
 enum class Method { cg, gmres, fgmres, bicgstab };
-enum class Preconditioning { none, jacobi, chebyshev, ilu, ilut, amg };
+enum class Preconditioning { none, jacobi, chebyshev, ilu, ilut, amg, relaxation };
 
 struct SolverSettings {
   Backend backend = Backend::kokkos;
@@ -30,6 +30,13 @@ struct SolverSettings {
 
 inline bool uses_own_multigrid(const SolverSettings& settings) {
   return settings.backend == Backend::kokkos && settings.preconditioner == Preconditioning::amg;
+}
+
+/// Makes one sweep of one of BoomerAMG's smoothers the preconditioner. Only hypre has these.
+inline void relax_by(const std::string& smoother, SolverSettings& settings) {
+  settings.preconditioner = Preconditioning::relaxation;
+  settings.amg = {};
+  settings.amg.smoother = smoother;
 }
 
 /// Adapted settings for a matrix that does not suit flow3d's own multigrid.

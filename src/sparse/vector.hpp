@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include "runtime/arena.hpp"
+#include "runtime/collective.hpp"
 
 namespace flow3d {
 
@@ -46,12 +47,6 @@ std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<
 double norm(MPI_Comm comm, const ConstVector& x);
 
 /// The least and the greatest element. A NaN among them makes the range infinite.
-struct Extremes {
-  double min;
-  double max;
-
-  double magnitude() const { return -min > max ? -min : max; }
-};
 Extremes extremes(MPI_Comm comm, const ConstVector& x);
 
 }  // namespace flow3d

@@ -1,32 +1,24 @@
-#include "deck/case.hpp"
-
-#include "support/errors.hpp"
-#include "support/files.hpp"
+#include "deck/decks.hpp"
 
 namespace flow3d::test {
 namespace {
 
 using testing::Contains;
 
-Case read_text(const std::string& text) {
-  const Scratch scratch;
-  return read_case(scratch.write("deck.xml", text));
-}
-
 TEST(Deck, TheSampleMeansWhatItSays) {
   const Case input = read_text(sample_deck());
 
   EXPECT_THAT(input.grid.axes[2].ends, ElementsAre(0, 20));
   EXPECT_EQ(input.gravity[2], -9.81);
-  EXPECT_EQ(input.regions.at(0).fluid.compressibility, 4.5e-10);
-  EXPECT_EQ(input.regions.at(0).pores.pressure, 2e7);
+  EXPECT_EQ(input.regions.at(0).material.fluid.compressibility, 4.5e-10);
+  EXPECT_EQ(input.regions.at(0).material.pores.pressure, 2e7);
   EXPECT_EQ(input.regions.at(0).permeability[2], 5e-15);
   EXPECT_EQ(input.initial_values.at(0).specification.scale, 2e7);
   EXPECT_EQ(input.sources.at(0).scale, -0.5);
   EXPECT_EQ(input.pins.at(0).sets.at(0).name, "producer");
   EXPECT_EQ(input.linear.backend, "hypre");
   EXPECT_EQ(input.newton.forcing.tolerance, 1e-8);
-  EXPECT_EQ(input.schedule.events.at(1).target, Target::solver);
+  EXPECT_EQ(input.schedule.events.at(1).target.kind, Target::Kind::solver);
   EXPECT_THAT(input.warnings, ElementsAre());
 }
 
@@ -41,11 +33,11 @@ TEST(Deck, IncludedEntriesComeLastAndFindTheirOwnFiles) {
   const std::string include = R"(<Problem><Included><File name="parts/more.xml"/></Included>)";
 
   const Case input =
-      read_case(scratch.write("deck.xml", replaced(sample_deck(), "<Problem>", include)));
+      read_case({scratch.write("deck.xml", replaced(sample_deck(), "<Problem>", include))});
 
   ASSERT_EQ(input.sources.size(), 2);
   EXPECT_EQ(input.sources[1].name, "late");
-  EXPECT_EQ(evaluate(*input.sources[1].function, 5, {}), 2);
+  EXPECT_EQ(value_at(*input.sources[1].function, 5), 2);
 }
 
 TEST(Deck, AnIncludeCycleIsRefused) {
@@ -53,7 +45,7 @@ TEST(Deck, AnIncludeCycleIsRefused) {
   scratch.write("b.xml", "<Problem>\n<Included><File name=\"./a.xml\"/></Included></Problem>");
   const auto a =
       scratch.write("a.xml", "<Problem><Included><File name=\"b.xml\"/></Included></Problem>");
-  EXPECT_THAT(error_from([&] { read_case(a); }),
+  EXPECT_THAT(error_from([&] { read_case({a}); }),
               AllOf(HasSubstr("b.xml:2"), HasSubstr("includes itself")));
 }
 
@@ -85,13 +77,6 @@ TEST(Deck, LinesAreRightWhateverTheEncodingAndLineEnds) {
   }
 }
 
-struct Fault {
-  const char* from;
-  const char* to;
-  const char* message;
-};
-
-// Each is made on one line of the sample, and must be reported on that line.
 const std::vector<Fault> faults = {
     {"newtonTol=", "newtonTolerance=", "nearest valid name is 'newtonTol'"},
     {"xMin=", "xmin=", "nearest valid name is 'xMin'"},
@@ -124,11 +109,8 @@ const std::vector<Fault> faults = {
     {"name=\"flow\"", R"(name="flow" isThermal="1")",
      "valid GEOS, but flow3d does not support heat"},
     {"<NullModel", "<BiotPorosity name=\"b\"/><NullModel", "does not support\n  <BiotPorosity>"},
-    {"forceDt=\"3600\"", "forceDt=\"1 [hr]\"", "does not support parameters, [units]"},
-    {"forceDt=\"3600\"", R"(forceDt="3600" threshold="2")",
-     "does not support it on <PeriodicEvent>"},
-    {"objectPath=\"ElementRegions\"", "objectPath=\"faceManager\"",
-     "does not support values on faces"},
+    {"objectPath=\"ElementRegions\"", "objectPath=\"nodeManager\"",
+     "does not support values on nodes"},
     {"<Outputs>",
      R"(<Functions><TableFunction name="f" coordinates="{0,1}" values="{1}"/></Functions><Outputs>)",
      "there are 1 values, but axes of 2 knots need 2"},
@@ -137,16 +119,44 @@ const std::vector<Fault> faults = {
      "/x: No such file"},
 };
 
-TEST(Deck, EachFaultIsReportedWithItsFileAndLine) {
-  const std::string text = sample_deck();
-  for (const Fault& fault : faults) {
-    const std::string before = text.substr(0, text.find(fault.from));
-    const auto line = 1 + std::count(before.begin(), before.end(), '\n');
+TEST(Deck, EachFaultIsReportedWithItsFileAndLine) { expect_faults(sample_deck(), faults); }
 
-    EXPECT_THAT(
-        error_from([&] { read_text(replaced(text, fault.from, fault.to)); }),
-        AllOf(HasSubstr("deck.xml:" + std::to_string(line) + ": "), HasSubstr(fault.message)));
-  }
+TEST(Deck, SoIsEachOfAWell) {
+  expect_faults(
+      own_deck("wells.xml"),
+      {{R"(wellControlsName="injection")", R"(wellControlsName="injecton")",
+        "nearest valid name is 'injection'"},
+       {R"(distanceFromHead="27")", R"(distanceFromHead="31")", "is only 30 m long"},
+       {"{ { 0, 1 }, { 1, 2 } }", "{ { 1, 0 }, { 1, 2 } }", "rises"},
+       {"{ { 0, 1 }, { 1, 2 } }", "{ { 0, 1 }, { 0, 2 } }", "branches at node 0"},
+       {"250 [m**3/day]", "-250 [m**3/day]", "must be zero or positive"},
+       {R"(statusTableName="open")", R"(statusTableName="channel")", "interpolation=\"lower\""},
+       {R"(statusTableName="open")", R"(targetPhaseRate="1")",
+        "only targetBHP and targetTotalRate"},
+       {R"(control="totalVolRate")", R"(control="totalVolumeRate")",
+        "nearest valid name is 'totalVolRate'"},
+       {"/Solvers/field", "/Solvers/flow", "one part of a <SinglePhaseReservoir>"},
+       {"{ reservoir, injector, producer }", "{ reservoir, injector }", "list 'producer' too"}});
+}
+
+TEST(Deck, SoIsEachOfAFunction) {
+  expect_faults(own_deck("fault.xml"),
+                {{"p - 1e7", "q - 1e7", "Unexpected token"},
+                 {"p - 1e7", "p**2", "pow(x, 3)"},
+                 {"p - 1e7", "p = 1", "is written =="},
+                 {"p - 1e7", "1,5 * p", "the decimal mark is a point"},
+                 {"{ ramp, cycle }", "{ ramp, rate }", "'rate' contains itself"},
+                 {R"(functionName="atRest")", R"(functionName="rise")", "only time and faceCenter"},
+                 {"{ faceCenter }", "{ time }", "these are 1 numbers"}});
+}
+
+TEST(Deck, AnEntryThatGeosIgnoresIsAWarning) {
+  const Case input = read_text(
+      replaced(sample_deck(), R"("pressure" scale="1.8e7")", R"("perm_permeability" scale="1")"));
+
+  EXPECT_THAT(input.pins, ElementsAre());
+  EXPECT_THAT(input.warnings,
+              Contains(HasSubstr("'production' has no effect without initialCondition")));
 }
 
 TEST(Deck, DeepNestingIsRefused) {

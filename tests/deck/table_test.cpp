@@ -1,5 +1,6 @@
 #include "deck/table.hpp"
 
+#include "deck/numbers.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -7,10 +8,10 @@ namespace flow3d::test {
 namespace {
 
 std::vector<double> sample(Interpolation interpolation) {
-  const Table table{{{0, 2, 4}}, {10, 20, 40}, {Variable::time}, interpolation};
+  const Table table{{{0, 2, 4}}, {10, 20, 40}, interpolation};
   std::vector<double> values;
   for (const double time : {-1.0, 0.5, 1.0, 2.0, 3.5, 4.0, 9.0})
-    values.push_back(evaluate(table, time, {}));
+    values.push_back(value_at(table, time));
   return values;
 }
 
@@ -25,9 +26,7 @@ TEST(Table, ReproducesAMultilinearFunctionWithTheFirstAxisFastest) {
   const auto f = [](double x, double y, double z, double t) {
     return 1 + 2 * x - y * z + x * y * z * t;
   };
-  Table table{{{0, 1, 3}, {-1, 1}, {2, 3, 5, 6}, {0, 10}},
-              {},
-              {Variable::x, Variable::y, Variable::z, Variable::time}};
+  Table table{{{0, 1, 3}, {-1, 1}, {2, 3, 5, 6}, {0, 10}}, {}};
   for (const double t : table.axes[3]) {
     for (const double z : table.axes[2]) {
       for (const double y : table.axes[1]) {
@@ -36,7 +35,8 @@ TEST(Table, ReproducesAMultilinearFunctionWithTheFirstAxisFastest) {
     }
   }
 
-  EXPECT_NEAR(evaluate(table, 7, {2.5, 0.3, 4.2}), f(2.5, 0.3, 4.2, 7), 1e-12);
+  EXPECT_NEAR(interpolate(table, std::array{2.5, 0.3, 4.2, 7.0}.data()), f(2.5, 0.3, 4.2, 7),
+              1e-12);
 }
 
 TEST(Table, ReadsFilesAsPeopleSaveThem) {

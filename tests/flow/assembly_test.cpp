@@ -8,7 +8,7 @@ namespace flow3d::test {
 namespace {
 
 /// Two fluids, gravity, a graded mesh and strong nonlinearity, at a rough pressure.
-class Assembly : public testing::Test {
+class Assembly : public testing::TestWithParam<PermeabilityLaw::Kind> {
  protected:
   static Case rough_case() {
     Case input = box_case({4, 3, 3}, {8, 3, 30});
@@ -16,10 +16,11 @@ class Assembly : public testing::Test {
     input.grid.block_at = input.region_of_block = {0, 1};
     input.gravity = {1, 0, -9.81};
     input.regions.push_back(input.regions[0]);
-    input.regions[0].fluid = {1e5, 1000, 2e-8, 0.001, 1e-8};
-    input.regions[0].pores = {2e6, 1e-8};
-    input.regions[1].fluid = {0, 700, 5e-8, 0.004, 3e-8};
+    input.regions[0].material.fluid = {1e5, 1000, 2e-8, 0.001, 1e-8};
+    input.regions[0].material.pores = {2e6, 1e-8};
+    input.regions[1].material.fluid = {0, 700, 5e-8, 0.004, 3e-8};
     input.regions[1].permeability = {3e-13, 1e-14, 2e-12};
+    input.regions[1].material.permeability = {GetParam(), {2e-7, 1e-7, -1e-7}, 4e6, 5e-12};
     return input;
   }
 
@@ -43,13 +44,13 @@ class Assembly : public testing::Test {
   Case input_ = rough_case();
   Mesh mesh_ = mesh_of(input_);
   Model model_ = make_model(mesh_, make_initial_fields(mesh_, input_, EmptySets::refuse), input_);
-  Distribution rows_ = model_.connections.rows;
+  Distribution rows_ = model_.pattern.matrix.rows;
   LinearSystem system_ = make_linear_system(model_, true);
   Values p_ = random_values(n, 1);
   Values pins_ = Values(n, NAN);
 };
 
-TEST_F(Assembly, TheJacobianMatchesCentralDifferences) {
+TEST_P(Assembly, TheJacobianMatchesCentralDifferences) {
   constexpr double h = 10;
   residual_at(p_);
   const Dense columns = transposed(gathered(system_.jacobian));
@@ -65,7 +66,7 @@ TEST_F(Assembly, TheJacobianMatchesCentralDifferences) {
   }
 }
 
-TEST_F(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
+TEST_P(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
   pins_[5] = 1e6;
 
   residual_at(p_);
@@ -76,7 +77,7 @@ TEST_F(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
   EXPECT_GT(largest_difference(J, transposed(J)), 1e-3 * J[0][0]);
 }
 
-TEST_F(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
+TEST_P(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
   const Values free_residual = residual_at(p_);
   const Dense J = gathered(system_.jacobian);
   pins_[17] = p_[17] + 3e5;
@@ -92,7 +93,7 @@ TEST_F(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
   EXPECT_EQ(transposed(gathered(system_.jacobian))[17], column);
 }
 
-TEST_F(Assembly, TheNormsAreGeoss) {
+TEST_P(Assembly, TheNormsAreGeoss) {
   const Values R = residual_at(p_);
   const Step step{100, {}, on_device(Values(n, 900)), {}, {}};
   double squares = 0;
@@ -105,11 +106,17 @@ TEST_F(Assembly, TheNormsAreGeoss) {
   EXPECT_NEAR(residual_norm(step, system_, parameters), std::sqrt(squares / (900 * n)), 1e-10);
 }
 
-TEST_F(Assembly, ANanNeverLooksConverged) {
+TEST_P(Assembly, ANanNeverLooksConverged) {
   p_[20] = NAN;
   residual_at(p_);
   EXPECT_TRUE(std::isinf(residual_norm({100, {}, on_device(Values(n, 900)), {}, {}}, system_, {})));
 }
+
+INSTANTIATE_TEST_SUITE_P(EachLaw, Assembly,
+                         testing::Values(PermeabilityLaw::Kind::constant,
+                                         PermeabilityLaw::Kind::carman_kozeny,
+                                         PermeabilityLaw::Kind::exponential,
+                                         PermeabilityLaw::Kind::hyperbolic));
 
 }  // namespace
 }  // namespace flow3d::test

@@ -18,9 +18,11 @@ struct Fields {
 
 Fields conditions_at(const Case& input, double time) {
   const Mesh mesh = mesh_of(input);
-  Conditions conditions(mesh, input, EmptySets::refuse);
-  conditions.set_time(-7);
-  conditions.set_time(time);
+  const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
+  Conditions conditions(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
+                        mesh.halo);
+  conditions.update(-7, {});
+  conditions.update(time, {});
   return {by_id(mesh, to_host(conditions.pinned_pressure())),
           by_id(mesh, to_host(conditions.withdrawal()))};
 }
@@ -47,17 +49,28 @@ TEST(Conditions, TheLastPinWinsWithinItsWindow) {
 TEST(Conditions, AFunctionMayDependOnTimeOnPlaceOrOnBoth) {
   Case input = box_case({2, 1, 1}, {2, 1, 1});
   input.pins = {value_in(Everywhere{}, 10)};
-  const auto pinned_by = [&](const Table& table) {
-    input.pins[0].function = std::make_shared<const Table>(table);
+  const auto pinned_by = [&](const Function& function) {
+    input.pins[0].function = std::make_shared<const Function>(function);
     return conditions_at(input, 2).pinned;
   };
 
-  EXPECT_THAT(pinned_by({{{0, 4}}, {0, 8}, {Variable::time}}), ElementsAre(40, 40));
+  EXPECT_THAT(pinned_by({Table{{{0, 4}}, {0, 8}}, {Variable::time}}), ElementsAre(40, 40));
   EXPECT_THAT(pinned_by(*profile(0, {0, 2}, {0, 4})), ElementsAre(10, 30));
-  EXPECT_THAT(pinned_by({{{0, 4}, {0, 2}, {0}, {0}},
-                         {0, 0, 0, 8},
-                         {Variable::time, Variable::x, Variable::y, Variable::z}}),
+  EXPECT_THAT(pinned_by({Formula{"t * x", {"t", "x"}}, {Variable::time, Variable::x}}),
               ElementsAre(10, 30));
+}
+
+// A leak of 1e-6 p kg/s from a cell that stores 200 (1 + 1e-8 p) kg takes a fifth of p in 0.5 s.
+TEST(Conditions, ASourceFollowsThePressureThatItsFunctionReads) {
+  Case input = box_case({1, 1, 1}, {1, 1, 1});
+  input.regions[0].material.fluid.compressibility = 1e-8;
+  input.newton.max_iterations = 100;
+  input.initial_values = {{value_in(Everywhere{}, 1e6), Field::pressure}};
+  input.sources = {value_in(Everywhere{}, 1e-6)};
+  input.sources[0].function =
+      std::make_shared<const Function>(Function{Formula{"p", {"p"}}, {Variable::pressure}});
+
+  EXPECT_NEAR(Scenario(input).run(1, 0.5)[0], 0.8e6, 0.01);
 }
 
 TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
@@ -77,7 +90,7 @@ TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
 
 TEST(Conditions, AStartWithNegativePorosityIsRefused) {
   Case input = four_cells();
-  input.regions[0].pores = {2e7, 1e-7};
+  input.regions[0].material.pores = {2e7, 1e-7};
   EXPECT_THAT(error_from([&] { const Scenario scenario(input); }),
               HasSubstr("not positive below 1e+07 Pa"));
 }

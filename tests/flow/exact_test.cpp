@@ -43,7 +43,7 @@ TEST(Exact, SteadyFlowAcrossLayersAlongEachAxis) {
       EXPECT_NEAR(p[id], 3e6 - 2e6 * resistance[(id >> axis) % 8] / resistance.back(), 1e-2);
     }
     const double mass_rate = 1000 / 0.001 * 9 * 2e6 / resistance.back();
-    EXPECT_NEAR(scenario.reservoir.balance().inflow / (10 * mass_rate), 1, 1e-7);
+    EXPECT_NEAR(scenario.reservoir.state().balance.inflow / (10 * mass_rate), 1, 1e-7);
   }
 }
 
@@ -58,7 +58,8 @@ TEST(Exact, SteadyFlowAlongLayers) {
   const Values p = scenario.run(1, 1);
 
   for (int id = 0; id < 18; ++id) EXPECT_NEAR(p[id], 5e5 - 1e5 * (id % 6), 1e-2);
-  EXPECT_NEAR(scenario.reservoir.balance().outflow, 1e6 * 2 * (1e-12 + 1e-15 + 4e-14) * 1e4, 1e-9);
+  EXPECT_NEAR(scenario.reservoir.state().balance.outflow, 1e6 * 2 * (1e-12 + 1e-15 + 4e-14) * 1e4,
+              1e-9);
 }
 
 // dp/dz = -rho g with rho = rho_0 (1 + c p) gives 1 + c p = (1 + c p_top) exp(rho_0 g c depth).
@@ -66,7 +67,7 @@ TEST(Exact, AHydrostaticColumnIsReachedAndThenStaysAtRest) {
   constexpr double c = 1e-9;
   Case input = box_case({2, 2, 20}, {10, 10, 200});
   input.gravity = {0, 0, -9.81};
-  input.regions[0].fluid.compressibility = c;
+  input.regions[0].material.fluid.compressibility = c;
   input.pins = {value_in(slab(2, 190, 200), 1e6)};
   Values exact(20);
   for (int k = 0; k < 20; ++k)
@@ -99,7 +100,7 @@ struct DecayingMode {
   /// The pressure at t = 1 / rate.
   static Values simulate(int cells, int steps) {
     Case input = box_case({cells, 1, 1}, {L, 1, 1});
-    input.regions[0].pores.compressibility = c;
+    input.regions[0].material.pores.compressibility = c;
     input.initial_values = {from_profile(Field::pressure, 0, centres(cells, L), wave(cells, P))};
     return Scenario(input).run(steps, 1 / rate / steps);
   }
@@ -131,16 +132,16 @@ TEST(Exact, DiffusionIsOfFirstOrderInTime) {
 // Between two pinned cells the flux is rho(p_up) k A (p_up - p_down) / (mu(p_up) h).
 TEST(Exact, TheMobilityIsTheUpstreamOne) {
   Case input = box_case({2, 1, 1}, {20, 2, 3});
-  input.regions[0].fluid = {0, 800, 1e-8, 0.002, 5e-8};
+  input.regions[0].material.fluid = {0, 800, 1e-8, 0.002, 5e-8};
   input.pins = {value_in(slab(0, 0, 10), 1e6), value_in(slab(0, 10, 20), 9e6)};
   Scenario scenario(input);
   scenario.run(1, 1);
-  const double before = scenario.reservoir.balance().outflow;
+  const double before = scenario.reservoir.state().balance.outflow;
 
   scenario.run(1, 1);
 
   const double expected = 800 * 1.09 / (0.002 * 1.45) * 1e-13 * 6 * 8e6 / 10;
-  EXPECT_NEAR((scenario.reservoir.balance().outflow - before) / expected, 1, 1e-12);
+  EXPECT_NEAR((scenario.reservoir.state().balance.outflow - before) / expected, 1, 1e-12);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace {
 Case nonlinear_case() {
   Case input = box_case({4, 3, 3}, {40, 30, 15});
   input.gravity = {0, 0, -9.81};
-  input.regions[0].fluid.compressibility = 1e-7;
+  input.regions[0].material.fluid.compressibility = 1e-7;
   input.pins = {value_in(Box{{0, 0, 0}, {10, 10, 5}}, 1e7)};
   input.sources = {value_in(Box{{30, 20, 10}, {40, 30, 15}}, 0.5)};
   return input;
@@ -29,8 +29,8 @@ TEST(Newton, EverySolverTakesTheSameIterationsToTheSameAnswer) {
       Scenario scenario(nonlinear_case(), settings);
 
       EXPECT_LT(largest_difference(scenario.run(2, 5000), expected), 1e-3);
-      EXPECT_EQ(scenario.reservoir.effort().newton_iterations,
-                reference.reservoir.effort().newton_iterations);
+      EXPECT_EQ(scenario.reservoir.state().effort.newton_iterations,
+                reference.reservoir.state().effort.newton_iterations);
     }
   }
 }
@@ -46,7 +46,7 @@ TEST(Newton, AClosedBoxGainsExactlyWhatIsInjected) {
   double mass = 0;
   for (const double pressure : p) mass += 500 * 0.2 * 1000 * (1 + 1e-7 * pressure);
   EXPECT_NEAR(mass - 36 * 500 * 0.2 * 1000, 6000, 1e-4);
-  EXPECT_NEAR(scenario.reservoir.balance().present, mass, 1e-6);
+  EXPECT_NEAR(scenario.reservoir.state().balance.present, mass, 1e-6);
 }
 
 TEST(Newton, TheBalanceClosesWithPinsAndSources) {
@@ -54,7 +54,7 @@ TEST(Newton, TheBalanceClosesWithPinsAndSources) {
 
   scenario.run(3, 5000);
 
-  const MassBalance& balance = scenario.reservoir.balance();
+  const MassBalance& balance = scenario.reservoir.state().balance;
   EXPECT_NEAR(balance.outflow, 7500, 1e-6);
   EXPECT_GT(balance.inflow, 1e5);
   EXPECT_NEAR(balance.error(), 0, 1e-11);
@@ -100,7 +100,8 @@ TEST(Newton, ANegativePressureFailsTheStepOnRequest) {
 // and half of it to the answer, c p = 2.
 TEST(Newton, TheLineSearchHalvesAnUpdateThatOvershoots) {
   Case input = box_case({1, 1, 1}, {1, 1, 1});
-  input.regions[0].fluid.compressibility = input.regions[0].pores.compressibility = 1e-6;
+  input.regions[0].material.fluid.compressibility =
+      input.regions[0].material.pores.compressibility = 1e-6;
   input.sources = {value_in(Everywhere{}, -8 * 200)};
   Scenario searching(input);
   input.newton.line_search.action = LineSearchAction::none;
@@ -108,8 +109,8 @@ TEST(Newton, TheLineSearchHalvesAnUpdateThatOvershoots) {
 
   EXPECT_NEAR(searching.run(1, 1)[0], 2e6, 1e-4);
   EXPECT_NEAR(plain.run(1, 1)[0], 2e6, 1e-4);
-  EXPECT_EQ(searching.reservoir.effort().newton_iterations, 2);
-  EXPECT_GT(plain.reservoir.effort().newton_iterations, 4);
+  EXPECT_EQ(searching.reservoir.state().effort.newton_iterations, 2);
+  EXPECT_GT(plain.reservoir.state().effort.newton_iterations, 4);
 }
 
 TEST(Newton, ASealedCellKeepsItsPressure) {

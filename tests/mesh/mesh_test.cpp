@@ -104,7 +104,7 @@ TEST(Sets, AnEmptySetIsRefusedWithWhatItHolds) {
     return error_from([&] { select_cells(mesh, value_in(box, 0), EmptySets::refuse); });
   };
 
-  EXPECT_THAT(error_for(slab(0, 5.5, 6)), HasSubstr("holds nodes, but not all 8"));
+  EXPECT_THAT(error_for(slab(0, 5.5, 6)), HasSubstr("holds nodes, but not all those of any cell"));
   EXPECT_THAT(error_for(slab(0, 7, 9)),
               AllOf(HasSubstr("holds no node"), HasSubstr("(0, 0, 0) to (6, 6, 6)")));
 }

@@ -11,11 +11,12 @@ namespace {
 
 TEST(Output, TheFinalStateIsInOrderAndExactAcrossBatches) {
   const Scratch scratch;
-  const Mesh mesh = mesh_of(box_case({5, 4, 2}, {5, 4, 2}));
+  const Case input = box_case({5, 4, 2}, {5, 4, 2});
+  const Mesh mesh = mesh_of(input);
   Values pressure;
   for (const GlobalIndex id : mesh.id) pressure.push_back(1e7 / static_cast<double>(id + 3));
 
-  write_final_state(scratch / "state.csv", mesh, pressure, 7);
+  write_final_state(scratch / "state.csv", mesh, input, pressure, 7);
 
   if (rank_of(mesh.comm()) != 0) return;
   Dense expected;

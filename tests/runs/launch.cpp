@@ -1,11 +1,14 @@
 #include "runs/launch.hpp"
 
 #include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <pugixml.hpp>
 #include <sys/wait.h>
 
 #include <cstdlib>
 
 #include "core/config.hpp"
+#include "core/text.hpp"
 
 namespace flow3d::test {
 
@@ -37,6 +40,41 @@ std::vector<double> Launch::pressure() const {
   std::vector<double> values;
   for (const std::vector<double>& row : rows_of(folder / "state.csv")) values.push_back(row.at(4));
   return values;
+}
+
+std::string selected(const std::filesystem::path& path, const std::string& query) {
+  pugi::xml_document document;
+  EXPECT_TRUE(document.load_file(path.c_str())) << path;
+  return pugi::xpath_query(query.c_str()).evaluate_string(document);
+}
+
+std::vector<double> plotted(const std::filesystem::path& series, double time,
+                            const std::string& field) {
+  const auto blocks =
+      series.parent_path() / selected(series, fmt::format("//DataSet[@timestep={}]/@file", time));
+  pugi::xml_document document;
+  document.load_file(blocks.c_str());
+  std::map<int, double> by_id;
+  for (const pugi::xpath_node& file : document.select_nodes("//DataSet/@file")) {
+    const auto array = [&](const std::string& name) {
+      return split(selected(blocks.parent_path() / file.attribute().value(),
+                            "//DataArray[@Name='" + name + "']"));
+    };
+    const std::vector<std::string> ids = array("localToGlobalMap");
+    const std::vector<std::string> words = array(field);
+    for (std::size_t k = 0; k < words.size(); ++k)
+      by_id[std::stoi(ids.at(k))] = std::stod(words[k]);
+  }
+  std::vector<double> values;
+  values.reserve(by_id.size());
+  for (const auto& [id, value] : by_id) values.push_back(value);
+  return values;
+}
+
+void expect_one_error(const Job& run, int status, const std::string& message) {
+  EXPECT_EQ(run.status, status);
+  EXPECT_THAT(run.errors, testing::HasSubstr(message));
+  EXPECT_EQ(run.errors.find("error: "), run.errors.rfind("error: ")) << run.errors;
 }
 
 std::vector<std::string> solvers() {

@@ -28,6 +28,15 @@ struct Launch : Job {
   std::vector<double> pressure() const;
 };
 
+/// The text that an XPath query selects in an XML file.
+std::string selected(const std::filesystem::path& path, const std::string& query);
+
+/// A scalar field by id, from a series of ASCII plots that also hold localToGlobalMap.
+std::vector<double> plotted(const std::filesystem::path& series, double time,
+                            const std::string& field);
+
+void expect_one_error(const Job& run, int status, const std::string& message);
+
 /// The solvers that this build has.
 std::vector<std::string> solvers();
 

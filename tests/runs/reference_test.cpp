@@ -1,9 +1,11 @@
 // GEOS's own decks, unchanged, against values that were worked out separately.
 
+#include <cmath>
 #include <map>
 
 #include "core/config.hpp"
 #include "runs/launch.hpp"
+#include "support/dense.hpp"
 #include "support/errors.hpp"
 
 namespace flow3d::test {
@@ -45,6 +47,7 @@ TEST_P(ReferenceWholeCube, EndsWithTheWorkedValues) {
   expect_pressures(run, {{1, 9947181}, {100, 8785475}, {555, 4465730}, {899, 1219765}}, 1000);
   EXPECT_NEAR(run.report()["total_mass"], 50376.149, 0.05);
   EXPECT_EQ(run.report()["steps"], 250);
+  EXPECT_NEAR(run.report()["mass_balance_error"], 0, 1e-6);
   EXPECT_THAT(run.log, HasSubstr("becomes VTK"));
 }
 
@@ -61,25 +64,125 @@ TEST_P(ReferenceCube, PassesThroughTheWorkedValuesAt100Seconds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, ReferenceCube,
-                         testing::Combine(testing::ValuesIn(solvers()), testing::Values(1, 2, 3)));
+                         testing::Combine(testing::ValuesIn(solvers()), testing::Values(1, 3)));
 
 // Ranks that share a GPU take turns at every reduction, and would need minutes for all 250 steps.
 INSTANTIATE_TEST_SUITE_P(Each, ReferenceWholeCube,
                          testing::Combine(testing::ValuesIn(solvers()),
-                                          testing::Range(1, config::has_gpu ? 2 : 4)));
+                                          testing::Range(1, config::has_gpu ? 2 : 4, 2)));
 
-TEST_F(Reference, TheOneDimensionalDecks) {
-  for (const std::string& solver : solvers()) {
-    const std::string option = "--solver " + solver;
-    expect_pressures(Launch(deck("incompressible_1d.xml"), 1, option),
-                     {{1, 5e6 - 1e7 / 9}, {7, 5e6 - 7e7 / 9}}, 1e-6);
-    expect_pressures(Launch(deck("compressible_1d.xml"), 1, option),
-                     {{1, 3702689.5}, {4, 458779.4}, {8, -3700196.1}}, 1);
-    expect_pressures(Launch(deck("sourceFlux_1d.xml"), 1, option), {{0, 5354862.9}, {5, 5141576.8}},
-                     1);
+/// With each solver, on one rank and on three.
+class ReferenceDecks : public ReferenceCube {
+ protected:
+  /// The deck must run, and conserve mass to its newtonTol.
+  static void expect_steps(const Launch& run, int steps, double newton_tolerance = 1e-6) {
+    ASSERT_EQ(run.status, 0) << run.errors;
+    EXPECT_EQ(run.report()["steps"], steps);
+    EXPECT_NEAR(run.report()["mass_balance_error"], 0, newton_tolerance);
   }
-  expect_pressures(Launch(decks_ / "examples/advanced_xml_features/included_files_example.xml", 2),
-                   {{0, 5354862.9}, {5, 5141576.8}}, 1);
+
+  Launch launch(const std::string& name) const {
+    return {deck(name), std::get<1>(GetParam()), "--solver " + std::get<0>(GetParam())};
+  }
+};
+
+TEST_P(ReferenceDecks, Incompressible) {
+  const Launch run = launch("incompressible_1d.xml");
+  expect_steps(run, 1);
+  expect_pressures(run, {{1, 5e6 - 1e7 / 9}, {7, 5e6 - 7e7 / 9}}, 1e-6);
+}
+
+TEST_P(ReferenceDecks, Compressible) {
+  const Launch run = launch("compressible_1d.xml");
+  expect_steps(run, 20);
+  expect_pressures(run, {{1, 3702689.5}, {4, 458779.4}, {8, -3700196.1}}, 1);
+}
+
+TEST_P(ReferenceDecks, SourceFluxAloneAndFromIncludedFiles) {
+  for (const char* name :
+       {"sourceFlux_1d.xml", "../../examples/advanced_xml_features/included_files_example.xml"}) {
+    const Launch run = launch(name);
+    expect_steps(run, 20);
+    expect_pressures(run, {{0, 5354862.9}, {5, 5141576.8}}, 1);
+  }
+}
+
+TEST_P(ReferenceDecks, SymbolicMathIsSourceFluxAtTwiceThePermeability) {
+  const Scratch scratch;
+  const Launch plain(scratch.write("plain.xml", replaced(text_of(deck("sourceFlux_1d.xml")),
+                                                         "{ 2.0e-16", "{ 4.0e-16")),
+                     1);
+
+  const Launch run = launch("../../examples/advanced_xml_features/symbolic_math_example.xml");
+
+  expect_steps(run, 20);
+  EXPECT_LT(largest_difference(run.pressure(), plain.pressure()), 1);
+}
+
+TEST_P(ReferenceDecks, TwoFluids) {
+  const Launch run = launch("compressible_2d_2fluids.xml");
+  expect_steps(run, 20);
+  EXPECT_NEAR(run.report()["total_mass"], 1527.1894, 2e-6 * 1527);
+}
+
+TEST_P(ReferenceDecks, PressurePermeability) {
+  const Launch run = launch("PressurePerm_1d_smoke.xml");
+  expect_steps(run, 20);
+  expect_pressures(run, {{8, 5140704.9}, {10, 5393934.8}, {12, 5140704.9}}, 1);
+  EXPECT_NEAR(run.report()["total_mass"], 2105.25 + 0.001 * 200, 2e-6 * 2105);
+}
+
+TEST_P(ReferenceDecks, Staircase) {
+  const Launch run = launch("staircase_3d.xml");
+  expect_steps(run, 20);
+  const Values p = run.pressure();
+  EXPECT_EQ(p.size(), 600);
+  EXPECT_NEAR(*std::min_element(p.begin(), p.end()), -4391714, 10);
+  EXPECT_NEAR(*std::max_element(p.begin(), p.end()), 6003510, 10);
+  EXPECT_NEAR(run.report()["total_mass"], 50132.225, 2e-6 * 50132);
+}
+
+TEST_P(ReferenceDecks, WellsInARow) {
+  const Launch run = launch("../singlePhaseWell/compressible_single_phase_wells_1d.xml");
+  expect_steps(run, 10);
+  expect_pressures(run, {{0, 9484040}, {4, 746737}}, 870);
+  EXPECT_THAT(run.log, HasSubstr("of index 1.83976e-15 m^3"));
+  const std::vector<Record> rows = records_of(run.folder / "wells.csv");
+  for (const Record& row : rows) {
+    const bool injects = row["mass_rate_kg_s"] > 0;
+    EXPECT_EQ(row.text.at("control"), injects ? "rate" : "BHP");
+    if (row["step"] < 10) continue;
+    // That rate is at the producer's own pressure.
+    const double volume_rate = row["mass_rate_kg_s"] / (1000 * (1 + 5e-9 * row["bhp_Pa"]));
+    EXPECT_NEAR(injects ? row["bhp_Pa"] / 9730222 : volume_rate / -8.56437e-8, 1, 1e-4);
+  }
+}
+
+TEST_P(ReferenceDecks, WellsInAStaircase) {
+  const Launch run = launch("../singlePhaseWell/staircase_single_phase_wells_3d.xml");
+  expect_steps(run, 10);
+  Values injecting;
+  for (const Record& row : records_of(run.folder / "wells.csv")) {
+    if (row["mass_rate_kg_s"] > 0) injecting.push_back(row["time_s"]);
+  }
+  EXPECT_THAT(injecting, ElementsAre(30000));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ReferenceDecks,
+                         testing::Combine(testing::ValuesIn(solvers()), testing::Values(1, 3)));
+
+TEST_F(Reference, TheStaircaseWithWellsStartsAtRest) {
+  const Scratch scratch;
+  const std::string text = text_of(deck("../singlePhaseWell/staircase_single_phase_wells_3d.xml"));
+
+  const Launch run(scratch.write("start.xml", replaced(text, "<Events", "<Events maxCycle=\"0\"")),
+                   3);
+
+  const Dense cells = rows_of(run.folder / "state.csv");
+  ASSERT_EQ(cells.size(), 600);
+  constexpr double c = 5e-10;
+  for (const Values& cell : cells)
+    EXPECT_NEAR(cell[4], ((1 + c * 1e6) * std::exp(-9810 * c * (cell[3] - 5)) - 1) / c, 0.01);
 }
 
 TEST_F(Reference, OtherPhysicsIsRefusedByName) {

@@ -1,7 +1,5 @@
 // Whole runs of the project's own decks.
 
-#include <pugixml.hpp>
-
 #include "core/config.hpp"
 #include "core/text.hpp"
 #include "runs/launch.hpp"
@@ -21,16 +19,6 @@ class Runs : public testing::Test {
     if (!config::has_hypre) text = replaced(text, "\"hypre\"", "\"kokkos\"");
     for (const auto& [from, to] : edits) text = replaced(text, from, to);
     return scratch_.write("a deck's name & é.xml", text);
-  }
-
-  static fs::path input(const std::string& name) {
-    return fs::path(setting("FLOW3D_INPUTS")) / name;
-  }
-
-  static void expect_one_error(const Launch& run, int status, const std::string& message) {
-    EXPECT_EQ(run.status, status);
-    EXPECT_THAT(run.errors, HasSubstr(message));
-    EXPECT_EQ(run.errors.find("error: "), run.errors.rfind("error: ")) << run.errors;
   }
 
   Scratch scratch_;
@@ -85,7 +73,7 @@ TEST_F(Runs, ThreeCellsRunOnFourRanks) {
 }
 
 TEST_F(Runs, TheBuildUpTestProducesForTwelveHours) {
-  const Launch run(input("rate_schedule.xml"), 1);
+  const Launch run(own_input("rate_schedule.xml"), 1);
 
   ASSERT_EQ(run.status, 0) << run.errors;
   const nlohmann::json report = run.report();
@@ -95,29 +83,24 @@ TEST_F(Runs, TheBuildUpTestProducesForTwelveHours) {
 }
 
 TEST_F(Runs, ThePlotsHoldTheTablesLayersAndTheLastPressure) {
-  fs::copy(input("parts"), scratch_ / "parts");
-  scratch_.write("parts/sandstone.xml",
-                 replaced(text_of(input("parts/sandstone.xml")), "<VTK", "<VTK format=\"ascii\""));
-  const Launch run(scratch_.write("layers.xml", text_of(input("layers.xml"))), 1);
+  fs::copy(own_input("parts"), scratch_ / "parts");
+  scratch_.write("parts/sandstone.xml", replaced(text_of(own_input("parts/sandstone.xml")), "<VTK",
+                                                 "<VTK format=\"ascii\""));
+  const Launch run(scratch_.write("layers.xml", text_of(own_input("layers.xml"))), 1);
   ASSERT_EQ(run.status, 0) << run.errors;
 
-  const auto select = [](const fs::path& path, const std::string& query) {
-    pugi::xml_document document;
-    EXPECT_TRUE(document.load_file(path.c_str())) << path;
-    return pugi::xpath_query(query.c_str()).evaluate_string(document);
-  };
   const fs::path times = run.folder / "pressure.pvd";
-  const fs::path blocks = run.folder / select(times, "//DataSet[@timestep=172800]/@file");
-  const fs::path piece = blocks.parent_path() / select(blocks, "//DataSet/@file");
+  const fs::path blocks = run.folder / selected(times, "//DataSet[@timestep=172800]/@file");
+  const fs::path piece = blocks.parent_path() / selected(blocks, "//DataSet/@file");
   const auto array = [&](const std::string& name) {
     Values values;
-    for (const std::string& word : split(select(piece, "//DataArray[@Name='" + name + "']"))) {
+    for (const std::string& word : split(selected(piece, "//DataArray[@Name='" + name + "']"))) {
       values.push_back(parse_real(word).value());
     }
     return values;
   };
 
-  EXPECT_EQ(select(times, "count(//DataSet)"), "5");
+  EXPECT_EQ(selected(times, "count(//DataSet)"), "5");
   EXPECT_EQ(array("pressure"), run.pressure());
   EXPECT_EQ(array("pores_referencePorosity").at(160), 0.08);
   EXPECT_DOUBLE_EQ(array("perm_permeability").at(480 + 1), 0.5 * 9.869233e-16);
@@ -177,6 +160,50 @@ TEST_F(Runs, ACheckFindsTheSameFaultsAndWritesNothing) {
   const Launch faulty(short_sample({{"{ 89, 89, 17 }", "{ 89, 89, 19 }"}}), 2, "--check");
   expect_one_error(faulty, 2, "'production' selects no cell");
   EXPECT_FALSE(fs::exists(faulty.folder / "report.json"));
+}
+
+TEST_F(Runs, ACheckDescribesSetsWellsAndMemory) {
+  const Launch wells(own_input("wells.xml"), 2, "--check -p cells 20");
+  EXPECT_THAT(wells.log,
+              AllOf(HasSubstr("'ypos' has 0 cells and 100 faces"),
+                    HasSubstr("'all' has 1000 cells and 3350 faces"),
+                    HasSubstr("'I1' injects 0.00289352 m^3/s"),
+                    HasSubstr("limited to a BHP of 1.6e+07 Pa"), HasSubstr("MB for a rank")));
+
+  const Launch millidarcy(own_input("wells.xml"), 1, "--check -p mD 1");
+  EXPECT_THAT(millidarcy.log, HasSubstr("warning: the permeability looks like millidarcy"));
+}
+
+TEST_F(Runs, WellsGiveOneAnswerWhateverTheRanksAndTheSolver) {
+  const fs::path deck =
+      scratch_.write("deck.xml", replaced(own_deck("wells.xml"), "1 [day]", "5 [day]"));
+  const Launch first(deck, 1, "-p cells 20");
+  const std::vector<Record> expected = records_of(first.folder / "wells.csv");
+
+  for (const std::string& solver : solvers()) {
+    const Launch run(deck, 4, "-p cells 20 -x 2 -z 2 --solver " + solver);
+    EXPECT_LT(largest_difference(run.pressure(), first.pressure()), 0.1);
+    const std::vector<Record> rows = records_of(run.folder / "wells.csv");
+    ASSERT_EQ(rows.size(), 24);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      EXPECT_EQ(rows[k].text.at("control"), expected[k].text.at("control"));
+      EXPECT_NEAR(rows[k]["bhp_Pa"], expected[k]["bhp_Pa"], 0.1);
+    }
+    EXPECT_NEAR(run.report()["mass_balance_error"], 0, 1e-9);
+  }
+}
+
+TEST_F(Runs, HypreTakesEachOfTheDecksRelaxations) {
+  if (!config::has_hypre) return;
+  const Values expected = Launch(short_sample(), 1).pressure();
+  for (const std::string name : {"l1jacobi", "fgs", "bgs", "sgs", "chebyshev"}) {
+    const Launch run(short_sample({{R"("cg" preconditionerType="amg")",
+                                    R"("gmres" preconditionerType=")" + name + '"'}}),
+                     1);
+    EXPECT_THAT(run.log, HasSubstr("hypre, gmres with " + name));
+    EXPECT_EQ(run.report()["missed_linear_tolerances"], 0) << name;
+    EXPECT_LT(largest_difference(run.pressure(), expected), 0.1) << name;
+  }
 }
 
 TEST_F(Runs, TheLogSaysHowTheGpuCodeRuns) {

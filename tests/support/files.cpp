@@ -30,14 +30,33 @@ fs::path Scratch::write(const std::string& name, const std::string& text) const 
 
 std::string text_of(const fs::path& path) { return read_file(path, 1U << 30U); }
 
+static std::vector<std::vector<std::string>> words_of(const fs::path& path) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& line : split(text_of(path), "\r\n")) rows.push_back(split(line, ","));
+  return rows;
+}
+
 std::vector<std::vector<double>> rows_of(const fs::path& path) {
-  const std::vector<std::string> lines = split(text_of(path), "\n");
+  const auto lines = words_of(path);
   std::vector<std::vector<double>> rows(lines.size() - 1);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (const std::string& word : split(lines[i + 1], ","))
-      rows[i].push_back(parse_real(word).value());
+    for (const std::string& word : lines[i + 1]) rows[i].push_back(parse_real(word).value());
   }
   return rows;
+}
+
+std::vector<Record> records_of(const fs::path& path) {
+  const auto lines = words_of(path);
+  std::vector<Record> records(lines.size() - 1);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    for (std::size_t k = 0; k < lines[0].size(); ++k)
+      records[i].text[lines[0][k]] = lines[i + 1].at(k);
+  }
+  return records;
+}
+
+double Record::operator[](const std::string& column) const {
+  return parse_real(text.at(column)).value();
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -53,6 +72,6 @@ std::string setting(const char* name) {
   return value;
 }
 
-std::string sample_deck() { return text_of(fs::path(setting("FLOW3D_INPUTS")) / "10x10x10.xml"); }
+fs::path own_input(const std::string& name) { return fs::path(setting("FLOW3D_INPUTS")) / name; }
 
 }  // namespace flow3d::test

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,13 +30,24 @@ std::string text_of(const std::filesystem::path& path);
 /// The rows of a CSV file of numbers, without its header.
 std::vector<std::vector<double>> rows_of(const std::filesystem::path& path);
 
+/// A row of a CSV file, by the names in its header.
+struct Record {
+  std::map<std::string, std::string> text;
+
+  double operator[](const std::string& column) const;
+};
+std::vector<Record> records_of(const std::filesystem::path& path);
+
 /// Replaces the first `from`, which must be there.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 
 /// A variable that ctest sets.
 std::string setting(const char* name);
 
-/// The text of inputs/10x10x10.xml.
-std::string sample_deck();
+/// A file in inputs/.
+std::filesystem::path own_input(const std::string& name);
+
+inline std::string own_deck(const std::string& name) { return text_of(own_input(name)); }
+inline std::string sample_deck() { return own_deck("10x10x10.xml"); }
 
 }  // namespace flow3d::test

@@ -14,7 +14,7 @@ Case box_case(const Index3& cells, const Vec3& size) {
   input.grid.block_names = {"cells"};
   input.grid.block_at = {0};
   input.region_of_block = {0};
-  input.regions = {{{}, "all", "water", "pores", "perm", {}, {}, 0.2, {1e-13, 1e-13, 1e-13}}};
+  input.regions = {{{}, "all", "water", "pores", "perm", {}, 0.2, {1e-13, 1e-13, 1e-13}}};
   input.gravity = {0, 0, 0};
   input.newton.tolerance = 1e-11;
   input.newton.max_iterations = 10;
@@ -38,10 +38,22 @@ Box slab(int axis, double from, double to) {
   return box;
 }
 
-std::shared_ptr<const Table> profile(int axis, const Values& coordinates, const Values& values) {
-  Table table{{{0}, {0}, {0}}, values, {Variable::x, Variable::y, Variable::z}};
-  table.axes[axis] = coordinates;
-  return std::make_shared<const Table>(table);
+std::shared_ptr<const Function> profile(int axis, const Values& coordinates, const Values& values) {
+  return std::make_shared<const Function>(
+      Function{Table{{coordinates}, values}, {static_cast<Variable>(axis)}});
+}
+
+Well vertical_well(const Case& input, double x, double y, const WellControls& controls) {
+  const Axis& z = input.grid.axes[2];
+  const double height = z.ends.back() / z.cells[0];
+  Well well{
+      {}, "well",  "bore", "water", input.regions[0].material.fluid, 0.1, {{x, y, z.ends.back()}},
+      {}, controls};
+  for (int e = 0; e < z.cells[0]; ++e) {
+    well.nodes.push_back({x, y, z.ends.back() - (e + 1) * height});
+    well.perforations.push_back({{}, "perforation", well.centre(e), e});
+  }
+  return well;
 }
 
 Mesh mesh_of(const Case& input) {
@@ -67,7 +79,7 @@ SolverSettings default_solver() {
 Scenario::Scenario(const Case& input, const SolverSettings& settings)
     : mesh(mesh_of(input)),
       fields(make_initial_fields(mesh, input, EmptySets::refuse)),
-      reservoir(mesh, fields, input, settings, EmptySets::refuse) {}
+      reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse), settings) {}
 
 Values Scenario::run(int steps, double dt) {
   for (int step = 0; step < steps; ++step, time += dt) {

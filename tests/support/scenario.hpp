@@ -17,7 +17,10 @@ Specification value_in(const Shape& shape, double scale);
 Box slab(int axis, double from, double to);
 
 /// A function of one coordinate.
-std::shared_ptr<const Table> profile(int axis, const Values& coordinates, const Values& values);
+std::shared_ptr<const Function> profile(int axis, const Values& coordinates, const Values& values);
+
+/// With an element and a perforation in each layer of a box, and a radius of 0.1 m.
+Well vertical_well(const Case& input, double x, double y, const WellControls& controls);
 
 Mesh mesh_of(const Case& input);
 

@@ -55,9 +55,7 @@ const Choices relaxations = {{"fgs", {3}},
 
 const Choice& look_up(const Choices& choices, const std::string& name) {
   if (const auto found = choices.find(name); found != choices.end()) return found->second;
-  std::vector<std::string> names;
-  for (const auto& choice : choices) names.push_back(choice.first);
-  throw bad_input(fmt::format("BoomerAMG has no '{}'; {}", name, suggest(name, names)));
+  throw bad_input(fmt::format("BoomerAMG has no '{}'; {}", name, suggest(name, keys_of(choices))));
 }
 
 template <class T>

@@ -42,6 +42,14 @@ Preconditioner make_amg(const AmgOptions& options) {
   return made;
 }
 
+/// A cycle with one level is its smoother.
+Preconditioner make_relaxation(AmgOptions options) {
+  options.coarse_solver = options.smoother;
+  Preconditioner made = make_amg(options);
+  HYPRE_BoomerAMGSetMaxLevels(made.data.get(), 1);
+  return made;
+}
+
 /// Of each rank's diagonal block, in the matrix's own order.
 Preconditioner make_ilu(const SolverSettings& settings) {
   HYPRE_Solver ilu = nullptr;
@@ -63,6 +71,7 @@ Preconditioner make_preconditioner(const SolverSettings& settings) {
     case Preconditioning::jacobi: return {HYPRE_ParCSRDiagScaleSetup, HYPRE_ParCSRDiagScale};
     case Preconditioning::ilu:
     case Preconditioning::ilut: return make_ilu(settings);
+    case Preconditioning::relaxation: return make_relaxation(settings.amg);
     default: return make_amg(settings.amg);
   }
 }

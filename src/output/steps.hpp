@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
+// The CSV files that get their rows as soon as a step is done. These are for rank 0.
 
 #include "flow/reservoir.hpp"
+#include "output/folder.hpp"
 
 namespace flow3d {
 
@@ -20,19 +20,9 @@ struct StepRecord {
   MassBalance balance;
 };
 
-/// steps.csv, which has each row as soon as its step is done. Collective.
-class StepHistory {
- public:
-  StepHistory(MPI_Comm comm, std::filesystem::path path);
+void begin_step_files(Folder& folder, const Case& input);
 
-  void add(const StepRecord& step);
-
- private:
-  void write_line(const std::string& line);
-
-  MPI_Comm comm_;
-  std::filesystem::path path_;
-  std::ofstream file_;
-};
+void write_step(Folder& folder, const Case& input, const StepRecord& step,
+                const std::vector<WellState>& wells);
 
 }  // namespace flow3d

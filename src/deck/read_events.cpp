@@ -1,0 +1,167 @@
+// <Events>
+
+#include <fmt/core.h>
+
+#include "deck/readers.hpp"
+
+namespace flow3d::deck {
+namespace {
+
+struct Context {
+  const Element& root;
+  const Definitions& defined;
+  const Catalogue<Target>& targets;
+  Case& input;
+};
+
+Target read_target(const Element& element, const Context& context) {
+  std::string path;
+  read(element, "target", path);
+  if (path.empty()) return {};
+  const Attribute& attribute = require(element, "target");
+  for (const std::string& solver : names_of(members(context.root, "Solvers"))) {
+    if (path == "/Solvers/" + solver && !contains(context.targets.names, path)) {
+      throw unsupported(attribute, "running one part of a <SinglePhaseReservoir> on its own");
+    }
+  }
+  return context.targets.at(attribute, path, "target");
+}
+
+std::optional<Gate> read_gate(const Element& element, const Context& context) {
+  Gate gate;
+  Specification& cells = gate.cells;
+  cells.where = element.where;
+  cells.name = get<std::string>(element, "name");
+  cells.scale = 1;
+  cells.function = read_function(element, "function", context.defined.functions);
+  cells.blocks = read_blocks_under(element, "object", context.input);
+  std::string set = "all";
+  read(element, "set", set);
+  const bool whole = set.empty() || set == "all";
+  cells.sets = {
+      {set, whole ? Everywhere{} : context.defined.sets.at(require(element, "set"), set, "set")}};
+  read(element, "threshold", gate.threshold);
+  read_choice(element, "stat", "0 1 2", gate.statistic);
+  if (cells.function) return gate;
+
+  if (find(element, "object") || !whole || gate.threshold != 0) {
+    add_warning(context.input, element.where,
+                "object, set and threshold have no effect without a function");
+  }
+  return std::nullopt;
+}
+
+void read_periodic(const Element& element, const Context& context, Event& event) {
+  read(element, "timeFrequency", event.period);
+  read(element, "cycleFrequency", event.cycle_period, positive);
+  event.gate = read_gate(element, context);
+  if (event.target.kind == Target::Kind::solver && (event.period > 0 || event.cycle_period != 1)) {
+    throw bad_value(require(element, event.period > 0 ? "timeFrequency" : "cycleFrequency"),
+                    "a solver must run in every cycle; set its step with forceDt or maxEventDt");
+  }
+}
+
+Event read_event(const Element& element, const Context& context) {
+  Event event;
+  event.where = element.where;
+  event.name = get<std::string>(element, "name");
+  event.target = read_target(element, context);
+  read(element, "beginTime", event.begin);
+  read(element, "endTime", event.end);
+  read(element, "forceDt", event.forced_dt);
+  read(element, "maxEventDt", event.max_dt);
+  read(element, "finalDtStretch", event.final_stretch, non_negative);
+  read(element, "targetExactStartStop", event.lands_on_ends);
+  if (element.tag == "HaltEvent") {
+    event.kind = Event::Kind::halt;
+    event.max_runtime = get<double>(element, "maxRuntime", non_negative);
+    return event;
+  }
+
+  read(element, "targetExactTimestep", event.lands_on_time);
+  if (element.tag == "PeriodicEvent") {
+    read_periodic(element, context, event);
+    return event;
+  }
+  event.kind = Event::Kind::solo;
+  read(element, "targetTime", event.moment);
+  read(element, "targetCycle", event.cycle);
+  if (event.moment >= 0 && event.cycle >= 0) {
+    add_warning(context.input, element.where, "targetCycle has no effect beside targetTime");
+  }
+  return event;
+}
+
+/// Each is followed by its descendants.
+void add_events(const Elements& siblings, const Context& context, std::vector<Event>& events) {
+  names_of(siblings);
+  for (const Element* element : siblings) {
+    const std::size_t place = events.size();
+    events.push_back(read_event(*element, context));
+    Elements nested;
+    for (const Element& child : element->children) nested.push_back(&child);
+    add_events(nested, context, events);
+    events[place].descendants = static_cast<int>(events.size() - place) - 1;
+  }
+}
+
+/// Warns of an order of events that surprises people.
+void check_order(const Schedule& schedule, Case& input) {
+  std::vector<const Event*> solving;
+  for (const Event& event : schedule.events) {
+    if (event.target.kind == Target::Kind::solver) {
+      const auto overlaps = [&](auto* other) {
+        return other->kind == Event::Kind::periodic && other->begin < event.end &&
+               event.begin < other->end;
+      };
+      if (std::any_of(solving.begin(), solving.end(), overlaps)) {
+        add_warning(input, event.where,
+                    fmt::format("'{}' overlaps another event on the solver; flow3d takes each step "
+                                "once, where GEOS would take it twice",
+                                event.name));
+      }
+      solving.push_back(&event);
+    }
+    if (!solving.empty() && event.target.kind == Target::Kind::plot) {
+      add_warning(input, event.where,
+                  fmt::format("'{}' follows the solver's event, so as in GEOS its output stamped t "
+                              "holds the state at t + dt; list it first to avoid that",
+                              event.name));
+    }
+  }
+  if (solving.empty())
+    add_warning(input, schedule.where, "no event targets the solver, so nothing flows");
+}
+
+}  // namespace
+
+void read_events(const Element& root, const Definitions& defined, const Catalogue<Target>& targets,
+                 Case& input) {
+  Schedule& schedule = input.schedule;
+  add_events(members(root, "Events"), {root, defined, targets, input}, schedule.events);
+  if (schedule.events.empty()) {
+    throw bad_input(root.where, fmt::format("the deck has no events; add an <Events> block with a "
+                                            "<PeriodicEvent> whose target is {}",
+                                            targets.names.back()));
+  }
+
+  const Element& block = last_block(root, "Events", input);
+  schedule.where = block.where;
+  read(block, "minTime", schedule.start);
+  read(block, "maxTime", schedule.end);
+  read(block, "maxCycle", schedule.max_cycles, non_negative);
+  const auto halts = [](const Event& event) { return event.kind == Event::Kind::halt; };
+  if (!find(block, "maxTime") && !find(block, "maxCycle") &&
+      std::none_of(schedule.events.begin(), schedule.events.end(), halts)) {
+    throw bad_input(block.where,
+                    "the run would never end; give maxTime or maxCycle in this, the "
+                    "deck's last <Events> block");
+  }
+  if (schedule.end < schedule.start) {
+    throw bad_value(require(block, "maxTime"),
+                    fmt::format("it is before minTime, {}", schedule.start));
+  }
+  check_order(schedule, input);
+}
+
+}  // namespace flow3d::deck

@@ -1,0 +1,118 @@
+#include "flow/boundary.hpp"
+
+#include <numeric>
+
+#include "flow/sampling.hpp"
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+Openings to_openings(const std::vector<Opening>& all, const std::vector<int>& cell_of_each) {
+  std::vector<int> order(all.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](int a, int b) { return cell_of_each[a] < cell_of_each[b]; });
+  std::vector<int> cells;
+  std::vector<int> offsets{0};
+  for (const int k : order) {
+    if (cells.empty() || cells.back() != cell_of_each[k]) {
+      cells.push_back(cell_of_each[k]);
+      offsets.push_back(offsets.back());
+    }
+    ++offsets.back();
+  }
+  return {to_device("boundary::openings", all),    to_device("boundary::cells", cells),
+          to_device("boundary::offsets", offsets), to_device("boundary::by_cell", order),
+          Vector("boundary::outside", all.size()), Vector("boundary::productivity", all.size()),
+          Vector("boundary::influx", all.size()),  Array<Flux>("boundary::outflow", cells.size())};
+}
+
+}  // namespace
+
+Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                   const Layout& layout)
+    : drained(input.aquifers.size()), gravity_(input.gravity[2]) {
+  std::vector<Opening> all;
+  std::vector<int> cells;
+  const auto open = [&](const Selection& selection, double aquifer_density) {
+    std::vector<int> places;
+    for (const std::vector<int>& sides : selection.sets) {
+      for (const int side : sides) {
+        const Face face = mesh.face(side);
+        const int i = cells.emplace_back(cell_of(side));
+        places.push_back(static_cast<int>(all.size()));
+        all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
+                       aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i]});
+      }
+    }
+    return places;
+  };
+
+  for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
+    const std::vector<int> places = open(layout.face_pressures[e], 0);
+    pressures_.emplace_back(mesh.comm(), input.face_pressures[e], places, [&](std::size_t k) {
+      return arguments_at(all[places[k]].face.centre);
+    });
+  }
+  for (std::size_t a = 0; a < input.aquifers.size(); ++a) {
+    const std::size_t first = all.size();
+    std::vector<double> shares;
+    for (const int k : open(layout.aquifers[a], input.aquifers[a].density))
+      shares.push_back(length(all[k].face.area));
+    const double area = global_sum(mesh.comm(), std::accumulate(shares.begin(), shares.end(), 0.0));
+    for (double& share : shares) share /= area;
+    aquifers_.push_back({input.aquifers[a], first, to_device("boundary::shares", shares)});
+  }
+  openings_ = to_openings(all, cells);
+}
+
+// Carter and Tracy: with P and P' at (t + dt) / t_c, an aquifer gives
+//
+//     q = (beta (p_a - p - rho_a (G_a - G)) - W P') / (t_c P - t P').
+void Boundary::begin_step(double time, double dt) {
+  if (pressures_.empty() && aquifers_.empty()) return;
+  fill(openings_.outside, NAN);
+  for (Term& term : pressures_) term.apply(time + dt, {}, 0, openings_.outside);
+
+  for (std::size_t a = 0; a < aquifers_.size(); ++a) {
+    const auto& [aquifer, first, shares] = aquifers_[a];
+    if (!aquifer.faces.acts_in_step_to(time + dt)) continue;
+    const double tau = (time + dt) / aquifer.time_constant;
+    const double slope = slope_at(aquifer.influence, tau);
+    const double delay = aquifer.time_constant * value_at(aquifer.influence, tau) - time * slope;
+    if (!(delay > 0)) {
+      throw bad_input(
+          aquifer.faces.where,
+          fmt::format("at {:g} s, the influence function of '{}' has P - (t / t_c) P' <= 0; "
+                      "give one that is positive and concave",
+                      time + dt, aquifer.faces.name));
+    }
+    fill(openings_.outside.slice(first, shares.size()),
+         aquifer.pressure - aquifer.density * gravity_ * aquifer.elevation -
+             drained[a] * slope / aquifer.capacity);
+    axpby(aquifer.capacity / delay, shares, 0, openings_.productivity.slice(first, shares.size()));
+  }
+}
+
+void Boundary::assemble(const Model& model, const Step& step, const ConstVector& pressure,
+                        const LinearSystem& system) const {
+  if (openings_.cells.size() == 0) return;
+  compute_flows(model, openings_, pressure);
+  add_to_system(openings_, step, system);
+}
+
+void Boundary::accept(const Model& model, const Step& step, const ConstVector& pressure,
+                      const Vector& inflow) {
+  if (openings_.cells.size() > 0) {
+    compute_flows(model, openings_, pressure);
+    add_to_inflow(openings_, step, inflow);
+  }
+  for (std::size_t a = 0; a < aquifers_.size(); ++a) {
+    const Source& source = aquifers_[a];
+    drained[a] +=
+        step.dt * sum(model.comm(), openings_.influx.slice(source.first, source.shares.size()));
+  }
+}
+
+}  // namespace flow3d

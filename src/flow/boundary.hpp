@@ -1,0 +1,72 @@
+#pragma once
+
+// Flow through faces to a given pressure, or from an aquifer.
+
+#include "flow/assembly.hpp"
+#include "flow/layout.hpp"
+#include "flow/term.hpp"
+
+namespace flow3d {
+
+/// One side of a face, under one condition.
+struct Opening {
+  Face face;
+  double G;  ///< g . x at the face's centre.
+  double multiplier;
+  double aquifer_density;  ///< 0 for a given pressure.
+
+  // Of its cell.
+  Vec3 centre;
+  Vec3 k0;
+  double porosity;
+};
+
+struct Openings {
+  Array<Opening> all;
+  Array<int> cells, offsets, by_cell;  ///< CSR, from the cells that have any to their openings.
+
+  // For the present step.
+  Vector outside;       ///< Pa, or NaN while it is closed. For an aquifer, p - rho G.
+  Vector productivity;  ///< Of an aquifer's opening, in m^3/(s Pa).
+
+  // What compute_flows leaves.
+  Vector influx;        ///< m^3/s from an aquifer.
+  Array<Flux> outflow;  ///< For each of the cells.
+};
+
+void compute_flows(const Model& model, const Openings& openings, const ConstVector& pressure);
+
+/// These two leave out pinned cells, whose pressure holds whatever flows.
+void add_to_system(const Openings& openings, const Step& step, const LinearSystem& system);
+void add_to_inflow(const Openings& openings, const Step& step, const Vector& inflow);
+
+/// All is collective.
+class Boundary {
+ public:
+  Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout);
+
+  void begin_step(double time, double dt);
+  void assemble(const Model& model, const Step& step, const ConstVector& pressure,
+                const LinearSystem& system) const;
+
+  /// Adds the step's flow to the kg that entered each cell, and takes it from the aquifers.
+  void accept(const Model& model, const Step& step, const ConstVector& pressure,
+              const Vector& inflow);
+
+  /// W, the m^3 that each aquifer has given.
+  std::vector<double> drained;
+
+ private:
+  struct Source {
+    Aquifer aquifer;
+    std::size_t first;  ///< Of its openings.
+    Vector shares;      ///< Of its area.
+  };
+
+  double gravity_;  ///< Along z.
+  Openings openings_;
+  std::vector<Term> pressures_;
+  std::vector<Source> aquifers_;
+};
+
+}  // namespace flow3d

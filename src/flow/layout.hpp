@@ -1,0 +1,20 @@
+#pragma once
+
+#include "flow/completion.hpp"
+
+namespace flow3d {
+
+/// Where a case's conditions and wells meet the simulated cells, on the host. Each list follows the
+/// case's.
+struct Layout {
+  std::vector<Selection> pins, sources;             ///< Cells.
+  std::vector<GlobalIndex> source_shares;           ///< Cells that are not simulated count too.
+  std::vector<Selection> face_pressures, aquifers;  ///< Sides.
+  std::vector<Completion> completions;
+};
+
+/// Collective.
+Layout lay_out(const Mesh& mesh, const InitialFields& fields, const Case& input,
+               EmptySets empty_sets);
+
+}  // namespace flow3d

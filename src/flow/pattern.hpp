@@ -1,0 +1,27 @@
+#pragma once
+
+// The graph of the linear system. Its nodes are the cells, and one more for each well, which is
+// joined to the cells that it perforates. A rank numbers its cells, its wells, and then its ghosts.
+
+#include "flow/completion.hpp"
+#include "sparse/matrix.hpp"
+
+namespace flow3d {
+
+/// On a GPU, so many cells are assembled together.
+inline constexpr int cells_per_team = 64;
+
+struct Pattern {
+  Matrix matrix;  ///< With values of 0.
+  int cells = 0;
+  int cell_entries = 0;  ///< Those in their rows.
+  int most_entries_in_team = 0;
+  std::vector<int> ghost_columns;            ///< For each ghost of the mesh.
+  std::vector<GlobalIndex> well_rows;        ///< Each is on the rank of the first perforation.
+  std::vector<GlobalIndex> perforated_rows;  ///< For each completion.
+};
+
+/// Collective.
+Pattern make_pattern(const Mesh& mesh, const std::vector<Completion>& completions);
+
+}  // namespace flow3d

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/host_loops.hpp"
+#include "deck/specification.hpp"
+
+namespace flow3d {
+
+/// use(k, scale * function(arguments_of(k))) for k from 0 up to count, in any order.
+/// A value that is not finite is thrown as bad input.
+template <class ArgumentsOf, class Use>
+void sample(const Specification& entry, std::size_t count, const ArgumentsOf& arguments_of,
+            const Use& use) {
+  if (!entry.function) return for_each_on_host(count, [&](std::size_t k) { use(k, entry.scale); });
+  in_stretches(count, [&](std::size_t begin, std::size_t end) {
+    Evaluator function(*entry.function);
+    for (std::size_t k = begin; k < end; ++k) {
+      const Arguments at = arguments_of(k);
+      const double value = entry.scale * function(at);
+      if (!std::isfinite(value)) {
+        const std::string place = fmt::format(" and ({:g}, {:g}, {:g})", at[Variable::x],
+                                              at[Variable::y], at[Variable::z]);
+        throw bad_input(
+            entry.where,
+            fmt::format("'{}' has no finite value at {:g} s{}; check its function", entry.name,
+                        at[Variable::time], varies_in_space(*entry.function) ? place : ""));
+      }
+      use(k, value);
+    }
+  });
+}
+
+inline Arguments arguments_at(const Vec3& point, double time = 0) {
+  return {{point[0], point[1], point[2], time}};
+}
+
+}  // namespace flow3d

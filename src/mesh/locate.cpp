@@ -1,0 +1,100 @@
+#include "mesh/locate.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+
+#include "core/host_loops.hpp"
+
+namespace flow3d {
+namespace {
+
+/// Points, sorted into about as many vertical columns as there are points.
+class Columns {
+ public:
+  Columns(const Mesh& mesh, const std::vector<Vec3>& points)
+      : lower_(mesh.lower),
+        size_(mesh.upper - mesh.lower),
+        across_(1 + static_cast<int>(std::sqrt(points.size()))),
+        members_(across_ * across_) {
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      members_[index(points[k], 0) + across_ * index(points[k], 1)].push_back(static_cast<int>(k));
+    }
+  }
+
+  template <class Visit>
+  void for_each_near(const Box& box, const Visit& visit) const {
+    for (int y = index(box.min, 1); y <= index(box.max, 1); ++y) {
+      for (int x = index(box.min, 0); x <= index(box.max, 0); ++x) {
+        for (const int k : members_[x + across_ * y]) visit(k);
+      }
+    }
+  }
+
+ private:
+  int index(const Vec3& point, int axis) const {
+    return static_cast<int>(
+        std::clamp((point[axis] - lower_[axis]) / size_[axis] * across_, 0.0, across_ - 1.0));
+  }
+
+  Vec3 lower_, size_;
+  int across_;
+  std::vector<std::vector<int>> members_;
+};
+
+bool holds(const Mesh& mesh, int cell, const Vec3& point, double margin) {
+  for (int f = 0; f < faces_per_cell; ++f) {
+    const Face face = face_of(mesh.cell_nodes[cell], f, mesh.nodes.data());
+    const double beyond = dot(point - face.centre, outward(face, mesh.centre[cell]));
+    if (beyond > margin * length(face.area)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Box bounds_of(const Mesh& mesh, int cell) {
+  Box box{mesh.centre[cell], mesh.centre[cell]};
+  for (const int node : mesh.cell_nodes[cell].values) {
+    for (int axis = 0; axis < 3; ++axis) {
+      box.min[axis] = std::min(box.min[axis], mesh.nodes[node][axis]);
+      box.max[axis] = std::max(box.max[axis], mesh.nodes[node][axis]);
+    }
+  }
+  return box;
+}
+
+std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
+                          const std::vector<bool>& blocks) {
+  if (points.empty()) return {};
+  constexpr GlobalIndex none = std::numeric_limits<GlobalIndex>::max();
+  const double margin = 1e-12 * (length(mesh.lower) + length(mesh.upper));  // For rounding.
+  const Vec3 margins{margin, margin, margin};
+  const Columns columns(mesh, points);
+
+  std::vector<Place> places(points.size());
+  std::vector<GlobalIndex> least(points.size(), none);
+  std::mutex guard;
+  for_each_on_host(mesh.owned(), [&](std::size_t index) {
+    const int i = static_cast<int>(index);
+    if (!blocks[mesh.block[i]]) return;
+    const Box tight = bounds_of(mesh, i);
+    const Box box{tight.min - margins, tight.max + margins};
+    columns.for_each_near(box, [&](int k) {
+      if (!is_within(box, points[k]) || !holds(mesh, i, points[k], margin)) return;
+      const std::lock_guard lock(guard);
+      if (mesh.id[i] < least[k]) places[k].cell = i;
+      least[k] = std::min(least[k], mesh.id[i]);
+    });
+  });
+
+  MPI_Allreduce(MPI_IN_PLACE, least.data(), static_cast<int>(least.size()), MPI_INT64_T, MPI_MIN,
+                mesh.comm());
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    const bool own = places[k].cell >= 0 && mesh.id[places[k].cell] == least[k];
+    places[k] = {least[k] != none, own ? places[k].cell : -1};
+  }
+  return places;
+}
+
+}  // namespace flow3d

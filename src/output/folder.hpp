@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+namespace flow3d {
+
+/// For each series of records, the key of its last: a step or a time. A resumed run keeps the
+/// records up to that one, so its histories have neither a gap nor a repeat.
+using Bookmarks = std::map<std::string, double>;
+
+/// The output folder, as rank 0 knows it.
+struct Folder {
+  std::filesystem::path path;
+  Bookmarks bookmarks;
+  std::set<std::string> begun{};  ///< The series that this process has taken up.
+};
+
+/// A CSV file whose first column is the key.
+struct CsvSeries {
+  std::string name;  ///< Within the folder.
+  const char* header;
+};
+
+/// Leaves the file with its header, and the rows up to its bookmark. Only the first call counts.
+void take_up(Folder& folder, const CsvSeries& series);
+
+/// `rest` is the columns after the key.
+void add_row(Folder& folder, const CsvSeries& series, double key, const std::string& rest);
+
+}  // namespace flow3d

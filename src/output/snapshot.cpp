@@ -1,0 +1,134 @@
+#include "output/snapshot.hpp"
+
+#include <numeric>
+
+#include "core/text.hpp"
+#include "flow/sampling.hpp"
+
+namespace flow3d {
+namespace {
+
+/// Makes an array of each field that is wanted.
+struct Gatherer {
+  const std::vector<int>& objects;
+  const std::vector<std::string>& wanted;
+  std::vector<DataArray> arrays{};
+
+  template <class ValueOf>
+  void scalar(const std::string& name, const ValueOf& value_of) {
+    if (!contains(wanted, name)) return;
+    std::vector<decltype(value_of(0))> values(objects.size());
+    std::transform(objects.begin(), objects.end(), values.begin(), value_of);
+    arrays.push_back({name, 1, std::move(values)});
+  }
+
+  template <class ValueOf>
+  void vector(const std::string& name, const ValueOf& value_of) {
+    if (!contains(wanted, name)) return;
+    std::vector<double> values;
+    values.reserve(3 * objects.size());
+    for (const int i : objects) {
+      const Vec3 value = value_of(i);
+      values.insert(values.end(), value.values, value.values + 3);
+    }
+    arrays.push_back({name, 3, std::move(values)});
+  }
+};
+
+/// No ghost is written.
+std::int64_t ghost_rank(int /*element*/) { return -1; }
+
+/// By side, as given in the last step. Of several entries, the last counts.
+std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
+  std::map<int, double> given;
+  const double time = snapshot.state.time;
+  for (std::size_t e = 0; e < snapshot.input.face_pressures.size(); ++e) {
+    const Specification& entry = snapshot.input.face_pressures[e];
+    if (!entry.acts_in_step_to(time)) continue;
+    for (const std::vector<int>& sides : snapshot.layout.face_pressures[e].sets) {
+      std::vector<double> values(sides.size());
+      sample(
+          entry, sides.size(),
+          [&](std::size_t k) { return arguments_at(snapshot.mesh.face(sides[k]).centre, time); },
+          [&](std::size_t k, double value) { values[k] = value; });
+      for (std::size_t k = 0; k < sides.size(); ++k) given[sides[k]] = values[k];
+    }
+  }
+  return given;
+}
+
+}  // namespace
+
+std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& region,
+                                   const std::vector<int>& cells,
+                                   const std::vector<std::string>& wanted) {
+  const Mesh& mesh = snapshot.mesh;
+  Gatherer add{cells, wanted};
+  add.vector("elementCenter", [&](int i) { return mesh.centre[i]; });
+  add.scalar("elementVolume", [&](int i) { return mesh.volume[i]; });
+  add.scalar("ghostRank", ghost_rank);
+  add.scalar("localToGlobalMap", [&](int i) { return mesh.id[i]; });
+  if (!region.simulated) return std::move(add.arrays);
+
+  const InitialFields& initial = snapshot.initial;
+  const Material& material = region.material;
+  const std::vector<double>& p = snapshot.pressure;
+  const auto rho = [&](int i) { return density(material.fluid, p[i]).value; };
+  const auto mu = [&](int i) { return viscosity(material.fluid, p[i]).value; };
+  const auto phi = [&](int i) {
+    return pore_space(material.pores, initial.porosity[i], p[i]).value;
+  };
+  add.scalar("pressure", [&](int i) { return p[i]; });
+  add.scalar("initialPressure", [&](int i) { return initial.pressure[i]; });
+  add.scalar("deltaPressure", [&](int i) { return p[i] - initial.pressure[i]; });
+  add.scalar("mass", [&](int i) { return mesh.volume[i] * phi(i) * rho(i); });
+  add.scalar("mobility", [&](int i) { return rho(i) / mu(i); });
+  add.scalar("temperature", [&](int i) { return initial.temperature[i]; });
+  add.scalar("netToGross", [&](int i) { return initial.net_to_gross[i]; });
+  add.scalar("gravityCoefficient",
+             [&](int i) { return dot(snapshot.input.gravity, mesh.centre[i]); });
+  add.scalar(region.fluid_name + "_density", rho);
+  add.scalar(region.fluid_name + "_viscosity", mu);
+  add.scalar(region.porosity_name + "_porosity", phi);
+  add.scalar(region.porosity_name + "_referencePorosity",
+             [&](int i) { return initial.porosity[i]; });
+  add.vector(region.permeability_name + "_permeability",
+             [&](int i) { return permeability_of(material, initial, i, p[i]); });
+  return std::move(add.arrays);
+}
+
+std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<int>& sides,
+                                   const std::vector<std::string>& wanted) {
+  const Mesh& mesh = snapshot.mesh;
+  std::map<int, double> given = given_face_pressures(snapshot);
+  Gatherer add{sides, wanted};
+  add.vector("faceCenter", [&](int side) { return mesh.face(side).centre; });
+  add.scalar("faceArea", [&](int side) { return length(mesh.face(side).area); });
+  add.scalar("facePressure", [&](int side) { return given[side]; });
+  add.scalar("permeabilityTransMultiplier",
+             [&](int side) { return snapshot.initial.multiplier[side]; });
+  return std::move(add.arrays);
+}
+
+std::vector<DataArray> well_fields(const Snapshot& snapshot, int well,
+                                   const std::vector<std::string>& wanted) {
+  const Well& bore = snapshot.input.wells[well];
+  const WellState& state = snapshot.state.wells[well];
+  std::vector<int> elements(bore.elements());
+  std::iota(elements.begin(), elements.end(), 0);
+
+  Gatherer add{elements, wanted};
+  add.vector("elementCenter", [&](int e) { return bore.centre(e); });
+  add.scalar("elementVolume", [&](int e) { return bore.volume(e); });
+  add.scalar("ghostRank", ghost_rank);
+  add.scalar("pressure", [&](int e) { return state.p[e]; });
+  add.scalar("connectionRate", [&](int e) { return state.q[e]; });
+  add.scalar("wellTemperature", [&](int /*element*/) { return snapshot.input.temperature; });
+  add.scalar(bore.fluid_name + "_density",
+             [&](int e) { return density(bore.fluid, state.p[e]).value; });
+  add.scalar(bore.fluid_name + "_viscosity",
+             [&](int e) { return viscosity(bore.fluid, state.p[e]).value; });
+  return std::move(add.arrays);
+}
+
+}  // namespace flow3d

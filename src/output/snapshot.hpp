@@ -1,0 +1,31 @@
+#pragma once
+
+#include "flow/reservoir.hpp"
+#include "output/vtu.hpp"
+
+namespace flow3d {
+
+/// A moment of a run, on the host.
+struct Snapshot {
+  const Case& input;
+  const Mesh& mesh;
+  const InitialFields& initial;
+  const Layout& layout;
+  const ReservoirState& state;
+  std::vector<double> pressure;
+};
+
+// Those of the wanted fields that the objects have, under GEOS's names.
+
+/// For some of the region's cells.
+std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& region,
+                                   const std::vector<int>& cells,
+                                   const std::vector<std::string>& wanted);
+
+std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<int>& sides,
+                                   const std::vector<std::string>& wanted);
+
+std::vector<DataArray> well_fields(const Snapshot& snapshot, int well,
+                                   const std::vector<std::string>& wanted);
+
+}  // namespace flow3d

@@ -1,0 +1,130 @@
+#include "output/time_history.hpp"
+
+#include <numeric>
+
+#include "core/config.hpp"
+#include "output/hdf5_file.hpp"
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+using Objects = Collection::Objects;
+
+/// Of the two sides of an inner face, one is left out.
+std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, bool sides) {
+  struct Place {
+    GlobalIndex id;
+    Vec3 centre;
+  };
+  std::vector<Place> own;
+  own.reserve(members.size());
+  for (const int i : members) {
+    own.push_back(sides ? Place{mesh.id[cell_of(i)] * faces_per_cell + i % faces_per_cell,
+                                mesh.face(i).centre}
+                        : Place{mesh.id[i], mesh.centre[i]});
+  }
+  const std::vector<Place> all = gather(mesh.comm(), own).items;
+  std::vector<int> order(all.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](int a, int b) { return all[a].id < all[b].id; });
+  if (!sides) return order;
+
+  std::set<std::array<double, 3>> seen;
+  std::vector<int> faces;
+  for (const int k : order) {
+    if (seen.insert({all[k].centre[0], all[k].centre[1], all[k].centre[2]}).second)
+      faces.push_back(k);
+  }
+  return faces;
+}
+
+void gather_in_order(MPI_Comm comm, const std::vector<int>& order, DataArray& array) {
+  const auto reorder = [&](auto& values) {
+    const auto all = gather(comm, values).items;
+    values.clear();
+    for (const std::ptrdiff_t k : order) {
+      values.insert(values.end(), all.begin() + k * array.components,
+                    all.begin() + (k + 1) * array.components);
+    }
+  };
+  std::visit(reorder, array.values);
+}
+
+}  // namespace
+
+TimeHistory::TimeHistory(const Mesh& mesh, const Case& input, Collection collection,
+                         EmptySets empty_sets)
+    : collection_(std::move(collection)) {
+  if (collection_.objects == Objects::well) {
+    sets_.emplace_back();
+    return;
+  }
+  const bool faces = collection_.objects == Objects::faces;
+  Specification selection = collection_.selection;
+  if (selection.sets.empty()) selection.sets = {{"all", Everywhere{}}};
+  // Only those sides know their face's pressure.
+  if (collection_.field == "facePressure") selection = where_simulated(input, selection);
+  const Selection chosen = (faces ? select_sides : select_cells)(mesh, selection, empty_sets);
+  for (std::size_t s = 0; s < chosen.sets.size(); ++s) {
+    sets_.push_back({collection_.selection.sets.empty() ? "" : " " + selection.sets[s].name,
+                     chosen.sets[s], order_by_id(mesh, chosen.sets[s], faces)});
+  }
+}
+
+std::vector<DataArray> TimeHistory::gather_fields(const Snapshot& snapshot, const Set& set) const {
+  const std::string& field = collection_.field;
+  std::vector<std::string> wanted{field};
+  if (collection_.with_centres) wanted.insert(wanted.end(), {"elementCenter", "faceCenter"});
+
+  std::vector<DataArray> arrays;
+  collectively(snapshot.mesh.comm(), [&] {
+    switch (collection_.objects) {
+      case Objects::well: arrays = well_fields(snapshot, collection_.owner, wanted); break;
+      case Objects::faces: arrays = face_fields(snapshot, set.members, wanted); break;
+      case Objects::cells:
+        arrays =
+            cell_fields(snapshot, snapshot.input.regions[collection_.owner], set.members, wanted);
+    }
+  });
+  for (DataArray& array : arrays) {
+    if (collection_.objects != Objects::well)
+      gather_in_order(snapshot.mesh.comm(), set.order, array);
+    array.name = (array.name == field ? field : field + " " + array.name) + set.suffix;
+  }
+  return arrays;
+}
+
+void TimeHistory::record(Folder& folder, const Snapshot& snapshot, double time) {
+  if (collection_.files.empty()) return;
+  std::vector<DataArray> arrays;
+  for (const Set& set : sets_) {
+    for (DataArray& array : gather_fields(snapshot, set)) arrays.push_back(std::move(array));
+  }
+  arrays.push_back({collection_.field + " Time", 1, std::vector<double>{time}});
+  on_first_rank(snapshot.mesh.comm(), [&] {
+    for (const std::string& file : collection_.files) write(folder, file + ".hdf5", arrays, time);
+  });
+}
+
+void TimeHistory::write(Folder& folder, const std::string& name,
+                        const std::vector<DataArray>& arrays, double time) {
+  if constexpr (config::has_hdf5) {
+    // Another run's file is replaced.
+    std::error_code ignored;
+    if (folder.bookmarks.count(name) == 0) std::filesystem::remove(folder.path / name, ignored);
+    const Hdf5File file(folder.path / name);
+    const std::string series = name + ": " + collection_.field;
+    if (records_.count(name) == 0 && folder.bookmarks.count(series) > 0) {
+      const std::vector<double> times = file.read(arrays.back().name);
+      records_[name] =
+          std::upper_bound(times.begin(), times.end(), folder.bookmarks[series]) - times.begin();
+    }
+    for (const DataArray& array : arrays) file.write(array, records_[name]);
+    file.finish();
+    ++records_[name];
+    folder.bookmarks[name] = folder.bookmarks[series] = time;
+  }
+}
+
+}  // namespace flow3d

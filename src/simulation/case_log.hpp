@@ -1,0 +1,27 @@
+#pragma once
+
+// What flow3d has understood of a deck, in words and with units. All is collective.
+
+#include "flow/layout.hpp"
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+
+GlobalIndex count_simulated_cells(const Mesh& mesh, const Case& input);
+
+/// Over the simulated cells.
+Extremes range_of(const Mesh& mesh, const Case& input, const std::function<double(int)>& value_of);
+
+/// Logs the fields' ranges, and warns of values in the wrong units.
+void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields);
+
+/// A line for each condition and each well.
+void log_conditions(const Mesh& mesh, const Case& input, const Layout& layout);
+
+/// The sizes of the regions and of the sets.
+void log_sets(const Mesh& mesh, const Case& input);
+
+/// Such as "1 to 2".
+std::string span(Extremes range);
+
+}  // namespace flow3d

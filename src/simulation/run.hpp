@@ -1,0 +1,48 @@
+#pragma once
+
+#include "output/time_history.hpp"
+#include "simulation/restart.hpp"
+#include "simulation/run_log.hpp"
+#include "simulation/triggers.hpp"
+
+namespace flow3d {
+
+/// A case on its mesh, on the host: all that can be known and checked without a step.
+struct Scene {
+  Scene(const Case& deck, Mesh own_mesh, EmptySets empty_sets);
+
+  const Case& input;
+  Mesh mesh;
+  InitialFields fields;
+  Layout layout;
+  Triggers triggers;
+  std::vector<TimeHistory> histories;
+};
+
+/// Takes a scene through its events. All is collective.
+class Run {
+ public:
+  /// The scene and the report must outlive it. It keeps the report up to date.
+  Run(Scene& scene, const SolverSettings& settings, const std::filesystem::path& folder,
+      Report& report);
+
+  void resume(const Checkpoint& checkpoint);
+  void finish();
+
+  ConstVector pressure() const { return reservoir_.pressure(); }
+
+ private:
+  void solve();
+  void write(const Target& target);
+  void update_report();
+
+  Scene& scene_;
+  Report& report_;
+  Folder folder_;
+  Reservoir reservoir_;
+  Stepper stepper_;
+  EventClock clock_;
+  ProgressLog progress_;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,67 @@
+#pragma once
+
+// Between the device and a calculation on the host that touches only a few rows.
+
+#include <map>
+
+#include "sparse/matrix.hpp"
+
+namespace flow3d {
+
+/// Reads some elements of a distributed vector, for all ranks.
+class Probe {
+ public:
+  Probe(const Distribution& distribution, const std::vector<GlobalIndex>& rows);
+
+  /// Every rank gets the same bits. Collective.
+  std::vector<double> read(const ConstVector& x) const;
+
+ private:
+  MPI_Comm comm_;
+  std::size_t count_;
+  std::vector<std::size_t> own_;
+  Array<int> own_rows_;
+  Vector buffer_;
+};
+
+/// Sums for some elements of an array.
+class Patch {
+ public:
+  /// The slot for that element. All slots are made before the first `apply`.
+  int slot(int element);
+
+  /// A slot of -1 takes nothing.
+  void add(int slot, double value) {
+    if (slot >= 0) sums_[slot] += value;
+  }
+
+  /// Adds the sums to the array, if there is one, and clears them.
+  void apply(const Vector& target);
+
+ private:
+  std::map<int, int> slots_;
+  std::vector<int> elements_;
+  std::vector<double> sums_;
+  Array<int> device_elements_;
+  Vector buffer_;
+};
+
+/// Finds entries of a matrix among its values.
+class EntryFinder {
+ public:
+  explicit EntryFinder(Matrix A) : A_(std::move(A)) {}
+
+  /// The row must be this rank's, and have that column.
+  int find(GlobalIndex row, GlobalIndex column);
+
+ private:
+  struct Row {
+    int first = 0;
+    std::vector<int> columns;
+  };
+
+  Matrix A_;
+  std::map<GlobalIndex, Row> rows_;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,128 @@
+// Keeps docs/reference.md in step with the reader.
+
+#include <set>
+
+#include "core/text.hpp"
+#include "deck/decks.hpp"
+#include "deck/geos_names.hpp"
+#include "deck/preprocess.hpp"
+#include "deck/readers.hpp"
+
+namespace flow3d::test {
+namespace {
+
+using deck::Element;
+
+/// For each attribute, its default: "required", a value, or a remark in italics.
+using Entries = std::map<std::string, std::string>;
+
+/// A heading lists tags, and a row attributes and then their default, each in backticks. The
+/// attributes that change no answer follow "No effect:".
+std::map<std::string, Entries> read_manual() {
+  const auto quoted = [](const std::string& text) {
+    const std::vector<std::string> pieces = split(" " + text, "`");
+    std::vector<std::string> names;
+    for (std::size_t k = 1; k < pieces.size(); k += 2) names.push_back(pieces[k]);
+    return names;
+  };
+  std::map<std::string, Entries> manual;
+  std::vector<std::string> tags;
+  const auto add = [&](const std::string& names, const std::string& usual) {
+    for (const std::string& tag : tags) {
+      for (const std::string& name : quoted(names)) manual[tag][name] = usual;
+    }
+  };
+  bool inert = false;
+  std::istringstream page(text_of(setting("FLOW3D_DOCS") + "/reference.md"));
+  for (std::string line; std::getline(page, line);) {
+    inert = starts_with(line, "No effect:") || (inert && !line.empty());
+    if (starts_with(line, "#")) tags = quoted(line);
+    for (const std::string& tag : tags) manual[tag];
+    if (inert) add(line, "*inert*");
+    if (!starts_with(line, "| `")) continue;
+    const std::vector<std::string> cells = split(line, "|");
+    add(cells.at(0), std::string(trim(split(trim(cells.at(1)), "`").at(0))));
+  }
+  return manual;
+}
+
+TEST(Manual, ListsExactlyTheElementsAndAttributesThatAreRead) {
+  std::map<std::string, std::set<std::string>> listed;
+  for (const auto& [tag, entries] : read_manual()) {
+    for (const std::string& name : keys_of(entries)) listed[tag].insert(name);
+  }
+  for (const deck::GeosElement& element : deck::geos_elements) {
+    const std::vector<std::string> names =
+        split(std::string(element.attributes) + " " + std::string(element.inert_attributes));
+    EXPECT_THAT(listed[std::string(element.tag)], testing::UnorderedElementsAreArray(names))
+        << element.tag;
+  }
+  EXPECT_THAT(keys_of(read_manual()), testing::SizeIs(deck::geos_elements.size()));
+}
+
+/// Takes each attribute out of the deck in turn, and holds what the reader does against the manual.
+class Omissions {
+ public:
+  void try_deck(const std::string& text) {
+    const Scratch scratch;
+    root_ = deck::read_elements({scratch.write("deck.xml", text)});
+    deck::preprocess(root_, {});
+    deck::read_case(root_);
+    try_element(root_);
+  }
+
+  std::map<std::string, Entries> manual = read_manual();
+  std::set<std::pair<std::string, std::string>> confirmed;
+
+ private:
+  void try_element(Element& element) {
+    if (element.tag == "Parameters") return;
+    for (std::size_t k = 0; k < element.attributes.size(); ++k) {
+      const std::vector<deck::Attribute> all = element.attributes;
+      element.attributes.erase(element.attributes.begin() + static_cast<std::ptrdiff_t>(k));
+      try {
+        deck::read_case(root_);
+        EXPECT_NE(manual[element.tag][all[k].name], "required")
+            << element.tag << " " << all[k].name;
+      } catch (const Error& error) {
+        const bool missed = std::string(error.what()).find("needs the attribute '" + all[k].name) !=
+                            std::string::npos;
+        if (missed) compare(element.tag, all[k].name, "required");
+      }
+      element.attributes = all;
+    }
+    for (const auto& [name, value] : element.defaults) {
+      if (!value.empty()) compare(element.tag, name, value);
+    }
+    for (Element& child : element.children) try_element(child);
+  }
+
+  void compare(const std::string& tag, const std::string& name, const std::string& value) {
+    if (manual[tag].count(name) == 0 || starts_with(manual[tag][name], "*")) return;
+    const std::string& stated = manual[tag][name];
+    confirmed.emplace(tag, name);
+    EXPECT_TRUE(stated == value || (parse_real(value) && parse_real(stated) == parse_real(value)))
+        << tag << " " << name << ": the manual says " << stated << ", and the reader " << value;
+  }
+
+  Element root_;
+};
+
+TEST(Manual, GivesTheReadersDefaults) {
+  Omissions omissions;
+  omissions.try_deck(
+      replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
+  omissions.try_deck(own_deck("wells.xml"));
+  omissions.try_deck(own_deck("fault.xml"));
+
+  for (const auto& [tag, entries] : omissions.manual) {
+    for (const auto& [name, usual] : entries) {
+      if (starts_with(usual, "*")) continue;
+      EXPECT_EQ(omissions.confirmed.count({tag, name}), 1)
+          << "no deck confirms " << tag << " " << name;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace flow3d::test
