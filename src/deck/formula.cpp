@@ -21,6 +21,9 @@ const std::map<std::string, Unary> unary_functions = {
     {"ceil", std::ceil},
     {"floor", std::floor},
     {"frac", [](double x) { return x - std::floor(x); }},
+    {"isfinite", [](double x) { return std::isfinite(x) ? 1.0 : 0.0; }},
+    {"isinf", [](double x) { return std::isinf(x) ? 1.0 : 0.0; }},
+    {"isnan", [](double x) { return std::isnan(x) ? 1.0 : 0.0; }},
     {"log", std::log},
     {"recip", [](double x) { return 1 / x; }},
     {"round", [](double x) { return std::floor(x + 0.5); }},
@@ -47,6 +50,8 @@ CompiledFormula::CompiledFormula(const Formula& formula)
   if (formula.expression.find("**") != std::string::npos) {
     throw bad_input("a power is written pow(x, 3), not x**3");
   }
+  if (contains(formula.expression, ';'))
+    throw bad_input("flow3d takes one expression, without statements or var");
   if (has_lone_equals(formula.expression)) throw bad_input("a comparison is written ==, not =");
   try {
     for (const auto& [name, function] : unary_functions) parser_->DefineFun(name, function);

@@ -1,8 +1,30 @@
 #include "flow/layout.hpp"
 
+#include "flow/sampling.hpp"
+#include "flow/wellbore.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
+namespace {
+
+/// Evaluates the functions that do not change.
+template <class ArgumentsOf>
+void rehearse(const std::vector<Specification>& entries, const std::vector<Selection>& selections,
+              const ArgumentsOf& arguments_of) {
+  for (std::size_t e = 0; e < entries.size(); ++e) {
+    const Function* function = entries[e].function.get();
+    if (!function || depends_on(*function, Variable::time) ||
+        depends_on(*function, Variable::pressure))
+      continue;
+    for (const std::vector<int>& set : selections[e].sets) {
+      sample(
+          entries[e], set.size(), [&](std::size_t k) { return arguments_of(set[k]); },
+          [](std::size_t /*k*/, double /*value*/) {});
+    }
+  }
+}
+
+}  // namespace
 
 Layout lay_out(const Mesh& mesh, const InitialFields& fields, const Case& input,
                EmptySets empty_sets) {
@@ -32,6 +54,30 @@ Layout lay_out(const Mesh& mesh, const InitialFields& fields, const Case& input,
   }
   layout.completions = complete_wells(mesh, fields, input);
   return layout;
+}
+
+void rehearse_start(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                    const Layout& layout) {
+  collectively(mesh.comm(), [&] {
+    const auto in_cell = [&](int i) { return arguments_of(mesh, fields, i); };
+    rehearse(input.pins, layout.pins, in_cell);
+    rehearse(input.sources, layout.sources, in_cell);
+    rehearse(input.face_pressures, layout.face_pressures,
+             [&](int side) { return arguments_at(mesh.face(side).centre); });
+  });
+
+  const Distribution& cells = mesh.halo->distribution();
+  std::vector<std::vector<Contact>> contacts(input.wells.size());
+  for (const Completion& at : layout.completions) {
+    const double p =
+        global_sum(mesh.comm(), cells.owns(at.row) ? fields.pressure[at.row - cells.first()] : 0);
+    contacts[at.well].push_back(contact_at(at.index, input.regions[at.region].material.fluid, p));
+  }
+  for (std::size_t w = 0; w < contacts.size(); ++w) {
+    const WellControls& controls = input.wells[w].controls;
+    first_guess(input.wells[w], input.gravity, controls.first_control,
+                targets_at(controls, std::max(input.schedule.start, 0.0)), contacts[w]);
+  }
 }
 
 }  // namespace flow3d

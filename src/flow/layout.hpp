@@ -17,4 +17,8 @@ struct Layout {
 Layout lay_out(const Mesh& mesh, const InitialFields& fields, const Case& input,
                EmptySets empty_sets);
 
+/// Throws what setting up the conditions and the wells would, but needs no device. Collective.
+void rehearse_start(const Mesh& mesh, const InitialFields& fields, const Case& input,
+                    const Layout& layout);
+
 }  // namespace flow3d

@@ -70,8 +70,14 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
       return {k + 1, norm, "a pressure became negative, and allowNegativePressure is 0"};
     }
   }
-  return {parameters_.max_iterations, norm,
-          "newtonMaxIter was reached" + (linear.converged() ? "" : ", and " + in_words(linear))};
+  std::string failure = "newtonMaxIter was reached";
+  if (!linear.converged()) failure += ", and " + in_words(linear);
+  if (const Well* well = surroundings_.wells.wavering()) {
+    failure += fmt::format(
+        ", while '{}' kept switching its control; lineSearchAction=\"None\" may settle it",
+        well->name);
+  }
+  return {parameters_.max_iterations, norm, failure};
 }
 
 double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
@@ -138,7 +144,8 @@ void Newton::move(double fraction, const Vector& pressure) const {
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {
   if (!parameters_.allow_negative_well_pressure && surroundings_.wells.has_negative_pressure())
     return true;
-  return !parameters_.allow_negative_pressure && extremes(model_.comm(), pressure).min < 0;
+  return !parameters_.allow_negative_pressure &&
+         extremes(model_.comm(), pressure.slice(0, model_.cells())).min < 0;
 }
 
 }  // namespace flow3d

@@ -35,11 +35,20 @@ void raise_norm(double residual, double scale, double& norm) {
   norm = std::isnan(scaled) ? HUGE_VAL : std::max(norm, scaled);
 }
 
+/// A difference of pressures near p. In a very short step, the fluid that its rounding error stands
+/// for would be a large rate.
+double beyond_rounding(double difference, double p) {
+  return std::abs(difference) <= 16 * std::numeric_limits<double>::epsilon() * std::abs(p)
+             ? 0
+             : difference;
+}
+
 void reduce_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
                     const WellState& state, ReducedWell& reduced) {
   if (state.control == Control::bhp) {
     const Dual bhp = bhp_from(well, gravity, state.p[0]);
-    reduced.shift[0] = (targets.bhp - bhp.value) / bhp.slope;
+    reduced.shift[0] =
+        beyond_rounding(targets.bhp - bhp.value, std::max(state.p[0], bhp.value)) / bhp.slope;
     return raise_norm(bhp.value - targets.bhp, targets.bhp, reduced.norm);
   }
   const Dual rho = metered_density(well, state.p[0]);
@@ -56,7 +65,8 @@ void reduce_weights(const Well& well, const Vec3& gravity, const WellTargets& ta
     const Dual above = density(well.fluid, state.p[e - 1]);
     const Dual below = density(well.fluid, state.p[e]);
     const double half = 0.5 * (potential(well, gravity, e - 1) - potential(well, gravity, e));
-    const double R = state.p[e - 1] - state.p[e] - (above.value + below.value) * half;
+    const double R = beyond_rounding(
+        state.p[e - 1] - state.p[e] - (above.value + below.value) * half, state.p[e]);
     const double by_above = 1 - above.slope * half;
     const double by_below = 1 + below.slope * half;
     reduced.gain[e] = by_above * reduced.gain[e - 1] / by_below;

@@ -39,6 +39,11 @@ struct Contact {
   Dual mobility;
 };
 
+inline Contact contact_at(double index, const Fluid& fluid, double p) {
+  const Side cell = side_of(fluid, p, 0);
+  return {index, p, cell.density.value, cell.mobility};
+}
+
 double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellState& state);
 
 /// m^3/s, at the conditions in which its target is given.

@@ -1,5 +1,7 @@
 #include "flow/wells.hpp"
 
+#include <utility>
+
 namespace flow3d {
 namespace {
 
@@ -57,8 +59,7 @@ void Wells::find_slots(const Pattern& pattern) {
 std::vector<Contact> Wells::contacts_of(std::size_t well, const std::vector<double>& p) const {
   std::vector<Contact> contacts;
   for (std::size_t k = first_[well]; k < first_[well + 1]; ++k) {
-    const Side cell = side_of(fluids_[completions_[k].region], p[k], 0);
-    contacts.push_back({completions_[k].index, p[k], cell.density.value, cell.mobility});
+    contacts.push_back(contact_at(completions_[k].index, fluids_[completions_[k].region], p[k]));
   }
   return contacts;
 }
@@ -83,7 +84,8 @@ void Wells::guess(double time, const ConstVector& pressure) {
 
 // As in GEOS, a cut does not restore the control.
 void Wells::begin_step(double time, double dt, const ConstVector& pressure) {
-  if (time <= 0) guess(0, pressure);
+  if (time <= 0 && time != std::exchange(last_start_, time)) guess(0, pressure);
+  switches_.assign(wells_.size(), 0);
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     targets_[w] = targets_at(wells_[w].controls, time + dt);
     trial_[w] = {accepted_[w].p, accepted_[w].q, trial_[w].control, targets_[w].shut};
@@ -128,7 +130,9 @@ double Wells::assemble(const Step& step, const ConstVector& pressure, const Line
   double norm = 0;
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     WellState& state = trial_[w];
-    if (!state.shut) state.control = control_in_force(wells_[w], gravity_, state, targets_[w]);
+    const Control control =
+        state.shut ? state.control : control_in_force(wells_[w], gravity_, state, targets_[w]);
+    switches_[w] += std::exchange(state.control, control) != control ? 1 : 0;
     reduced_[w] =
         reduce(wells_[w], gravity_, targets_[w], step.dt, accepted_[w], state, contacts_of(w, p));
     add_terms(w, step.dt, known);
@@ -163,6 +167,11 @@ bool Wells::has_negative_pressure() const {
   return std::any_of(trial_.begin(), trial_.end(), [](const WellState& state) {
     return *std::min_element(state.p.begin(), state.p.end()) < 0;
   });
+}
+
+const Well* Wells::wavering() const {
+  const auto most = std::max_element(switches_.begin(), switches_.end());
+  return most != switches_.end() && *most > 2 ? &wells_[most - switches_.begin()] : nullptr;
 }
 
 void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& inflow) {

@@ -26,6 +26,9 @@ class Wells {
   void move(double fraction);
   bool has_negative_pressure() const;
 
+  /// A well that has changed its control again and again in this attempt, or null.
+  const Well* wavering() const;
+
   /// Adds the step's flow to the kg that entered each cell.
   void accept(const Step& step, const ConstVector& pressure, const Vector& inflow);
 
@@ -58,7 +61,9 @@ class Wells {
   std::vector<Slots> slots_;
   Patch jacobian_, symmetric_, rhs_, by_cell_;
 
+  double last_start_ = NAN;  ///< Of an attempt.
   std::vector<WellTargets> targets_;
+  std::vector<int> switches_;
   std::vector<WellState> accepted_, trial_, updates_;
   std::vector<ReducedWell> reduced_;
 };

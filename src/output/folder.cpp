@@ -24,11 +24,13 @@ void take_up(Folder& folder, const CsvSeries& series) {
   file.finish();
 }
 
-void add_row(Folder& folder, const CsvSeries& series, double key, const std::string& rest) {
+void add_rows(Folder& folder, const CsvSeries& series, double key,
+              const std::vector<std::string>& rows) {
   take_up(folder, series);
   const std::filesystem::path path = folder.path / series.name;
   std::ofstream file(path, std::ios::app);
-  if (!(file << fmt::format("{},{}\n", key, rest) << std::flush)) throw cannot_write(path);
+  for (const std::string& row : rows) file << fmt::format("{},{}\n", key, row);
+  if (!file.flush()) throw cannot_write(path);
   folder.bookmarks[series.name] = key;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace flow3d {
 
@@ -27,7 +28,12 @@ struct CsvSeries {
 /// Leaves the file with its header, and the rows up to its bookmark. Only the first call counts.
 void take_up(Folder& folder, const CsvSeries& series);
 
-/// `rest` is the columns after the key.
-void add_row(Folder& folder, const CsvSeries& series, double key, const std::string& rest);
+/// Each row is given by its columns after the key.
+void add_rows(Folder& folder, const CsvSeries& series, double key,
+              const std::vector<std::string>& rows);
+
+inline void add_row(Folder& folder, const CsvSeries& series, double key, const std::string& row) {
+  add_rows(folder, series, key, {row});
+}
 
 }  // namespace flow3d

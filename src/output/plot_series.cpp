@@ -73,14 +73,17 @@ void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pi
 }
 
 /// Leaves the times up to the bookmark.
-void take_up_times(const Folder& folder, const std::string& name) {
+void take_up_times(Folder& folder, const std::string& name) {
   WholeFile file(folder.path / name);
   file.stream() << "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-  if (const auto last = folder.bookmarks.find(name); last != folder.bookmarks.end()) {
+  if (const auto last = folder.bookmarks.extract(name)) {
     pugi::xml_document earlier;
     earlier.load_file((folder.path / name).c_str());
     for (const pugi::xml_node entry : earlier.first_child().child("Collection")) {
-      if (entry.attribute("timestep").as_double() <= last->second) entry.print(file.stream());
+      const double time = entry.attribute("timestep").as_double();
+      if (time > last.mapped()) break;
+      entry.print(file.stream());
+      folder.bookmarks[name] = time;
     }
   }
   file.stream() << closing_tags;

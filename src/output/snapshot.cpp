@@ -100,7 +100,8 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
 std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<int>& sides,
                                    const std::vector<std::string>& wanted) {
   const Mesh& mesh = snapshot.mesh;
-  std::map<int, double> given = given_face_pressures(snapshot);
+  std::map<int, double> given;
+  if (contains(wanted, "facePressure")) given = given_face_pressures(snapshot);
   Gatherer add{sides, wanted};
   add.vector("faceCenter", [&](int side) { return mesh.face(side).centre; });
   add.scalar("faceArea", [&](int side) { return length(mesh.face(side).area); });

@@ -30,9 +30,7 @@ WellRates rates_of(const Well& well, const Vec3& gravity, const WellState& state
 }
 
 /// Named for its controls as in GEOS, and for the well too if others share those.
-CsvSeries rates_file(const Case& input, const Well& well) {
-  const auto shares = [&](const Well& other) { return other.controls.name == well.controls.name; };
-  const bool shared = std::count_if(input.wells.begin(), input.wells.end(), shares) > 1;
+CsvSeries rates_file(const Case& input, const Well& well, bool shared) {
   return {fmt::format("{}/{}{}.csv", input.rates_folder, well.controls.name,
                       shared ? "." + well.name : ""),
           "time_s,bhp_Pa,mass_rate_kg_s,volume_rate_m3_s"};
@@ -52,16 +50,19 @@ void write_step(Folder& folder, const Case& input, const StepRecord& step,
           fmt::format("{},{},{},{},{},{:.6e},{},{:.6e}", step.time, step.dt, step.cuts,
                       step.newton_iterations, step.linear_iterations, step.residual_norm,
                       step.balance.present, step.balance.error()));
+  std::map<std::string, int> users;
+  for (const Well& well : input.wells) ++users[well.controls.name];
+  std::vector<std::string> rows;
   for (std::size_t w = 0; w < wells.size(); ++w) {
     const Well& well = input.wells[w];
     const WellRates rates = rates_of(well, input.gravity, wells[w]);
-    add_row(folder, wells_file, number,
-            fmt::format("{},{},{},{},{},{}", step.time, well.name, rates.control, rates.bhp,
-                        rates.surface, rates.mass));
+    rows.push_back(fmt::format("{},{},{},{},{},{}", step.time, well.name, rates.control, rates.bhp,
+                               rates.surface, rates.mass));
     if (input.rates_folder.empty()) continue;
-    add_row(folder, rates_file(input, well), step.time,
+    add_row(folder, rates_file(input, well, users[well.controls.name] > 1), step.time,
             fmt::format("{},{},{}", rates.bhp, rates.mass, rates.volume));
   }
+  if (!rows.empty()) add_rows(folder, wells_file, number, rows);
 }
 
 }  // namespace flow3d

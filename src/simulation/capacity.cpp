@@ -14,7 +14,8 @@
 namespace flow3d {
 namespace {
 
-constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / (faces_per_cell + 1);
+/// Multigrid pads a row of 7 entries to 8.
+constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 
 // Lower bounds, without any solver: the mesh and the fields, then the model and the Jacobian.
 constexpr double host_bytes_per_cell = 160;

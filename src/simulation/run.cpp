@@ -68,12 +68,18 @@ void Run::finish() {
 void Run::solve() {
   const device::Phase phase("step", report_.step_seconds);
   const ClockState& now = clock_.state();
-  stepper_.advance(now.time, now.dt, [&](const StepRecord& step) {
+  const auto record = [&](const StepRecord& step) {
     update_report();
     on_first_rank(scene_.mesh.comm(),
                   [&] { write_step(folder_, scene_.input, step, reservoir_.state().wells); });
     progress_.add(step, fraction_done(scene_.input.schedule, step.time, now.cycle + 1));
-  });
+  };
+  try {
+    stepper_.advance(now.time, now.dt, record);
+  } catch (const Error&) {
+    update_report();
+    throw;
+  }
 }
 
 void Run::write(const Target& target) {

@@ -109,6 +109,7 @@ void check_case(Case input, const RunOptions& options) {
   log_sets(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
+  rehearse_start(scene.mesh, scene.fields, input, scene.layout);
   log_memory(scene.mesh, settings);
   std::string source;
   if (!options.restart.empty()) read_checkpoint(scene, options, source);

@@ -43,6 +43,7 @@ StepRecord Stepper::take_step(double time, double dt) {
   };
   for (; !result.converged() && cuts + 1 < parameters_.max_attempts; ++cuts) {
     log_line("cut: {}", failure());
+    ++cuts_;
     dt = control_.cut(dt);
     result = reservoir_.attempt(time, dt);
   }
@@ -57,7 +58,6 @@ StepRecord Stepper::take_step(double time, double dt) {
     warn("{}; it is accepted, since allowNonConverged is 1", failure());
     ++unconverged_;
   }
-  cuts_ += cuts;
   reservoir_.accept();
   control_.accept(dt, result.iterations);
 

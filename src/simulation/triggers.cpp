@@ -3,10 +3,16 @@
 #include <numeric>
 #include <utility>
 
+#include "core/stopwatch.hpp"
 #include "flow/sampling.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
+namespace {
+
+const Stopwatch since_launch;
+
+}  // namespace
 
 Triggers::Triggers(const Mesh& mesh, const InitialFields& fields, const Case& input,
                    EmptySets empty_sets)
@@ -46,7 +52,7 @@ double Triggers::statistic(const Event& event, double time,
 
 bool Triggers::test(const Event& event, double time, const ConstVector& pressure) {
   if (event.kind == Event::Kind::halt) {
-    const double now = global_max(mesh_.comm(), wall_clock_.seconds());
+    const double now = global_max(mesh_.comm(), since_launch.seconds());
     const double cycle = now - std::exchange(last_tests_.emplace(&event, now).first->second, now);
     return now + cycle >= event.max_runtime;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/stopwatch.hpp"
 #include "flow/fields.hpp"
 #include "sparse/vector.hpp"
 
@@ -21,7 +20,6 @@ class Triggers {
   const Mesh& mesh_;
   const InitialFields& fields_;
   std::map<const Event*, Selection> cells_;  ///< Of the gates that vary in space.
-  Stopwatch wall_clock_;
   std::map<const Event*, double> last_tests_;
 };
 

@@ -40,6 +40,9 @@ class LinearSolver {
   /// Takes up new values more cheaply, by keeping a multigrid's coarsening.
   void refresh();
 
+  /// Whether the matrix has gone to another method than the one asked for.
+  bool substituted() const { return substituted_; }
+
   /// Whatever the method believes, the result is converged only if the true residual is within the
   /// tolerance, relative to b. The limit on iterations can only lower that of the settings.
   SolveResult solve(const ConstVector& b, const Vector& x, double tolerance,

@@ -45,7 +45,8 @@ void SequenceSolver::update() {
     return set_up();
   }
   solver_.refresh();
-  fresh_ = false;
+  fresh_ = solver_.substituted();  // A substitute is set up each time.
+  setups_ += fresh_ ? 1 : 0;
 }
 
 void SequenceSolver::keep_score(const SolveResult& result) {

@@ -137,6 +137,20 @@ TEST(Wells, FluidCrossesBetweenLayersThroughTheBore) {
   EXPECT_NEAR(only_well(scenario).q[1], -1e-9 * (1e7 + 500), 1e-12);
 }
 
+TEST(Wells, AStepOfARoundingErrorLeavesTheRatesAsTheyWere) {
+  Case input = reservoir({3, 3, 7}, {90, 90, 33});
+  input.gravity = {0, 0, -9.81};
+  input.regions[0].material.fluid.compressibility = 4.5e-10;
+  input.wells = {vertical_well(input, 45, 45, producer(Control::bhp, 1.9e7, 1))};
+  Scenario scenario(input);
+  scenario.run(10, 0.1);
+  const WellState before = only_well(scenario);
+
+  scenario.run(1, 1e-16);
+
+  EXPECT_LT(largest_difference(only_well(scenario).q, before.q), 1e-6 * std::abs(before.q[0]));
+}
+
 TEST(Wells, APerforationThatCannotWorkIsRefused) {
   const auto error_with = [](double x, double skin) {
     Case input = reservoir({4, 1, 1}, {40, 10, 10});

@@ -14,7 +14,8 @@ struct Answers {
   double pressure_tolerance;
   double rate_tolerance;
 };
-const std::vector<Answers> both_answers = {{"flow_", 2000, 1e-3}, {"linear_", 50, 1e-5}};
+const Answers by_flow{"flow_", 2000, 1e-3};
+const Answers by_linear_laws{"linear_", 50, 1e-5};
 
 void compare_wells(const fs::path& folder, const Answers& answers, const Launch& run) {
   std::map<std::pair<double, std::string>, Record> ours;
@@ -48,33 +49,56 @@ void compare_pressures(const fs::path& folder, const Answers& answers, const Lau
   }
 }
 
-class Opm : public testing::TestWithParam<std::tuple<std::string, std::string, int>> {};
-
-TEST_P(Opm, MeetsBothRowsOfTolerances) {
-  const auto& [name, solver, ranks] = GetParam();
-  const fs::path folder = fs::path(setting("FLOW3D_REFERENCE_DIR")) / "reference/opm" / name;
-  if (!fs::exists(folder)) GTEST_SKIP() << folder << " is absent";
-  const Scratch scratch;
-  fs::copy(folder / "tables", scratch / "tables");
-  std::string text = text_of(folder / (name + ".xml"));
-  text = replaced(text, "<Outputs>",
-                  R"(<Outputs><VTK name="check" format="ascii" outputRegionType="cell"
-      onlyPlotSpecifiedFieldNames="1" fieldNames="{ pressure, localToGlobalMap }"/>)");
-  text = replaced(text, "<PeriodicEvent",
-                  R"(<PeriodicEvent name="check" target="/Outputs/check"/><PeriodicEvent)");
-
-  const Launch run(scratch.write("deck.xml", text), ranks, "--solver " + solver);
-
-  ASSERT_EQ(run.status, 0) << run.errors;
-  EXPECT_NEAR(run.report()["mass_balance_error"], 0, 1e-10);
-  for (const Answers& answers : both_answers) {
-    compare_wells(folder, answers, run);
-    compare_pressures(folder, answers, run);
+class Opm : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!fs::exists(cases_)) GTEST_SKIP() << cases_ << " is absent";
   }
+
+  /// The case's deck, with one more output.
+  std::string deck_of(const std::string& name) const {
+    fs::copy(cases_ / name / "tables", scratch_ / "tables");
+    const std::string text =
+        replaced(text_of(cases_ / name / (name + ".xml")), "<Outputs>",
+                 R"(<Outputs><VTK name="check" format="ascii" outputRegionType="cell"
+      onlyPlotSpecifiedFieldNames="1" fieldNames="{ pressure, localToGlobalMap }"/>)");
+    return replaced(text, "<PeriodicEvent",
+                    R"(<PeriodicEvent name="check" target="/Outputs/check"/><PeriodicEvent)");
+  }
+
+  void compare(const std::string& name, const Answers& answers, const Launch& run) const {
+    ASSERT_EQ(run.status, 0) << run.errors;
+    compare_wells(cases_ / name, answers, run);
+    compare_pressures(cases_ / name, answers, run);
+  }
+
+  fs::path cases_ = fs::path(setting("FLOW3D_REFERENCE_DIR")) / "reference/opm";
+  Scratch scratch_;
+};
+
+TEST_F(Opm, TheBenchmarksLooseTolerancesStillMatchFlow) {
+  std::string text = replaced(deck_of("spe10_layer85"), "1.0e-10", "1e-4");
+  text = replaced(text, R"(directParallel="0")",
+                  R"(solverType="cg" preconditionerType="amg" krylovTol="1e-3")");
+
+  compare("spe10_layer85", by_flow, Launch(scratch_.write("deck.xml", text), 1));
+}
+
+class OpmCases : public Opm,
+                 public testing::WithParamInterface<std::tuple<std::string, std::string, int>> {};
+
+TEST_P(OpmCases, MeetBothRowsOfTolerances) {
+  const auto& [name, solver, ranks] = GetParam();
+
+  const Launch run(scratch_.write("deck.xml", deck_of(name)), ranks, "--solver " + solver);
+
+  compare(name, by_flow, run);
+  compare(name, by_linear_laws, run);
+  EXPECT_NEAR(run.report()["mass_balance_error"], 0, 1e-10);
 }
 
 const auto cases = testing::Values("box_gravity_bhp", "rate_to_bhp", "spe10_layer85");
-INSTANTIATE_TEST_SUITE_P(Each, Opm,
+INSTANTIATE_TEST_SUITE_P(Each, OpmCases,
                          testing::Combine(cases, testing::ValuesIn(solvers()),
                                           testing::Values(1, 3)));
 

@@ -78,6 +78,7 @@ TEST_F(Restart, AFinishedRunGoesOnToALaterTime) {
   const Launch rest(deck(), 1, from(first.folder / "field_restart_.*"));
 
   EXPECT_THAT(rest.log, HasSubstr("3.456e+06 s, after"));
+  EXPECT_EQ(selected(rest.folder / "pressure.pvd", "//DataSet/@timestep"), "3456000");
   EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1);
 }
 

@@ -127,6 +127,8 @@ TEST_F(Runs, NoConvergenceEndsWithStatus3) {
 
   expect_one_error(run, 3, "the step of 1800 s from 0 s did not converge");
   EXPECT_EQ(run.report()["status"], "no_convergence");
+  EXPECT_EQ(run.report()["step_cuts"], 1);
+  EXPECT_GT(run.report()["newton_iterations"], 0);
   EXPECT_FALSE(fs::exists(run.folder / "state.csv"));
 }
 
@@ -172,6 +174,17 @@ TEST_F(Runs, ACheckDescribesSetsWellsAndMemory) {
 
   const Launch millidarcy(own_input("wells.xml"), 1, "--check -p mD 1");
   EXPECT_THAT(millidarcy.log, HasSubstr("warning: the permeability looks like millidarcy"));
+}
+
+TEST_F(Runs, ACheckTriesTheFunctionsAndTheWellsFirstGuess) {
+  const auto check = [&](const std::string& name, const std::string& from, const std::string& to) {
+    return Launch(scratch_.write(name, replaced(own_deck(name), from, to)), 2, "--check");
+  };
+  if (config::has_hdf5)
+    expect_one_error(check("fault.xml", "1e7 - 9854 * z", "sqrt(z - 5)"), 2, "no finite value");
+  expect_one_error(check("wells.xml", R"("totalVolRate" referenceElevation="0")",
+                         R"("BHP" referenceElevation="-9000")"),
+                   2, "would start at");
 }
 
 TEST_F(Runs, WellsGiveOneAnswerWhateverTheRanksAndTheSolver) {

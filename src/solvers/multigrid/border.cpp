@@ -83,7 +83,8 @@ Border make_border(std::shared_ptr<const Halo> halo, std::vector<Link> links, Ar
   border.source_offsets = arena.take_copy(source_offsets);
   border.sources = arena.take_copy(sources);
   border.flow = arena.take<double>(border.halo->owned());
-  fill(border.flow, 0);
+  border.has_row = arena.take<std::uint8_t>(border.halo->owned());
+  mark_rows(border);
   return border;
 }
 

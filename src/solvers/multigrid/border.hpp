@@ -2,7 +2,7 @@
 
 // The edges that one thread for each node cannot handle: those to another rank's nodes, and those
 // to or from a hub, which is a node with a very long row. They are few, so their pattern is worked
-// out on the host, and their flows are summed by kernels of their own.
+// out on the host.
 
 #include <memory>
 #include <vector>
@@ -13,7 +13,7 @@
 namespace flow3d::multigrid {
 
 /// The most edges that one thread takes in a row of the border.
-inline constexpr int longest_short_row = 64;
+inline constexpr int longest_short_row = 8;
 
 /// A border edge, in the halo's local indices. One from a node to itself is part of its leak.
 struct Link {
@@ -30,6 +30,7 @@ struct Border {
   int short_rows = 0;
   Array<int> rows, offsets, columns;
   Array<float> t;
+  Array<std::uint8_t> has_row;  ///< For each node.
 
   /// Each t is the sum of the values at a stretch of the sources.
   Array<int> source_offsets, sources;

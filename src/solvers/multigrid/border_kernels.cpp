@@ -16,6 +16,20 @@ std::vector<int> pick(const Array<const int>& values, const Array<const int>& in
   return to_host(picked);
 }
 
+void mark_rows(const Border& border) {
+  const int* rows = border.rows.data();
+  std::uint8_t* has_row = border.has_row.data();
+  double* flow = border.flow.data();
+  for_each(
+      "multigrid::clear_border", static_cast<int>(border.flow.size()), KOKKOS_LAMBDA(int i) {
+        has_row[i] = 0;
+        flow[i] = 0;
+      });
+  for_each(
+      "multigrid::mark_rows", static_cast<int>(border.rows.size()),
+      KOKKOS_LAMBDA(int r) { has_row[rows[r]] = 1; });
+}
+
 template <class T>
 void sum_sources(const Border& border, T factor, const T* values, const Array<float>& leak) {
   const int* offsets = border.source_offsets.data();

@@ -27,8 +27,7 @@ struct CsrRows {
         offsets(A.offsets.data()),
         columns(A.columns.data()),
         values(A.values.data()),
-        longest_ordinary(
-            std::max(longest_short_row, 8 * static_cast<int>(A.values.size() / std::max(rows, 1)))),
+        longest_ordinary(std::max(64, 8 * static_cast<int>(A.values.size() / std::max(rows, 1)))),
         may_have_hubs(with_hubs) {}
 
   KOKKOS_FUNCTION int length(int i) const { return offsets[i + 1] - offsets[i]; }

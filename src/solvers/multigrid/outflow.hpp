@@ -7,43 +7,73 @@
 
 namespace flow3d::multigrid {
 
-/// Sets the `flow` of each row i of the border to the sum of term(i, k) over its edges k.
-template <class Term>
-void sum_along_border(const std::string& label, const Border& border, const Term& term) {
-  constexpr int rows_per_team = 256;
-  const int* rows = border.rows.data();
-  const int* offsets = border.offsets.data();
-  double* flow = border.flow.data();
-  const int short_rows = border.short_rows;
-  const int long_rows = static_cast<int>(border.rows.size()) - short_rows;
-  if (short_rows + long_rows == 0) return;
+/// The border's rows, shared among teams: each takes one long row, or a short one for each thread.
+struct BorderRows {
+  static constexpr int rows_per_team = 256;
 
-  // A team takes one long row, or a short one for each of its threads.
-  const auto one_team = KOKKOS_LAMBDA(const Team& team) {
+  const int *rows, *offsets;
+  int short_rows, long_rows;
+
+  explicit BorderRows(const Border& border)
+      : rows(border.rows.data()),
+        offsets(border.offsets.data()),
+        short_rows(border.short_rows),
+        long_rows(static_cast<int>(border.rows.size()) - short_rows) {}
+
+  KOKKOS_FUNCTION int teams() const { return long_rows + divide_up(short_rows, rows_per_team); }
+
+  /// use(i, the sum of term(i, k) over its edges k) for each of the team's rows i.
+  template <class Term, class Use>
+  KOKKOS_FUNCTION void sum(const Team& team, const Term& term, const Use& use) const {
     if (team.league_rank() < long_rows) {
       const int r = short_rows + team.league_rank();
-      double sum = 0;
+      double total = 0;
       Kokkos::parallel_reduce(
           Kokkos::TeamThreadRange(team, offsets[r], offsets[r + 1]),
-          [&](int k, double& part) { part += term(rows[r], k); }, sum);
-      if (team.team_rank() == 0) flow[rows[r]] = sum;
+          [&](int k, double& part) { part += term(rows[r], k); }, total);
+      if (team.team_rank() == 0) use(rows[r], total);
       return;
     }
     const int first = (team.league_rank() - long_rows) * rows_per_team;
     const int end = short_rows - first < rows_per_team ? short_rows : first + rows_per_team;
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, end), [&](int r) {
-      double sum = 0;
-      for (int k = offsets[r]; k < offsets[r + 1]; ++k) sum += term(rows[r], k);
-      flow[rows[r]] = sum;
+      double total = 0;
+      for (int k = offsets[r]; k < offsets[r + 1]; ++k) total += term(rows[r], k);
+      use(rows[r], total);
     });
-  };
+  }
+};
+
+/// Sets the `flow` of each row i of the border to the sum of term(i, k) over its edges k.
+template <class Term>
+void sum_along_border(const std::string& label, const Border& border, const Term& term) {
+  const BorderRows rows(border);
+  if (rows.teams() == 0) return;
+  double* flow = border.flow.data();
   Kokkos::parallel_for(
-      label, Teams(long_rows + divide_up(short_rows, rows_per_team), threads_per_team), one_team);
+      label, Teams(rows.teams(), threads_per_team), KOKKOS_LAMBDA(const Team& team) {
+        rows.sum(team, term, [&](int i, double total) { flow[i] = total; });
+      });
 }
 
-/// Sets the border's `flow`. Collective.
+/// The flow from node i along edge k of the border.
 template <class Field>
-void flow_across(const Border& border, const Field& field) {
+struct EdgeFlow {
+  Field field;
+  int owned;
+  const int* columns;
+  const float* t;
+  const double* ghosts;
+
+  KOKKOS_FUNCTION double operator()(int i, int k) const {
+    const int j = columns[k];
+    return t[k] * (field.x(i) - (j < owned ? double{field.x(j)} : ghosts[j - owned]));
+  }
+};
+
+/// Fetches the ghosts' values. Collective.
+template <class Field>
+EdgeFlow<Field> edge_flows(const Border& border, const Field& field) {
   if (border.halo->messages() > 0) {
     const int* exported = border.halo->exported().data();
     double* outgoing = border.outgoing.data();
@@ -52,17 +82,14 @@ void flow_across(const Border& border, const Field& field) {
         KOKKOS_LAMBDA(int k) { outgoing[k] = field.x(exported[k]); });
   }
   border.halo->trade(border.outgoing, border.ghosts);
-  if (border.links.empty()) return;
+  return {field, border.halo->owned(), border.columns.data(), border.t.data(),
+          border.ghosts.data()};
+}
 
-  const int owned = border.halo->owned();
-  const int* columns = border.columns.data();
-  const float* t = border.t.data();
-  const double* ghosts = border.ghosts.data();
-  sum_along_border(
-      "multigrid::flow_across", border, KOKKOS_LAMBDA(int i, int k) {
-        const int j = columns[k];
-        return t[k] * (field.x(i) - (j < owned ? double{field.x(j)} : ghosts[j - owned]));
-      });
+/// Sets the border's `flow`. Collective.
+template <class Field>
+void flow_across(const Border& border, const Field& field) {
+  sum_along_border("multigrid::flow_across", border, edge_flows(border, field));
 }
 
 /// (A x)_i, in the arithmetic of `Real`, once flow_across has run.
@@ -77,7 +104,13 @@ struct Outflow {
 
   template <class Field>
   KOKKOS_FUNCTION Real operator()(const Field& field, int i, Real x_i) const {
-    Real flow = leak[i] * x_i + (across != nullptr ? static_cast<Real>(across[i]) : 0);
+    return with(across != nullptr ? static_cast<Real>(across[i]) : 0, field, i, x_i);
+  }
+
+  /// The same, given the flow across the border.
+  template <class Field>
+  KOKKOS_FUNCTION Real with(Real flow, const Field& field, int i, Real x_i) const {
+    flow += leak[i] * x_i;
     for_each_edge(
         rows, i, [&](int j) { return field.x(j); },
         [&](Edge edge, Real x_j) { flow += edge.t * (x_i - x_j); });

@@ -19,7 +19,30 @@ struct SweepRow {
   }
 };
 
-#if !FLOW3D_HAS_CUDA
+#if FLOW3D_HAS_CUDA
+/// The first teams take the nodes on the border, and the others the rest. Most levels are so small
+/// that a launch for the border alone would nearly double their cost.
+template <class Real, class Rows, class Sweep>
+struct SweepWithBorder {
+  Outflow<Real, Rows> outflow;
+  BorderRows border;
+  EdgeFlow<Sweep> along;
+  const std::uint8_t* on_border;
+  int nodes;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Sweep& sweep = along.field;
+    const auto finish = [&](int i, double across, bool wanted = true) {
+      const Real x_i = sweep.x(i);
+      const Real flow = outflow.with(static_cast<Real>(across), sweep, i, x_i);
+      if (wanted) sweep.use(i, x_i, flow);
+    };
+    if (team.league_rank() < border.teams()) return border.sum(team, along, finish);
+    const int i = (team.league_rank() - border.teams()) * threads_per_team + team.team_rank();
+    if (i < nodes) finish(i, 0, on_border[i] == 0);
+  }
+};
+#else
 /// Away from the ends of the numbering a stencil needs no tests, and a CPU can then vectorise.
 template <class Real, class Sweep>
 void sweep_in_blocks(const std::string& label, const StencilRows& rows, const Network& A,
@@ -48,8 +71,16 @@ void sweep_in_blocks(const std::string& label, const StencilRows& rows, const Ne
 /// Collective.
 template <class Real, class Rows, class Sweep>
 void run(const std::string& label, const Rows& rows, const Network& A, const Sweep& sweep) {
+#if FLOW3D_HAS_CUDA
+  const EdgeFlow<Sweep> along = edge_flows(A.border, sweep);
+  if (const BorderRows border(A.border); border.teams() > 0) {
+    return Kokkos::parallel_for(
+        label, Teams(border.teams() + divide_up(A.nodes, threads_per_team), threads_per_team),
+        SweepWithBorder<Real, Rows, Sweep>{
+            {rows, A}, border, along, A.border.has_row.data(), A.nodes});
+  }
+#else
   flow_across(A.border, sweep);
-#if !FLOW3D_HAS_CUDA
   if constexpr (std::is_same_v<Rows, StencilRows>)
     return sweep_in_blocks<Real>(label, rows, A, sweep);
 #endif
