@@ -29,7 +29,7 @@ add_library(flow3d_kernels OBJECT
   solvers/multigrid/level.cpp solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp
   solvers/multigrid/pattern.cpp
   solvers/preconditioners/ilu.cpp
-  flow/assembly.cpp flow/connections.cpp flow/jacobian.cpp flow/openings.cpp)
+  flow/assembly.cpp flow/columns.cpp flow/connections.cpp flow/jacobian.cpp flow/openings.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT

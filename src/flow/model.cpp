@@ -6,13 +6,14 @@ namespace flow3d {
 namespace {
 
 RockGeometry rock_geometry(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                           const Pattern& pattern, bool varies) {
+                           const Pattern& pattern, const Array<CellNeighbours>& neighbours,
+                           bool varies) {
   const Halo& halo = *pattern.matrix.halo;
   const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
   return {to_device("rock::nodes", mesh.nodes),
           to_device("rock::centre", mesh.centre),
           to_device("rock::cell_nodes", mesh.cell_nodes),
-          to_device("rock::neighbours", mesh.neighbours),
+          neighbours,
           to_device("rock::ghost_columns", pattern.ghost_columns),
           to_device("rock::multiplier", fields.multiplier.values),
           min_width * min_width,
@@ -43,7 +44,8 @@ void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
 Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
                  const std::vector<Completion>& completions) {
   Model model;
-  model.pattern = make_pattern(mesh, completions);
+  const Array<CellNeighbours> neighbours = to_device("rock::neighbours", mesh.neighbours);
+  model.pattern = make_pattern(mesh, neighbours, completions);
   describe_columns(mesh, input, model);
   auto pore_volume = large_vector<double>(mesh.owned());
   for_each_on_host(mesh.owned(),
@@ -62,7 +64,7 @@ Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& inpu
   model.materials = to_device("model::materials", materials);
   if (simulated == 1 && !varies) model.only_material = materials[first_simulated_region(input)];
 
-  const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, varies);
+  const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, neighbours, varies);
   if (varies) {
     model.rock = rock;
     model.slopes = Array<Slopes>("model::slopes", model.pattern.matrix.values.size());

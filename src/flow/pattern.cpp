@@ -61,30 +61,22 @@ std::vector<int> row_offsets(const Mesh& mesh, int rows, const Links& links) {
   return offsets;
 }
 
-std::vector<int> list_columns(const Mesh& mesh, const Halo& halo, const std::vector<int>& offsets,
-                              const Links& links, const std::vector<int>& ghost_columns) {
-  const int cells = mesh.owned();
-  std::vector<int> columns = large_vector<int>(offsets.back());
-  for_each_on_host(halo.owned(), [&](std::size_t row) {
-    const int i = static_cast<int>(row);
-    int* const first = &columns[offsets[i]];
-    int* next = first;
-    *next++ = i;
-    for (int f = 0; f < faces_per_cell && i < cells; ++f) {
-      const int j = mesh.neighbours[i][f];
-      if (j != no_neighbour) *next++ = j < cells ? j : ghost_columns[j - cells];
-    }
-    if (next - first < offsets[i + 1] - offsets[i]) {
-      for (const GlobalIndex column : links.at(i)) *next++ = halo.to_local(column);
-    }
-    std::sort(first, next);
-  });
-  return columns;
+std::vector<LinkEntry> link_entries(const Halo& halo, const std::vector<int>& offsets,
+                                    const Links& links) {
+  std::vector<LinkEntry> entries;
+  for (const auto& [row, columns] : links) {
+    std::set<int> local;
+    for (const GlobalIndex column : columns) local.insert(halo.to_local(column));
+    int entry = offsets[row + 1] - static_cast<int>(local.size());
+    for (const int column : local) entries.push_back({entry++, column});
+  }
+  return entries;
 }
 
 }  // namespace
 
-Pattern make_pattern(const Mesh& mesh, const std::vector<Completion>& completions) {
+Pattern make_pattern(const Mesh& mesh, const Array<const CellNeighbours>& neighbours,
+                     const std::vector<Completion>& completions) {
   Pattern pattern;
   pattern.cells = mesh.owned();
   const Distribution& cells = mesh.halo->distribution();
@@ -108,10 +100,10 @@ Pattern make_pattern(const Mesh& mesh, const std::vector<Completion>& completion
     const int entries = offsets[std::min(i + cells_per_team, pattern.cells)] - offsets[i];
     pattern.most_entries_in_team = std::max(pattern.most_entries_in_team, entries);
   }
-  pattern.matrix = {
-      rows, halo, to_device("model::offsets", offsets),
-      to_device("model::columns", list_columns(mesh, *halo, offsets, links, pattern.ghost_columns)),
-      filled("model::transmissibility", offsets.back(), 0)};
+  pattern.matrix = {rows, halo, to_device("model::offsets", offsets),
+                    Array<int>("model::columns", offsets.back()),
+                    filled("model::transmissibility", offsets.back(), 0)};
+  list_columns(pattern, neighbours, link_entries(*halo, offsets, links));
   return pattern;
 }
 

@@ -21,7 +21,18 @@ struct Pattern {
   std::vector<GlobalIndex> perforated_rows;  ///< For each completion.
 };
 
-/// Collective.
-Pattern make_pattern(const Mesh& mesh, const std::vector<Completion>& completions);
+/// `neighbours` are the mesh's. Collective.
+Pattern make_pattern(const Mesh& mesh, const Array<const CellNeighbours>& neighbours,
+                     const std::vector<Completion>& completions);
+
+/// An entry that joins a cell and a well.
+struct LinkEntry {
+  int entry;
+  int column;
+};
+
+/// Fills and sorts each row. Its links are given at its end, in order.
+void list_columns(const Pattern& pattern, const Array<const CellNeighbours>& neighbours,
+                  const std::vector<LinkEntry>& links);
 
 }  // namespace flow3d

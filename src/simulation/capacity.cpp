@@ -21,11 +21,11 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
-/// Measured on Cartesian meshes. GMRES adds a vector for each iteration up to its restart.
+/// As measured on SPE10. GMRES adds a vector for each iteration up to its restart.
 double solver_bytes_per_cell(const SolverSettings& settings) {
   const bool keeps_basis = settings.method == Method::gmres || settings.method == Method::fgmres;
   const int vectors = keeps_basis ? std::min(settings.restart, settings.max_iterations) : 0;
-  const double preconditioner = settings.backend == Backend::hypre ? 900 : 160;
+  const double preconditioner = settings.backend == Backend::hypre ? 1090 : 240;
   return preconditioner + (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors;
 }
 
