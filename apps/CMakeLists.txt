@@ -13,3 +13,7 @@ flow3d_install(flow3d_app bin ..)
 add_executable(flow3d-bench flow3d-bench.cpp)
 target_link_libraries(flow3d-bench PRIVATE flow3d CLI11::CLI11)
 flow3d_install(flow3d-bench bin ..)
+
+add_executable(flow3d-solve flow3d-solve.cpp)
+target_link_libraries(flow3d-solve PRIVATE flow3d CLI11::CLI11)
+flow3d_install(flow3d-solve bin ..)

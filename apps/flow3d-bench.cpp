@@ -23,6 +23,9 @@ std::optional<bench::Options> parse_arguments(int argc, char** argv) {
       ->type_name("");
   app.add_option("--spe10", options.spe10_folder, "The folder with SPE10's data")->type_name("DIR");
   app.add_option("--json", options.json, "Write the results here too")->type_name("FILE");
+  app.add_option("--dump-system", options.dump_prefix,
+                 "Write each system to PREFIX_PROBLEM_A.mtx and PREFIX_PROBLEM_b.mtx")
+      ->type_name("PREFIX");
   app.add_option("--hypre", hypre, "Its best of many settings, flow3d's default for it, or none")
       ->check(config::has_hypre ? CLI::IsMember({"sweep", "default", "off"})
                                 : CLI::IsMember({"off"}));

@@ -64,6 +64,9 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
       ->check(CLI::IsMember({"auto", "kokkos", "hypre"}));
   app.add_option("--final-state", options.final_state, "Write each cell's last pressure here")
       ->type_name("FILE.csv");
+  app.add_option("--dump-system", options.dump_prefix,
+                 "Write the first linear system to PREFIX_A.mtx and PREFIX_b.mtx")
+      ->type_name("PREFIX");
   app.add_flag("--allow-empty-sets", allow_empty_sets,
                "Only warn of a condition that selects nothing");
   app.add_flag("--check", options.check_only, "Check the deck, and run nothing; needs no GPU");

@@ -61,11 +61,12 @@ if(NOT FLOW3D_PINNED_CHAIN)
 endif()
 
 # Sends the sources of `kernels` through the compiler that built Kokkos, and links `library` with it
-# if Kokkos' link options need that.
+# if Kokkos' link options need that. Both may be one target.
 function(flow3d_use_device_compiler kernels library)
   set(targets ${kernels})
   if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
     list(APPEND targets ${library})
+    list(REMOVE_DUPLICATES targets)
     target_compile_options(${kernels} PRIVATE -expt-relaxed-constexpr)
   endif()
   kokkos_compilation(TARGET ${targets})
@@ -76,7 +77,11 @@ function(flow3d_use_device_compiler kernels library)
     get_target_property(needs Kokkos::CUDA INTERFACE_LINK_LIBRARIES)
     if(CUDA::cuda_driver IN_LIST needs)
       list(REMOVE_ITEM needs CUDA::cuda_driver)
-      set_target_properties(Kokkos::CUDA PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
+      set_target_properties(Kokkos::CUDA PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}"
+                                                    FLOW3D_CALLS_DRIVER ON)
+    endif()
+    get_target_property(calls_driver Kokkos::CUDA FLOW3D_CALLS_DRIVER)
+    if(calls_driver)
       target_link_options(${library} PRIVATE LINKER:-z,lazy INTERFACE LINKER:--allow-shlib-undefined)
     endif()
   endif()

@@ -16,12 +16,14 @@ flow3d_test_program(flow3d-tests main.cpp
   deck/case_test.cpp deck/function_test.cpp deck/manual_test.cpp deck/preprocess_test.cpp
   deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp
-  sparse/matrix_test.cpp sparse/products_test.cpp sparse/vector_test.cpp
+  sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp sparse/survey_test.cpp
+  sparse/vector_test.cpp
+  solvers/general_solver_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
   mesh/mesh_test.cpp
-  flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp flow/exact_test.cpp
-  flow/newton_test.cpp flow/wells_test.cpp
+  flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp flow/datum_test.cpp
+  flow/exact_test.cpp flow/newton_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/solver_choice_test.cpp
   bench/problems_test.cpp)
@@ -30,9 +32,26 @@ target_link_libraries(flow3d-tests PRIVATE test_support)
 # This one starts the MPI launcher, and so must not run under it.
 flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/opm_test.cpp
                     runs/outputs_test.cpp runs/reference_test.cpp runs/restart_test.cpp
-                    runs/runs_test.cpp)
+                    runs/runs_test.cpp runs/solve_test.cpp runs/callers_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
+
+# These two know only the public library.
+flow3d_test_program(flow3d-library-tests library/solver_test.cpp)
+target_link_libraries(flow3d-library-tests PRIVATE flow3d::solver GTest::gtest GTest::gmock)
+
+flow3d_test_program(flow3d-callers library/callers.cpp)
+target_link_libraries(flow3d-callers PRIVATE flow3d::solver flow3d::kokkos)
+if(FLOW3D_HAS_HYPRE)
+  target_link_libraries(flow3d-callers PRIVATE flow3d::hypre)
+  target_compile_definitions(flow3d-callers PRIVATE WITH_HYPRE)
+  target_compile_definitions(flow3d-library-tests PRIVATE WITH_HYPRE)
+endif()
+if(FLOW3D_HAS_CUDA)
+  flow3d_use_device_compiler(flow3d-callers flow3d-callers)
+  target_link_libraries(flow3d-callers PRIVATE CUDA::cudart
+                        $<$<VERSION_GREATER_EQUAL:${Kokkos_VERSION},4>:CUDA::cuda_driver>)
+endif()
 
 if(FLOW3D_HAS_CUDA AND TARGET CUDA::cupti)
   flow3d_test_program(flow3d-transfers transfers.cpp)

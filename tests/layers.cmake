@@ -3,7 +3,7 @@
 #   cmake -DSOURCE=src -P tests/layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core doctor deck runtime sparse solvers mesh flow output simulation bench)
+set(layers core doctor deck runtime sparse solvers library mesh flow output simulation bench tool)
 set(kokkos_or_mpi "Kokkos|mpi\\.h")
 set(unknown_to_core "${kokkos_or_mpi}")
 set(unknown_to_doctor "${kokkos_or_mpi}")
@@ -11,11 +11,13 @@ set(unknown_to_deck "${kokkos_or_mpi}|doctor/")
 set(unknown_to_runtime "deck/")
 set(unknown_to_sparse "deck/")
 set(unknown_to_solvers "deck/")
+set(unknown_to_library "deck/|Kokkos|views\\.hpp")
 set(unknown_to_mesh "solvers/")
 set(unknown_to_flow "pugixml|nlohmann|HYPRE|hypre|deck/(element|attributes)")
 set(unknown_to_output "solvers/(krylov|preconditioners|hypre)/")
 set(unknown_to_simulation "Kokkos|views\\.hpp|crs_matrix\\.hpp")
 set(unknown_to_bench "Kokkos|views\\.hpp")
+set(unknown_to_tool "Kokkos|views\\.hpp")
 
 get_filename_component(SOURCE ${SOURCE} ABSOLUTE)
 file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.?pp)

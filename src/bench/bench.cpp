@@ -9,6 +9,7 @@
 #include "core/log.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/run_log.hpp"
+#include "sparse/market/market.hpp"
 
 namespace flow3d::bench {
 namespace {
@@ -64,6 +65,9 @@ void run(const Options& options) {
   for (const ProblemName& name : options.problems) {
     const Problem problem = make_problem(name, options.spe10_folder);
     log_line("\n{}: {} rows", name.text, problem.A.rows.total());
+    if (!options.dump_prefix.empty()) {
+      market::write_system(options.dump_prefix + "_" + name.text, problem.A, problem.b);
+    }
     const std::vector<Timing> timings = time_solvers(problem, options, results);
     log_timings(timings);
     append(results.solvers, timings);

@@ -10,6 +10,7 @@ struct Options {
   std::vector<ProblemName> problems;
   std::filesystem::path spe10_folder;
   std::filesystem::path json;  ///< None is written if this is empty.
+  std::string dump_prefix;     ///< Likewise.
   Peers hypre = Peers::sweep;
   int runs = 5;
   bool kernels = true;

@@ -20,6 +20,12 @@ struct AmgOptions {
   std::optional<int> sweeps;
   std::optional<double> relaxation_weight;
   std::optional<std::string> coarse_solver;
+
+  bool any() const {
+    return coarsening || interpolation || interpolation_entries || threshold || aggressive_levels ||
+           aggressive_paths || aggressive_interpolation || smoother || sweeps ||
+           relaxation_weight || coarse_solver;
+  }
 };
 
 }  // namespace flow3d

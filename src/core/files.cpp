@@ -43,8 +43,25 @@ Error cannot_write(const std::filesystem::path& path) {
           fmt::format("cannot write {}: {}", path.string(), std::strerror(errno))};
 }
 
-WholeFile::WholeFile(std::filesystem::path path)
-    : path_(std::move(path)),
+namespace {
+
+/// Renaming would replace a link, or a device such as /dev/null, and not write to it.
+std::filesystem::path file_behind(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::is_other(path, error)) {
+    throw bad_input(path.string() + " is a device or a pipe; give a file's name");
+  }
+  if (!std::filesystem::is_symlink(path, error)) return path;
+  const std::filesystem::path target = path.parent_path() / std::filesystem::read_symlink(path);
+  std::filesystem::path resolved = std::filesystem::weakly_canonical(target, error);
+  if (!error) return resolved;
+  throw bad_input(fmt::format("cannot follow the link {}: {}", path.string(), error.message()));
+}
+
+}  // namespace
+
+WholeFile::WholeFile(const std::filesystem::path& path)
+    : path_(file_behind(path)),
       partial_(path_.string() + ".partial"),
       stream_(partial_, std::ios::binary) {
   if (!stream_) throw cannot_write(path_);

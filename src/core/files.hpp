@@ -21,7 +21,7 @@ Error cannot_write(const std::filesystem::path& path);
 /// A file that gets its name only when it is whole. Left unfinished, it is removed.
 class WholeFile {
  public:
-  explicit WholeFile(std::filesystem::path path);
+  explicit WholeFile(const std::filesystem::path& path);
   ~WholeFile();
   WholeFile(const WholeFile&) = delete;
   WholeFile& operator=(const WholeFile&) = delete;

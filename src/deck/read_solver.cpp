@@ -99,7 +99,9 @@ const Element& read_solver(const Element& root, Case& input) {
   for (const Element* solver : solvers) {
     int level = 0;
     read(*solver, "writeLinearSystem", level);
-    if (level != 0) add_warning(input, solver->where, "writeLinearSystem has no effect in flow3d");
+    if (level != 0)
+      add_warning(input, solver->where,
+                  "writeLinearSystem has no effect in flow3d; use --dump-system");
   }
 
   const Element& flow = *with_tag(solvers, "SinglePhaseFVM").front();

@@ -124,7 +124,7 @@ Program read_program(const std::string& path) {
   });
 }
 
-Program read_running_program(const Enough& enough) {
+Program read_loaded_library(const std::string& path, const Enough& enough) {
   const auto find_loaded = [](const std::string& name, const Folders& /*folders*/) {
     void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) return std::string();
@@ -133,9 +133,14 @@ Program read_running_program(const Enough& enough) {
     dlclose(handle);
     return tidied(library->l_name);
   };
-  Program program = follow("/proc/self/exe", find_loaded, enough);
-  program.binaries[0].path = fs::read_symlink("/proc/self/exe");
+  Program program = follow(path, find_loaded, enough);
   program.missing.clear();  // It runs, so the loader found a stand-in for each.
+  return program;
+}
+
+Program read_running_program(const Enough& enough) {
+  Program program = read_loaded_library("/proc/self/exe", enough);
+  program.binaries[0].path = fs::read_symlink("/proc/self/exe");
   return program;
 }
 

@@ -26,4 +26,7 @@ Program read_program(const std::string& path);
 /// out.
 Program read_running_program(const Enough& enough);
 
+/// The same, from one of its libraries down.
+Program read_loaded_library(const std::string& path, const Enough& enough);
+
 }  // namespace flow3d::doctor

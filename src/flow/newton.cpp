@@ -12,8 +12,7 @@ namespace {
 constexpr int misses_to_log = 3;
 
 std::string in_words(const SolveResult& linear) {
-  return fmt::format("a linear solve ended in {} after {} iterations, at a residual of {:.2e}",
-                     to_string(linear.reason), linear.iterations, linear.residual);
+  return "a linear solve ended in " + describe(linear);
 }
 
 }  // namespace
@@ -61,9 +60,7 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
     linear = solve_for_update(step, pressure, k, tolerance);
     if (!(linear.residual < 1)) {
       if (norm < parameters_.tolerance) return {k, norm, ""};  // Only newtonMinIter asked for it.
-      return {k, norm,
-              in_words(linear) +
-                  ". A reservoir without compressibility needs a given pressure somewhere"};
+      return {k, norm, in_words(linear)};
     }
     move(1, pressure);
     if (has_forbidden_pressure(pressure)) {
@@ -82,7 +79,7 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
 
 double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
-  auto& [conditions, boundary, wells] = surroundings_;
+  auto& [conditions, boundary, wells, datum] = surroundings_;
   if (conditions.follow_pressure()) conditions.update(step.end, pressure);
   assemble(model_, step, pressure, system_);
   boundary.assemble(model_, step, pressure, system_);
@@ -111,9 +108,11 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
 
 SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
                                      double tolerance) {
+  if (observer_) std::exchange(observer_, nullptr)(model_.pattern, system_);
   const GlobalIndex earlier_setups = solver_.setups();
   {
     const device::Phase phase("setup", effort_.setup_seconds);
+    surroundings_.datum.prepare(step, pressure, system_, surroundings_.wells.gross_rate());
     solver_.update();
   }
   const device::Phase phase("solve", effort_.solve_seconds);
@@ -125,6 +124,7 @@ SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressu
     warn("{}", in_words(result));
   }
 
+  surroundings_.datum.apply(update_);
   set_pinned_updates(step, pressure, update_);
   surroundings_.wells.find_update(step, update_);
   reach_ = 1;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "flow/boundary.hpp"
 #include "flow/conditions.hpp"
+#include "flow/datum.hpp"
 #include "flow/wells.hpp"
 #include "solvers/sequence_solver.hpp"
 
@@ -20,12 +22,15 @@ struct SolverEffort {
   double solve_seconds = 0;
 };
 
-/// All through which fluid enters and leaves the cells.
+/// All through which fluid enters and leaves the cells, and the datum of those that it cannot.
 struct Surroundings {
   Conditions conditions;
   Boundary boundary;
   Wells wells;
+  Datum datum;
 };
+
+using SystemObserver = std::function<void(const Pattern&, const LinearSystem&)>;
 
 struct NewtonResult {
   int iterations = 0;   ///< Updates made.
@@ -45,6 +50,9 @@ class Newton {
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
 
+  /// Shows it the next system, as assembled.
+  void observe_once(SystemObserver observer) { observer_ = std::move(observer); }
+
  private:
   double assemble_at(const Step& step, const ConstVector& pressure);
   bool search_line(const Step& step, const Vector& pressure, int iteration, double previous_norm,
@@ -62,6 +70,7 @@ class Newton {
   Vector update_;
   double reach_ = 1;  ///< The share of it that the limit on pressure changes allows.
   SolverEffort& effort_;
+  SystemObserver observer_;
 };
 
 /// The linear tolerance, given the last one and the ratio of this residual norm to the last.

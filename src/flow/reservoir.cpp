@@ -21,7 +21,8 @@ Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& 
       inflow_("reservoir::inflow", model_.cells()),
       surroundings_{{mesh, fields, input, layout, model_.pattern.matrix.halo},
                     {mesh, fields, input, layout},
-                    {model_, input, layout.completions, pressure_}},
+                    {model_, input, layout.completions, pressure_},
+                    {mesh, input}},
       newton_(model_, surroundings_, input.newton, settings, state_.effort),
       step_{0, pressure_, mass_, surroundings_.conditions.pinned_pressure(),
             surroundings_.conditions.withdrawal()} {
@@ -53,7 +54,7 @@ NewtonResult Reservoir::attempt(double time, double dt) {
 }
 
 void Reservoir::accept() {
-  auto& [conditions, boundary, wells] = surroundings_;
+  auto& [conditions, boundary, wells, datum] = surroundings_;
   compute_inflow(model_, step_, trial_pressure_, inflow_);
   boundary.accept(model_, step_, trial_pressure_, inflow_);
   wells.accept(step_, trial_pressure_, inflow_);

@@ -43,6 +43,7 @@ class Reservoir {
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
   const ReservoirState& state() const { return state_; }
   void restore(const ReservoirState& state, const std::vector<double>& pressure);
+  void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
  private:
   ReservoirState state_;

@@ -169,6 +169,12 @@ bool Wells::has_negative_pressure() const {
   });
 }
 
+double Wells::gross_rate() const {
+  double sum = 0;
+  for (const WellState& state : trial_) sum += state.shut ? 0 : std::abs(state.q[0]);
+  return sum;
+}
+
 const Well* Wells::wavering() const {
   const auto most = std::max_element(switches_.begin(), switches_.end());
   return most != switches_.end() && *most > 2 ? &wells_[most - switches_.begin()] : nullptr;

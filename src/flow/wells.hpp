@@ -26,6 +26,9 @@ class Wells {
   void move(double fraction);
   bool has_negative_pressure() const;
 
+  /// kg/s, in and out together.
+  double gross_rate() const;
+
   /// A well that has changed its control again and again in this attempt, or null.
   const Well* wavering() const;
 

@@ -15,6 +15,7 @@
 namespace flow3d::device {
 namespace {
 
+bool ours_to_stop = false;
 std::size_t bytes_in_use = 0;
 std::size_t peak_bytes = 0;
 std::size_t allocation_count = 0;
@@ -25,13 +26,26 @@ using ConstHostBytes = HostBytes::const_type;
 }  // namespace
 
 void start(int gpu, [[maybe_unused]] int threads) {
+  if (Kokkos::is_initialized()) return;
 #ifdef KOKKOS_ENABLE_OPENMP
-  omp_set_num_threads(threads);  // Kokkos and hypre both take their count from OpenMP.
+  if (threads > 0) omp_set_num_threads(threads);  // Kokkos and hypre both take their count there.
 #endif
   compat::initialize(gpu);
+  ours_to_stop = true;
 }
 
-void stop() { Kokkos::finalize(); }
+void stop() {
+  if (ours_to_stop) Kokkos::finalize();
+}
+
+void before_stop(const std::function<void()>& work) {
+  Kokkos::push_finalize_hook([work] {
+    ours_to_stop = false;
+    work();
+  });
+}
+
+bool has_stopped() { return compat::is_finalized(); }
 
 std::string backend() { return ExecutionSpace::name(); }
 

@@ -4,6 +4,7 @@
 // This header is what plain C++ sees of it; files with kernels include runtime/views.hpp.
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,8 +14,14 @@
 namespace flow3d::device {
 
 /// Starts Kokkos on the GPU of that number or, without a GPU, on that many threads at most.
+/// With 0 threads, OpenMP's setting stays. A Kokkos that is running already is neither started
+/// nor stopped.
 void start(int gpu, int threads);
 void stop();
+
+/// Whoever stops Kokkos, this is called first.
+void before_stop(const std::function<void()>& work);
+bool has_stopped();
 
 /// Kokkos' name for its back end, such as "Cuda".
 std::string backend();

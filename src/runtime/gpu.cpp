@@ -1,6 +1,7 @@
 #include "runtime/gpu.hpp"
 
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -8,6 +9,7 @@
 #include "core/error.hpp"
 #include "doctor/code.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/runtime.hpp"
 
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
@@ -50,6 +52,35 @@ std::string cuda_versions() {
   int runtime = 0;
   cudaRuntimeGetVersion(&runtime);
   return fmt::format("{} (driver {})", doctor::dotted(runtime), driver_version());
+}
+
+// cudaGetDevice answers 0 even if none is selected, so this asks the driver, which is not linked.
+std::optional<int> current_gpu() {
+  using GetDevice = int (*)(int*);
+  const auto of_context = reinterpret_cast<GetDevice>(dlsym(RTLD_DEFAULT, "cuCtxGetDevice"));
+  int gpu = 0;
+  if (of_context == nullptr || of_context(&gpu) != 0) return std::nullopt;
+  return gpu;
+}
+
+Residence residence_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  cudaPointerGetAttributes(&attributes, address);
+  if (attributes.type == cudaMemoryTypeManaged) return Residence::managed;
+  if (attributes.type != cudaMemoryTypeDevice) return Residence::host;
+  return attributes.device == machine().gpu ? Residence::gpu : Residence::other_gpu;
+}
+
+void wait_for_gpu(const std::string& moment) {
+  int selected = 0;
+  if (cudaGetDevice(&selected) == cudaSuccess && selected != machine().gpu) {
+    throw bad_input(fmt::format("{}, GPU {} is selected, but flow3d runs on GPU {}; select that",
+                                moment, selected, machine().gpu));
+  }
+  if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
+    throw Error(ExitStatus::machine,
+                fmt::format("a kernel failed {}: {}", moment, cudaGetErrorString(error)));
+  }
 }
 
 GpuAwareness choose_halo_path(MPI_Comm comm) {

@@ -1,9 +1,10 @@
 #pragma once
 
-// What the CUDA runtime and MPI can say about the GPUs before Kokkos starts.
+// What the CUDA runtime and MPI can say about the GPUs, without Kokkos.
 
 #include <mpi.h>
 
+#include <optional>
 #include <string>
 
 namespace flow3d {
@@ -13,6 +14,15 @@ void check_cuda_runtime();
 
 /// The CUDA versions of the runtime and the driver.
 std::string cuda_versions();
+
+/// The GPU that this thread has selected or used, if any.
+std::optional<int> current_gpu();
+
+enum class Residence { host, gpu, other_gpu, managed };
+Residence residence_of(const void* address);
+
+/// Waits for all streams, and throws if any kernel has failed. `moment` goes into the message.
+void wait_for_gpu(const std::string& moment);
 
 /// Whether MPI itself confirms that it takes device buffers, and how we know.
 struct GpuAwareness {

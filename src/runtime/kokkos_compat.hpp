@@ -26,4 +26,12 @@ inline void initialize(int gpu) {
 #endif
 }
 
+inline bool is_finalized() {
+#if KOKKOS_VERSION >= 30700
+  return Kokkos::is_finalized();
+#else
+  return false;  // It can start again.
+#endif
+}
+
 }  // namespace flow3d::compat

@@ -37,6 +37,33 @@ void for_each(const std::string& label, int count, const Body& body) {
   Kokkos::parallel_for(label, Range(0, count), body);
 }
 
+/// The first i from `begin` up to `end` that is not before(i), given that those come first.
+template <class Before>
+KOKKOS_INLINE_FUNCTION int partition_point(int begin, int end, const Before& before) {
+  while (begin < end) {
+    const int middle = begin + (end - begin) / 2;
+    if (before(middle)) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
+
+/// The least i for which holds(i), or else the count.
+template <class Holds>
+int first_where(const std::string& label, int count, const Holds& holds) {
+  int first = count;
+  Kokkos::parallel_reduce(
+      label, Range(0, count),
+      KOKKOS_LAMBDA(int i, int& least) {
+        if (i < least && holds(i)) least = i;
+      },
+      Kokkos::Min<int>(first));
+  return first < count ? first : count;
+}
+
 /// Several sums that one loop forms together.
 template <int N>
 struct Sums : Fixed<double, N> {

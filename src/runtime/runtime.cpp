@@ -21,19 +21,6 @@ namespace {
 Machine this_machine;
 std::vector<std::function<void()>> shutdown_steps;
 
-struct PlaceOnNode {
-  int rank;
-  int ranks;
-};
-
-PlaceOnNode place_on_node() {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  const PlaceOnNode place{rank_of(node), size_of(node)};
-  MPI_Comm_free(&node);
-  return place;
-}
-
 /// OMP_NUM_THREADS, or else the cores that this rank may use, up to its share of the node.
 int thread_count(int ranks_on_node) {
   if (const char* wanted = std::getenv("OMP_NUM_THREADS")) return std::max(1, std::atoi(wanted));
@@ -50,9 +37,11 @@ std::string host_name() {
   return name.data();
 }
 
-/// The machine with this rank's card alone, and that card's number.
-std::pair<doctor::Platform, int> choose_gpu(int rank_on_node) {
-  doctor::Platform platform = doctor::this_platform();
+/// Returns the machine with this rank's card alone.
+doctor::Platform choose_gpu([[maybe_unused]] int rank_on_node) {
+  doctor::Platform platform;
+#if FLOW3D_HAS_CUDA
+  platform = doctor::this_platform();
   if (platform.cards.empty()) {
     throw Error(
         ExitStatus::machine,
@@ -60,9 +49,19 @@ std::pair<doctor::Platform, int> choose_gpu(int rank_on_node) {
                     "none",
                     platform.trouble));
   }
-  const int gpu = gpu_for_rank(rank_on_node, static_cast<int>(platform.cards.size()));
-  platform.cards = {platform.cards[gpu]};
-  return {platform, gpu};
+  this_machine.gpu =
+      current_gpu().value_or(gpu_for_rank(rank_on_node, static_cast<int>(platform.cards.size())));
+  this_machine.card = platform.cards[this_machine.gpu];
+  platform.cards = {this_machine.card};
+#endif
+  return platform;
+}
+
+void check_gpu([[maybe_unused]] MPI_Comm comm) {
+#if FLOW3D_HAS_CUDA
+  collectively(comm, check_cuda_runtime);
+  this_machine.gpu_aware_mpi = choose_halo_path(comm);
+#endif
 }
 
 std::string describe_processor() {
@@ -73,25 +72,34 @@ std::string describe_processor() {
 
 }  // namespace
 
-Runtime::Runtime(LibraryCheck library_check) {
-  const PlaceOnNode place = place_on_node();
+PlaceOnNode place_on_node(MPI_Comm comm) {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  const PlaceOnNode place{rank_of(node), size_of(node)};
+  MPI_Comm_free(&node);
+  return place;
+}
+
+Runtime::Runtime(PlaceOnNode place) {
   this_machine.ranks_on_node = place.ranks;
-  int gpu = 0;
+  this_machine.self_check = check_self(choose_gpu(place.rank), Extent::library);
+  check_gpu(MPI_COMM_SELF);
+  device::start(this_machine.gpu, 0);
+}
+
+Runtime::Runtime(LibraryCheck library_check) {
+  const PlaceOnNode place = place_on_node(MPI_COMM_WORLD);
+  this_machine.ranks_on_node = place.ranks;
   collectively(MPI_COMM_WORLD, [&] {
-    doctor::Platform platform;
-    if (config::has_gpu) {
-      std::tie(platform, gpu) = choose_gpu(place.rank);
-      this_machine.card = platform.cards.front();
+    const doctor::Platform platform = choose_gpu(place.rank);
+    if (library_check == LibraryCheck::on) {
+      this_machine.self_check = check_self(platform, Extent::program);
     }
-    if (library_check == LibraryCheck::on) this_machine.self_check = check_self(platform);
   });
-#if FLOW3D_HAS_CUDA
-  collectively(MPI_COMM_WORLD, check_cuda_runtime);
-  this_machine.gpu_aware_mpi = choose_halo_path(MPI_COMM_WORLD);
-#endif
+  check_gpu(MPI_COMM_WORLD);
   const int threads = thread_count(place.ranks);
   set_host_threads(threads);
-  device::start(gpu, threads);
+  device::start(this_machine.gpu, threads);
   this_machine.hosts = gather(MPI_COMM_WORLD, host_name());
   this_machine.devices = gather(MPI_COMM_WORLD, describe_processor());
 }

@@ -14,7 +14,8 @@ struct Machine {
   std::vector<std::string> hosts;    ///< By rank.
   std::vector<std::string> devices;  ///< By rank.
   int ranks_on_node = 1;
-  doctor::Card card;  ///< This rank's, in a GPU build.
+  int gpu = 0;  ///< This rank's, in a GPU build, by CUDA's number.
+  doctor::Card card;
   SelfCheck self_check;
   GpuAwareness gpu_aware_mpi;
 };
@@ -23,14 +24,26 @@ struct Machine {
 /// is thereby obeyed.
 inline int gpu_for_rank(int rank_on_node, int visible_gpus) { return rank_on_node % visible_gpus; }
 
+struct PlaceOnNode {
+  int rank;
+  int ranks;
+};
+
+/// Among the ranks of the communicator. Collective.
+PlaceOnNode place_on_node(MPI_Comm comm);
+
 enum class LibraryCheck { on, off };
 
 /// Chooses each rank's GPU or threads, checks that the libraries can run there, and starts Kokkos,
-/// for as long as it lives. MPI is started before it and stopped after it. Collective over all
-/// ranks.
+/// for as long as it lives. MPI is started before it and stopped after it.
 class Runtime {
  public:
+  /// For flow3d's programs. Collective over all ranks.
   explicit Runtime(LibraryCheck library_check = LibraryCheck::on);
+
+  /// For the library in someone else's, whose choice of GPU and threads it keeps. Not collective.
+  explicit Runtime(PlaceOnNode place);
+
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -1,5 +1,6 @@
 #include "runtime/self_check.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -8,7 +9,7 @@
 
 namespace flow3d {
 
-SelfCheck check_self(const doctor::Platform& platform) {
+SelfCheck check_self(const doctor::Platform& platform, Extent extent) {
   const Stopwatch stopwatch;
   SelfCheck check;
   doctor::Diagnosis diagnosis;
@@ -16,8 +17,13 @@ SelfCheck check_self(const doctor::Platform& platform) {
     return !platform.cards.empty() && judge(code, platform.cards.front().capability,
                                             platform.loading) == doctor::Verdict::native;
   };
+  Dl_info own{};
+  dladdr(reinterpret_cast<void*>(&check_self), &own);
   try {
-    diagnosis = doctor::diagnose(doctor::read_running_program(is_native), platform);
+    const doctor::Program program = extent == Extent::program
+                                        ? doctor::read_running_program(is_native)
+                                        : doctor::read_loaded_library(own.dli_fname, is_native);
+    diagnosis = doctor::diagnose(program, platform);
   } catch (const std::runtime_error& error) {
     // The loader could use the file, so the run may well succeed.
     check.warnings.push_back(fmt::format("the libraries are not checked: {}", error.what()));

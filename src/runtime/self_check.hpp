@@ -15,7 +15,10 @@ struct SelfCheck {
   double seconds = 0;
 };
 
+/// All of this process, or only flow3d's library and those that it needs.
+enum class Extent { program, library };
+
 /// Throws if a library cannot run on the platform's card, or if two MPIs are loaded.
-SelfCheck check_self(const doctor::Platform& platform);
+SelfCheck check_self(const doctor::Platform& platform, Extent extent);
 
 }  // namespace flow3d

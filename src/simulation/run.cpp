@@ -3,6 +3,7 @@
 #include "core/log.hpp"
 #include "output/plot_series.hpp"
 #include "output/statistics.hpp"
+#include "output/system_dump.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -38,6 +39,14 @@ void Run::resume(const Checkpoint& checkpoint) {
   update_report();
 }
 
+void Run::dump_next_system(const std::string& prefix) {
+  dump_is_due_ = true;
+  reservoir_.observe_once([this, prefix](const Pattern& pattern, const LinearSystem& system) {
+    dump_system(prefix, scene_.mesh, pattern, system);
+    dump_is_due_ = false;
+  });
+}
+
 void Run::finish() {
   on_first_rank(scene_.mesh.comm(), [&] { begin_step_files(folder_, scene_.input); });
   const auto triggered = [&](const Event& event) {
@@ -55,6 +64,7 @@ void Run::finish() {
     clock_.end_cycle();
   }
   if (clock_.halted()) log_line("halted     another cycle would pass maxRuntime");
+  if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
   report_.time = clock_.state().time;
 
   // The restart comes last, so that it knows of the last plots.

@@ -29,6 +29,9 @@ class Run {
   void resume(const Checkpoint& checkpoint);
   void finish();
 
+  /// Has the next linear system written to files with this prefix.
+  void dump_next_system(const std::string& prefix);
+
   ConstVector pressure() const { return reservoir_.pressure(); }
 
  private:
@@ -43,6 +46,7 @@ class Run {
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
+  bool dump_is_due_ = false;
 };
 
 }  // namespace flow3d

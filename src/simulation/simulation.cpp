@@ -86,6 +86,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   log_conditions(scene.mesh, input, scene.layout);
   Run run(scene, *report.solver, options.folder, report);
   if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
+  if (!options.dump_prefix.empty()) run.dump_next_system(options.dump_prefix);
   report.startup_seconds += stopwatch.seconds();
 
   run.finish();

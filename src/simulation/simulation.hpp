@@ -12,6 +12,7 @@ struct RunOptions {
   std::filesystem::path folder = ".";
   std::filesystem::path final_state;  ///< None is written if this is empty.
   std::filesystem::path restart;      ///< The run starts afresh if this is.
+  std::string dump_prefix;  ///< For the first linear system; none is written if this is empty.
   std::optional<Index3> split;
   std::optional<Backend> backend;
   bool reuse = true;

@@ -28,12 +28,6 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"amg", Preconditioning::amg},         {"mgr", Preconditioning::amg},
     {"block", Preconditioning::amg},       {"direct", Preconditioning::amg}};
 
-bool any_given(const AmgOptions& amg) {
-  return amg.coarsening || amg.interpolation || amg.interpolation_entries || amg.threshold ||
-         amg.aggressive_levels || amg.aggressive_paths || amg.aggressive_interpolation ||
-         amg.smoother || amg.sweeps || amg.relaxation_weight || amg.coarse_solver;
-}
-
 /// The fastest method, whichever the deck names.
 void take_fastest(const LinearParameters& linear, AdaptedSettings& chosen) {
   const std::string preconditioner = linear.preconditioner.value_or("amg");
@@ -88,7 +82,7 @@ AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, boo
     settings.restart = linear.restart;
     (settings.either_backend ? take_fastest : take_named)(linear, chosen);
   }
-  if (uses_own_multigrid(settings) && any_given(linear.amg)) {
+  if (uses_own_multigrid(settings) && linear.amg.any()) {
     chosen.replacements.emplace_back(
         "the deck's amg attributes are BoomerAMG's, and flow3d's own multigrid has no settings; "
         "--solver hypre uses them");

@@ -42,7 +42,7 @@ class DefectCorrection final : public Iteration {
     const double solves = std::ceil(std::log(stop.tolerance) / std::log(finest_inner_tolerance));
     InnerSolve M(*inner_, {0.5 * std::pow(stop.tolerance, 1 / solves), stop.max_iterations});
     const Attempt outer = gmres(A_, M, b, x, stop, work_, {outer_restart, true});
-    return {stop.max_iterations - M.remaining.max_iterations, outer.broke_down};
+    return {stop.max_iterations - M.remaining.max_iterations, outer.estimate, outer.broke_down};
   }
 
  private:

@@ -15,17 +15,8 @@ struct Stop {
 
 struct Attempt {
   int iterations = 0;
+  double estimate = 1;  ///< Of |b - A x| / |b|, by the method's recurrence.
   bool broke_down = false;
-};
-
-/// One level of flow3d's multigrid.
-struct LevelSize {
-  GlobalIndex rows;
-  GlobalIndex couplings;  ///< As stored.
-  int visits;             ///< In one iteration.
-  int ranks;              ///< That share it; 1 if each has a copy.
-  int messages;           ///< The most that a rank sends for one product, as is the next.
-  int values_sent;
 };
 
 /// A preconditioned Krylov method on one matrix: what each back end provides.

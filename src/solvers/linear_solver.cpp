@@ -43,6 +43,11 @@ const char* to_string(StopReason reason) {
       static_cast<int>(reason));
 }
 
+std::string describe(const SolveResult& result) {
+  return fmt::format("{} after {} iterations, at a residual of {:.2e}", to_string(result.reason),
+                     result.iterations, result.residual);
+}
+
 LinearSolver::LinearSolver(const Matrix& A, const SolverSettings& settings,
                            const std::optional<Matrix>& symmetric)
     : A_(A),
@@ -67,7 +72,7 @@ void LinearSolver::refresh() {
 
 void LinearSolver::substitute_if_needed() {
   const std::string objection = preferred_.iteration->objection();
-  substituted_ = !objection.empty();
+  substituted_ = !objection.empty() && preferred_.settings.may_substitute;
   if (!substituted_) return;
   if (!substitute_.iteration) {
     substitute_.settings = substitute_for(preferred_.settings);
@@ -78,7 +83,6 @@ void LinearSolver::substitute_if_needed() {
   substitute_.iteration->setup();
 }
 
-/// The error in computing b - A x, about eps (|A| |x| + |b|), with a margin for a row's sum.
 double LinearSolver::rounding_level(const ConstVector& x, double b_norm) const {
   absolute_row_sums(A_, correction_);
   scale_by(1, correction_, x, 0, correction_);
@@ -90,10 +94,10 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, double to
   const double b_norm = norm(A_.comm(), b);
   if (b_norm == 0 || !std::isfinite(b_norm)) {
     fill(x, 0);
-    return {b_norm == 0 ? StopReason::converged : StopReason::breakdown, 0, b_norm, b_norm};
+    return {b_norm == 0 ? StopReason::converged : StopReason::breakdown, 0, b_norm, b_norm, b_norm};
   }
-  const int most = std::min(settings().max_iterations, limit.value_or(settings().max_iterations));
-  SolveResult result{StopReason::converged, 0, 1, 1};
+  const int most = limit.value_or(settings().max_iterations);
+  SolveResult result{StopReason::converged, 0, 1, 1, 1};
   double target = tolerance;
   const auto measure = [&] {
     residual(A_, x, b, residual_);
@@ -102,7 +106,7 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, double to
   };
   if (start == Start::from_x) {
     measure();
-    result.initial_residual = result.residual;
+    result.initial_residual = result.estimated_residual = result.residual;
     if (result.residual <= target) return result;
   }
 
@@ -116,6 +120,7 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, double to
     const Attempt attempt = from_zero ? in_use().iteration->solve(b, x, stop)
                                       : in_use().iteration->solve(residual_, correction_, stop);
     result.iterations += attempt.iterations;
+    result.estimated_residual = attempt.estimate * previous;
     if (!from_zero) axpby(1, correction_, 1, x);
 
     measure();

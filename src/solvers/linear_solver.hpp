@@ -7,23 +7,11 @@
 
 namespace flow3d {
 
-enum class StopReason { converged, iteration_limit, stagnation, breakdown };
-
-const char* to_string(StopReason reason);
-
-struct SolveResult {
-  StopReason reason = StopReason::converged;
-  int iterations = 0;
-  double residual = 0;          ///< |b - A x| / |b|, recomputed from x.
-  double initial_residual = 0;  ///< The same, for the x that it started from.
-
-  bool converged() const { return reason == StopReason::converged; }
-};
+/// Such as "stagnation after 12 iterations, at a residual of 1.00e-03".
+std::string describe(const SolveResult& result);
 
 /// As a tolerance, asks for as small a residual as double precision can give.
 inline constexpr double to_rounding = 0;
-
-enum class Start { from_zero, from_x };
 
 /// Solves with one matrix, whose values may change between solves. All is collective.
 class LinearSolver {
@@ -43,10 +31,16 @@ class LinearSolver {
   /// Whether the matrix has gone to another method than the one asked for.
   bool substituted() const { return substituted_; }
 
+  /// Why the method in use cannot take the present values, if so. There is then no solving.
+  std::string objection() const { return in_use().iteration->objection(); }
+
   /// Whatever the method believes, the result is converged only if the true residual is within the
-  /// tolerance, relative to b. The limit on iterations can only lower that of the settings.
+  /// tolerance, relative to b. A limit on iterations replaces that of the settings.
   SolveResult solve(const ConstVector& b, const Vector& x, double tolerance,
                     Start start = Start::from_zero, std::optional<int> limit = std::nullopt);
+
+  /// The error in computing b - A x, about eps (|A| |x| + |b|), with a margin for a row's sum.
+  double rounding_level(const ConstVector& x, double b_norm) const;
 
   /// Those in use for the present values.
   const SolverSettings& settings() const { return in_use().settings; }
@@ -60,7 +54,6 @@ class LinearSolver {
 
   const Choice& in_use() const { return substituted_ ? substitute_ : preferred_; }
   void substitute_if_needed();
-  double rounding_level(const ConstVector& x, double b_norm) const;
 
   Matrix A_;
   Choice preferred_, substitute_;

@@ -66,7 +66,8 @@ SolveResult SequenceSolver::solve(const ConstVector& b, const Vector& x, double 
   std::optional<int> limit;
   if (!fresh_) {
     const double expected = pace_.value_or(1) * digits_between(1, tolerance);
-    limit = static_cast<int>(2 * expected + iterations_per_setup);
+    limit = std::min(static_cast<int>(2 * expected + iterations_per_setup),
+                     solver_.settings().max_iterations);
   }
   SolveResult result = solver_.solve(b, x, tolerance, start, limit);
   int wasted = 0;

@@ -78,7 +78,7 @@ const char* to_string(Preconditioning preconditioner) {
       static_cast<int>(preconditioner));
 }
 
-std::string describe(const SolverSettings& settings) {
+std::string describe_method(const SolverSettings& settings) {
   std::string preconditioner = preconditioner_name(settings);
   const AmgOptions& amg = settings.amg;
   if (uses_own_multigrid(settings)) {
@@ -94,8 +94,13 @@ std::string describe(const SolverSettings& settings) {
   } else if (settings.preconditioner == Preconditioning::none) {
     preconditioner = "no preconditioner";
   }
-  return fmt::format("{}, {} with {}, at most {} iterations", to_string(settings.backend),
-                     to_string(settings.method), preconditioner, settings.max_iterations);
+  return fmt::format("{}, {} with {}", to_string(settings.backend), to_string(settings.method),
+                     preconditioner);
+}
+
+std::string describe(const SolverSettings& settings) {
+  return fmt::format("{}, at most {} iterations", describe_method(settings),
+                     settings.max_iterations);
 }
 
 }  // namespace flow3d

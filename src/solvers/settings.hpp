@@ -1,15 +1,13 @@
 #pragma once
 
+#include <flow3d/types.hpp>
+
 #include <string>
 #include <vector>
 
 #include "core/amg_options.hpp"
 
 namespace flow3d {
-
-enum class Backend { kokkos, hypre };
-enum class Method { cg, gmres, fgmres, bicgstab };
-enum class Preconditioning { none, jacobi, chebyshev, ilu, ilut, amg, relaxation };
 
 struct SolverSettings {
   Backend backend = Backend::kokkos;
@@ -24,7 +22,10 @@ struct SolverSettings {
   /// Whether a sequence of systems reuses hierarchies and earlier solutions.
   bool reuse = true;
 
-  /// Whether hypre may take a matrix that does not suit flow3d's own multigrid.
+  /// Whether another method may take a matrix that does not suit flow3d's own multigrid.
+  bool may_substitute = true;
+
+  /// Whether that may be hypre's.
   bool either_backend = false;
 };
 
@@ -56,7 +57,10 @@ const char* to_string(Backend backend);
 const char* to_string(Method method);
 const char* to_string(Preconditioning preconditioner);
 
-/// Adapted settings in a line, such as "kokkos, cg with ILU(0), at most 200 iterations".
+/// Adapted settings in a line, such as "kokkos, cg with ILU(0)".
+std::string describe_method(const SolverSettings& settings);
+
+/// The same, with the limit on iterations.
 std::string describe(const SolverSettings& settings);
 
 }  // namespace flow3d

@@ -14,4 +14,9 @@ Distribution distribute(MPI_Comm comm, int owned) {
   return {comm, rank_of(comm), starts};
 }
 
+Distribution distribute_evenly(MPI_Comm comm, GlobalIndex rows) {
+  const int ranks = size_of(comm);
+  return distribute(comm, static_cast<int>(rows / ranks + (rank_of(comm) < rows % ranks ? 1 : 0)));
+}
+
 }  // namespace flow3d

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
-#include <tuple>
 
 #include "core/error.hpp"
 #include "runtime/collective.hpp"
@@ -12,10 +12,12 @@
 namespace flow3d {
 namespace {
 
-std::vector<Entry> send_to_owners(const Distribution& rows, GlobalIndex column_count,
-                                  const std::vector<Entry>& entries) {
+/// Leaves each rank with the entries of its own rows.
+void send_to_owners(const Distribution& rows, GlobalIndex column_count,
+                    std::vector<Entry>& entries) {
   std::vector<std::vector<Entry>> outgoing(rows.ranks());
   collectively(rows.comm, [&] {
+    auto kept = entries.begin();
     for (const Entry& entry : entries) {
       if (entry.row < 0 || entry.row >= rows.total() || entry.column < 0 ||
           entry.column >= column_count) {
@@ -23,47 +25,91 @@ std::vector<Entry> send_to_owners(const Distribution& rows, GlobalIndex column_c
             fmt::format("the entry ({}, {}), counted from 0, is outside a {} x {} matrix",
                         entry.row, entry.column, rows.total(), column_count));
       }
-      outgoing[rows.owner(entry.row)].push_back(entry);
+      if (rows.owns(entry.row)) {
+        *kept++ = entry;
+      } else {
+        outgoing[rows.owner(entry.row)].push_back(entry);
+      }
     }
+    entries.erase(kept, entries.end());
   });
-  return all_to_all(rows.comm, outgoing).items;
+  const std::vector<Entry> received = all_to_all(rows.comm, outgoing).items;
+  entries.insert(entries.end(), received.begin(), received.end());
+  collectively(rows.comm, [&] {
+    if (entries.size() <= std::numeric_limits<int>::max()) return;
+    throw bad_input(
+        fmt::format("rank {} would own {} entries, more than it can count; use more ranks",
+                    rows.rank, entries.size()));
+  });
+}
+
+struct HostCsr {
+  std::vector<int> offsets, columns;
+  std::vector<double> values;
+};
+
+/// By counting, so each row keeps the order in which its entries came.
+HostCsr sort_into_rows(const Distribution& rows, const Halo& halo, std::vector<Entry> entries) {
+  HostCsr A{std::vector<int>(rows.owned() + 2), std::vector<int>(entries.size()),
+            std::vector<double>(entries.size())};
+  const GlobalIndex first = rows.first();
+  for (const Entry& entry : entries) ++A.offsets[entry.row - first + 2];
+  std::partial_sum(A.offsets.begin(), A.offsets.end(), A.offsets.begin());
+  for (const Entry& entry : entries) {
+    const int k = A.offsets[entry.row - first + 1]++;
+    A.columns[k] = halo.to_local(entry.column);
+    A.values[k] = entry.value;
+  }
+  A.offsets.pop_back();
+  return A;
+}
+
+/// Sorts each row, and sums its repeats.
+void tidy_rows(HostCsr& A) {
+  std::vector<std::pair<int, double>> row;
+  int kept = 0;
+  for (std::size_t i = 0; i + 1 < A.offsets.size(); ++i) {
+    row.clear();
+    for (int k = A.offsets[i]; k < A.offsets[i + 1]; ++k)
+      row.emplace_back(A.columns[k], A.values[k]);
+    std::sort(row.begin(), row.end());  // By value too, so that no sum depends on the ranks.
+    A.offsets[i] = kept;
+    for (const auto& [column, value] : row) {
+      if (kept > A.offsets[i] && A.columns[kept - 1] == column) {
+        A.values[kept - 1] += value;
+      } else {
+        A.columns[kept] = column;
+        A.values[kept++] = value;
+      }
+    }
+  }
+  A.offsets.back() = kept;
+  A.columns.resize(kept);
+  A.values.resize(kept);
 }
 
 }  // namespace
 
 Matrix make_matrix(const Distribution& rows, const Distribution& columns,
-                   const std::vector<Entry>& entries) {
-  std::vector<Entry> own = send_to_owners(rows, columns.total(), entries);
-
+                   std::vector<Entry> entries) {
+  send_to_owners(rows, columns.total(), entries);
   std::vector<GlobalIndex> ghosts;
-  for (const Entry& entry : own) {
+  for (const Entry& entry : entries) {
     if (!columns.owns(entry.column)) ghosts.push_back(entry.column);
   }
   const auto halo = std::make_shared<const Halo>(columns, std::move(ghosts));
 
-  for (Entry& entry : own) {
-    entry = {entry.row - rows.first(), halo->to_local(entry.column), entry.value};
-  }
-  const auto before = [](const Entry& a, const Entry& b) {
-    return std::tie(a.row, a.column) < std::tie(b.row, b.column);
-  };
-  std::stable_sort(own.begin(), own.end(), before);
+  HostCsr A = sort_into_rows(rows, *halo, std::move(entries));
+  tidy_rows(A);
+  return {rows, halo, to_device("matrix::offsets", A.offsets),
+          to_device("matrix::columns", A.columns), to_device("matrix::values", A.values)};
+}
 
-  std::vector<int> offsets(rows.owned() + 1);
-  std::vector<int> local_columns;
-  std::vector<double> values;
-  for (std::size_t k = 0; k < own.size(); ++k) {
-    if (k > 0 && !before(own[k - 1], own[k])) {
-      values.back() += own[k].value;
-      continue;
-    }
-    ++offsets[own[k].row + 1];
-    local_columns.push_back(static_cast<int>(own[k].column));
-    values.push_back(own[k].value);
-  }
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  return {rows, halo, to_device("matrix::offsets", offsets),
-          to_device("matrix::columns", local_columns), to_device("matrix::values", values)};
+Vector make_vector(const Distribution& rows, std::vector<Entry> entries) {
+  send_to_owners(rows, 1, entries);
+  std::vector<double> values(rows.owned());
+  for (const Entry& entry : entries) values[entry.row - rows.first()] += entry.value;
+  return to_device("vector::values", values);
 }
 
 std::vector<Entry> entries_of(const Matrix& A) {

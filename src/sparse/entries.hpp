@@ -14,9 +14,17 @@ struct Entry {
   double value;
 };
 
+/// Row by row.
+inline bool comes_before(const Entry& a, const Entry& b) {
+  return a.row < b.row || (a.row == b.row && a.column < b.column);
+}
+
 /// Any rank may give any entry, and repeated entries are summed. Collective.
 Matrix make_matrix(const Distribution& rows, const Distribution& columns,
-                   const std::vector<Entry>& entries);
+                   std::vector<Entry> entries);
+
+/// The same for a single column.
+Vector make_vector(const Distribution& rows, std::vector<Entry> entries);
 
 /// The entries of this rank's rows, in the order in which they are stored.
 std::vector<Entry> entries_of(const Matrix& A);

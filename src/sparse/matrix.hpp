@@ -9,7 +9,8 @@ namespace flow3d {
 /// One rank's rows of a distributed matrix, as CSR on the device. Copies share the arrays.
 ///
 /// Row i has the entries from offsets[i] up to offsets[i + 1]. Its columns are the halo's local
-/// indices, in ascending order, so the ghosts come last.
+/// indices, in the order of those or of the global ones. Either way the owned columns ascend, with
+/// no ghost between them.
 struct Matrix {
   Distribution rows;
   std::shared_ptr<const Halo> halo;  ///< Of the columns.

@@ -19,12 +19,13 @@ struct Krylov {
   decltype(&HYPRE_ParCSRPCGSetup) setup;
   decltype(&HYPRE_ParCSRPCGSolve) solve;
   decltype(&HYPRE_ParCSRPCGGetNumIterations) get_iterations;
+  decltype(&HYPRE_ParCSRPCGGetFinalRelativeResidualNorm) get_estimate;
 };
 
 #define FLOW3D_KRYLOV(name)                                                                     \
   Krylov {                                                                                      \
     name##Create, name##Destroy, name##SetPrecond, name##SetTol, name##SetMaxIter, name##Setup, \
-        name##Solve, name##GetNumIterations                                                     \
+        name##Solve, name##GetNumIterations, name##GetFinalRelativeResidualNorm                 \
   }
 
 Krylov functions_of(Method method) {
@@ -65,7 +66,7 @@ class HypreIteration final : public Iteration {
 
   Attempt solve(const ConstVector& b, const Vector& x, Stop stop) override {
     fill(x, 0);
-    if (setup_failed_) return {0, true};
+    if (setup_failed_) return {0, 1, true};
     krylov_.set_tolerance(solver_.get(), stop.tolerance);
     krylov_.set_max_iterations(solver_.get(), stop.max_iterations);
     copy(b, b_.values());
@@ -75,9 +76,16 @@ class HypreIteration final : public Iteration {
     krylov_.solve(solver_.get(), A_.get(), b_.get(), x_.get());
     HYPRE_Int iterations = 0;
     krylov_.get_iterations(solver_.get(), &iterations);
+    double estimate = 1;
+    krylov_.get_estimate(solver_.get(), &estimate);
     const bool broke_down = failed(comm_);
     copy(x_.values(), x);
-    return {static_cast<int>(iterations), broke_down};
+    return {static_cast<int>(iterations), estimate, broke_down};
+  }
+
+  std::vector<LevelSize> levels() const override {
+    if (setup_failed_ || settings_.preconditioner != Preconditioning::amg) return {};
+    return measure_amg(comm_, preconditioner_);
   }
 
  private:

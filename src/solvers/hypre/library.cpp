@@ -21,10 +21,23 @@
 #endif
 static_assert(std::is_same_v<HYPRE_Complex, double>, "flow3d needs hypre in double precision");
 
+#if HYPRE_RELEASE_NUMBER < 22900
+extern "C" hypre_Handle* _hypre_handle;  // NOLINT(bugprone-reserved-identifier): it is hypre's
+#endif
+
 namespace flow3d::hypre {
 namespace {
 
-std::optional<Pool> pool;  ///< Exists while hypre is running.
+std::optional<Pool> pool;  ///< Exists if hypre was started here.
+bool has_been_used = false;
+
+bool is_running() {
+#if HYPRE_RELEASE_NUMBER >= 22900
+  return HYPRE_Initialized() != 0;
+#else
+  return _hypre_handle != nullptr;
+#endif
+}
 
 /// Another hypre than the one built against may be found when the program starts.
 void refuse_if(const std::string& mismatch) {
@@ -83,16 +96,17 @@ int take_error_flag(MPI_Comm comm) {
 }  // namespace
 
 void start() {
-  if (pool) return;
-  refuse_if(compare_with_headers());
-  pool.emplace();
+  if (!has_been_used) refuse_if(compare_with_headers());
+  has_been_used = true;
+  if (is_running()) return;
+  if (!pool) pool.emplace();
 #if HYPRE_RELEASE_NUMBER >= 22900
   HYPRE_Initialize();
 #else
   HYPRE_Init();
 #endif
   at_shutdown([] {
-    HYPRE_Finalize();
+    if (is_running()) HYPRE_Finalize();
     pool.reset();
   });
   refuse_if(compare_gpu_support());
@@ -101,12 +115,38 @@ void start() {
 #endif
 }
 
+Visit::Visit() {
+  // The caller may have finalised it under a living solver.
+  if (has_been_used) start();
+  if (!is_running()) return;
+  HYPRE_MemoryLocation memory{};
+  HYPRE_ExecutionPolicy policy{};
+  HYPRE_GetMemoryLocation(&memory);
+  HYPRE_GetExecutionPolicy(&policy);
+  restore_ = [memory, policy, errors = HYPRE_GetError()] {
+    HYPRE_SetMemoryLocation(memory);
+    HYPRE_SetExecutionPolicy(policy);
+    hypre_error_flag = errors;
+  };
+  HYPRE_ClearAllErrors();
+  if (config::has_gpu) {
+    HYPRE_SetMemoryLocation(HYPRE_MEMORY_DEVICE);
+    HYPRE_SetExecutionPolicy(HYPRE_EXEC_DEVICE);
+  }
+}
+
+Visit::~Visit() {
+  if (restore_) restore_();
+}
+
 std::string version() {
   return fmt::format("{} ({}-bit local and {}-bit global indices, double precision)",
                      HYPRE_RELEASE_VERSION, 8 * sizeof(HYPRE_Int), 8 * sizeof(HYPRE_BigInt));
 }
 
-void trim_pool() { pool->trim(); }
+void trim_pool() {
+  if (pool) pool->trim();
+}
 
 bool failed(MPI_Comm comm) { return take_error_flag(comm) != 0; }
 

@@ -4,12 +4,33 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <string>
+
+#include "core/config.hpp"
 
 namespace flow3d::hypre {
 
-/// Starts hypre on the device, unless it is running. It stops with the Runtime, before Kokkos.
+/// Starts hypre on the device, unless it is running. If started here, it stops with the Runtime,
+/// before Kokkos.
 void start();
+
+/// For as long as this lives, hypre is as flow3d needs it. A caller that uses hypre too then gets
+/// back its memory location, its execution policy and its error flag.
+class Visit {
+ public:
+#if FLOW3D_HAS_HYPRE
+  Visit();
+  ~Visit();
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+
+ private:
+  std::function<void()> restore_;
+#else
+  Visit() {}  // NOLINT(modernize-use-equals-default): so that one does not count as unused
+#endif
+};
 
 /// With its index widths and its precision.
 std::string version();

@@ -1,5 +1,7 @@
 #include "solvers/hypre/preconditioner.hpp"
 
+#include <_hypre_parcsr_ls.h>
+
 #include "core/config.hpp"
 #include "solvers/hypre/amg_choices.hpp"
 
@@ -74,6 +76,25 @@ Preconditioner make_preconditioner(const SolverSettings& settings) {
     case Preconditioning::relaxation: return make_relaxation(settings.amg);
     default: return make_amg(settings.amg);
   }
+}
+
+// hypre's interface can only print these.
+std::vector<LevelSize> measure_amg(MPI_Comm comm, const Preconditioner& amg) {
+  auto* data = reinterpret_cast<hypre_ParAMGData*>(amg.data.get());
+  std::vector<LevelSize> sizes;
+  for (int level = 0; level < hypre_ParAMGDataNumLevels(data); ++level) {
+    hypre_ParCSRMatrix* A = hypre_ParAMGDataAArray(data)[level];
+    const GlobalIndex rows = hypre_ParCSRMatrixGlobalNumRows(A);
+    const GlobalIndex entries = GlobalIndex{hypre_CSRMatrixNumNonzeros(hypre_ParCSRMatrixDiag(A))} +
+                                hypre_CSRMatrixNumNonzeros(hypre_ParCSRMatrixOffd(A));
+    hypre_ParCSRCommPkg* plan = hypre_ParCSRMatrixCommPkg(A);
+    const int messages = plan != nullptr ? static_cast<int>(hypre_ParCSRCommPkgNumSends(plan)) : 0;
+    const int sent =
+        messages > 0 ? static_cast<int>(hypre_ParCSRCommPkgSendMapStart(plan, messages)) : 0;
+    sizes.push_back({rows, global_sum(comm, entries) - rows, 1, size_of(comm),
+                     global_max(comm, messages), global_max(comm, sent)});
+  }
+  return sizes;
 }
 
 }  // namespace flow3d::hypre

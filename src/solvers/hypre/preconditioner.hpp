@@ -17,4 +17,7 @@ struct Preconditioner {
 /// From adapted settings.
 Preconditioner make_preconditioner(const SolverSettings& settings);
 
+/// Of a BoomerAMG that has been set up. Collective.
+std::vector<LevelSize> measure_amg(MPI_Comm comm, const Preconditioner& amg);
+
 }  // namespace flow3d::hypre

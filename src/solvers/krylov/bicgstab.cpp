@@ -12,7 +12,12 @@ Attempt bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const
   const Vector& p = work[2];
   const Vector& v = work[3];
   const Vector& t = work[4];
-  const double target = stop.tolerance * norm(A.comm(), b);
+  const double b_norm = norm(A.comm(), b);
+  double estimate = 1;
+  const auto is_done = [&] {
+    estimate = norm(A.comm(), r) / b_norm;
+    return estimate <= stop.tolerance;
+  };
 
   fill(x, 0);
   copy(b, r);
@@ -22,18 +27,18 @@ Attempt bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const
     M.apply(p, z);
     multiply(A, z, v);
     const double alpha = rho / dot(A.comm(), b, v);
-    if (!std::isnormal(alpha)) return {k, true};
+    if (!std::isnormal(alpha)) return {k, estimate, true};
     axpby(alpha, z, 1, x);
     axpby(-alpha, v, 1, r);
-    if (norm(A.comm(), r) <= target) return {k + 1};
+    if (is_done()) return {k + 1, estimate};
 
     M.apply(r, z);
     multiply(A, z, t);
     const double omega = dot(A.comm(), t, r) / dot(A.comm(), t, t);
-    if (!std::isnormal(omega)) return {k + 1, true};
+    if (!std::isnormal(omega)) return {k + 1, estimate, true};
     axpby(omega, z, 1, x);
     axpby(-omega, t, 1, r);
-    if (norm(A.comm(), r) <= target) return {k + 1};
+    if (is_done()) return {k + 1, estimate};
 
     // p = r + beta (p - omega v)
     const double next_rho = dot(A.comm(), b, r);
@@ -41,7 +46,7 @@ Attempt bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const
     axpby(1, r, (next_rho / rho) * (alpha / omega), p);
     rho = next_rho;
   }
-  return {stop.max_iterations};
+  return {stop.max_iterations, estimate};
 }
 
 }  // namespace flow3d

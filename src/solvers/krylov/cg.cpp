@@ -10,11 +10,12 @@ Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vecto
   const Vector& z = work[1];
   const Vector& p = work[2];
   const Vector& Ap = work[3];
-  const double target = stop.tolerance * norm(A.comm(), b);
+  const double b_norm = norm(A.comm(), b);
 
   fill(x, 0);
   copy(b, r);
   double previous_rho = 0;
+  double estimate = 1;
   for (int k = 0; k < stop.max_iterations; ++k) {
     M.apply(r, z);
     const double rho = dot(A.comm(), r, z);
@@ -23,12 +24,13 @@ Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vecto
 
     multiply_by_library(1, A, p, 0, Ap);
     const double alpha = rho / dot(A.comm(), p, Ap);
-    if (!(alpha > 0 && std::isfinite(alpha))) return {k, true};  // A or M is not definite.
+    if (!(alpha > 0 && std::isfinite(alpha))) return {k, estimate, true};  // Not definite.
     axpby(alpha, p, 1, x);
     axpby(-alpha, Ap, 1, r);
-    if (norm(A.comm(), r) <= target) return {k + 1};
+    estimate = norm(A.comm(), r) / b_norm;
+    if (estimate <= stop.tolerance) return {k + 1, estimate};
   }
-  return {stop.max_iterations};
+  return {stop.max_iterations, estimate};
 }
 
 }  // namespace flow3d

@@ -1,10 +1,14 @@
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "solvers/krylov/krylov.hpp"
 
 namespace flow3d {
 namespace {
+
+/// A cycle at a slower pace is the last, since the next seldom does better.
+constexpr double most_iterations_for_digit = 2000;
 
 /// min |beta e_1 - H y| for a Hessenberg matrix H that grows by columns, by Givens rotations.
 class LeastSquares {
@@ -62,7 +66,8 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
   const Vector& w = work[0];
   const auto V = [&](int j) { return work[2 * j + 1]; };
   const auto Z = [&](int j) { return work[options.flexible ? 2 * j + 2 : 2]; };
-  const double target = stop.tolerance * norm(A.comm(), b);
+  const double b_norm = norm(A.comm(), b);
+  const double target = stop.tolerance * b_norm;
 
   fill(x, 0);
   copy(b, w);
@@ -97,7 +102,9 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
       M.apply(w, Z(0));
       axpby(1, Z(0), 1, x);
     }
-    if (finished()) return attempt;
+    const double previous = std::exchange(attempt.estimate, fit.residual() / b_norm);
+    const double digits = std::log10(previous / attempt.estimate);
+    if (finished() || digits * most_iterations_for_digit < fit.size()) return attempt;
   }
 }
 

@@ -143,7 +143,7 @@ Attempt fused_cg(Multigrid& M, const ConstVector& b, const Vector& x, Stop stop)
     M.cycle();
     const Sums<products> dot = multiply(finest, cg, M.arena());
     const double r_norm = std::sqrt(dot[rr]);
-    if (r_norm <= target) return {k};
+    if (r_norm <= target) return {k, r_norm / b_norm};
     if (r_norm < best / 2) std::tie(best, best_at) = std::pair(r_norm, k);
 
     // A residual that grew by its correction has little to do with the last direction.
@@ -151,12 +151,14 @@ Attempt fused_cg(Multigrid& M, const ConstVector& b, const Vector& x, Stop stop)
     const double beta = restart ? 0 : -dot[zq] / pq;
     pq = dot[zv] + beta * dot[zq];
     const double alpha = dot[zr] / pq;
-    if (!(alpha > 0 && std::isfinite(alpha)) || k > best_at + patience) return {k, true};
+    if (!(alpha > 0 && std::isfinite(alpha)) || k > best_at + patience)
+      return {k, r_norm / b_norm, true};
     advance(finest, cg, alpha, beta, M.scale(), 1 / b_norm);
 
     // The norm of the new r comes with the next product, but the last cycle is worth saving.
     const double expected = r_norm * r_norm / std::exchange(previous, r_norm);
-    if (expected < 2 * target && norm(A.comm(), r) <= target) return {k + 1};
+    const double reached = expected < 2 * target ? norm(A.comm(), r) : HUGE_VAL;
+    if (reached <= target) return {k + 1, reached / b_norm};
     corrected = expected < next_correction && expected > 10 * target;
     if (corrected) {
       residual(A, x, b, r);
@@ -164,7 +166,7 @@ Attempt fused_cg(Multigrid& M, const ConstVector& b, const Vector& x, Stop stop)
       next_correction *= gain_between_corrections;
     }
   }
-  return {stop.max_iterations};
+  return {stop.max_iterations, norm(A.comm(), r) / b_norm};
 }
 
 }  // namespace flow3d::multigrid

@@ -51,7 +51,7 @@ class MultigridIteration final : public Iteration {
     const Attempt first = fused_cg(M_, b, x, stop);
     if (!first.broke_down || !switch_to_bicgstab()) return first;
     const Attempt second = solve(b, x, {stop.tolerance, stop.max_iterations - first.iterations});
-    return {first.iterations + second.iterations, second.broke_down};
+    return {first.iterations + second.iterations, second.estimate, second.broke_down};
   }
 
  private:

@@ -32,6 +32,7 @@ struct Eliminate {
   KOKKOS_FUNCTION void operator()(int i) const {
     for (int ij = f.offsets(i); ij < f.diagonal(i); ++ij) {
       const int j = f.columns(ij);
+      if (j > i) continue;  // A ghost.
       const double l = f.values(ij) *= f.values(f.diagonal(j));
       int ik = ij + 1;
       for (int jk = f.diagonal(j) + 1; jk < f.offsets(j + 1); ++jk) {
@@ -44,7 +45,7 @@ struct Eliminate {
   }
 };
 
-/// L z = r
+/// L z = r, without the ghost columns.
 struct Forward {
   Factors f;
   View<const double> r;
@@ -52,12 +53,14 @@ struct Forward {
 
   KOKKOS_FUNCTION void operator()(int i) const {
     double sum = r(i);
-    for (int ij = f.offsets(i); ij < f.diagonal(i); ++ij) sum -= f.values(ij) * z(f.columns(ij));
+    for (int ij = f.offsets(i); ij < f.diagonal(i); ++ij) {
+      if (f.columns(ij) < i) sum -= f.values(ij) * z(f.columns(ij));
+    }
     z(i) = sum;
   }
 };
 
-/// z = U^-1 z, without the ghost columns.
+/// z = U^-1 z, likewise.
 struct Backward {
   Factors f;
   View<double> z;

@@ -55,8 +55,8 @@ Triangles analyse_triangles(const Matrix& A) {
   // Rows that the sweep has not reached have level -1, so one rule serves both directions.
   const auto level_of = [&](int i, const std::vector<int>& level) {
     int deepest = -1;
-    for (int k = offsets[i]; k < offsets[i + 1] && columns[k] < owned; ++k) {
-      deepest = std::max(deepest, level[columns[k]]);
+    for (int k = offsets[i]; k < offsets[i + 1]; ++k) {
+      if (columns[k] < owned) deepest = std::max(deepest, level[columns[k]]);
     }
     return deepest + 1;
   };

@@ -1,0 +1,67 @@
+#include <CLI/CLI.hpp>
+
+#include "arguments.hpp"
+#include "runtime/program.hpp"
+#include "tool/solve.hpp"
+
+namespace {
+
+using namespace flow3d;
+
+/// An option whose value is "auto", or the name of an enumerator up to the last.
+template <class Enum>
+void add_choice(CLI::App& app, const char* flag, std::optional<Enum>& choice, Enum last,
+                const char* help) {
+  std::vector<std::string> names{"auto"};
+  for (int k = 0; k <= static_cast<int>(last); ++k) names.emplace_back(to_string(Enum{k}));
+  const auto take = [&choice, names](const std::string& name) {
+    const auto k = std::find(names.begin(), names.end(), name) - names.begin();
+    if (k > 0) choice = static_cast<Enum>(k - 1);
+  };
+  app.add_option_function<std::string>(flag, take, help)->check(CLI::IsMember(names));
+}
+
+/// Nothing, if the arguments only ask for help or the version.
+std::optional<tool::Options> parse_arguments(int argc, char** argv) {
+  tool::Options options;
+  Request& request = options.request;
+  request.first_index = 1;
+
+  CLI::App app("Solves A x = b, from Matrix Market files.", "flow3d-solve");
+  app.add_option("A.mtx", options.matrix, "The matrix")->required()->type_name("");
+  app.add_option("-b,--rhs", options.right_side, "The right-hand side (default: all ones)")
+      ->type_name("B.mtx");
+  app.add_option("-o,--output", options.solution, "Write x here, if it converges")
+      ->type_name("X.mtx");
+  app.add_option("--json", options.json, "Write the outcome here")->type_name("FILE");
+  app.add_option("--tol", options.goal.tolerance, "Of |b - A x| / |b| (default: 1e-8)");
+  app.add_option("--max-iterations", options.goal.max_iterations, "Over all methods tried");
+  add_choice(app, "--solver", request.backend, Backend::hypre, "The back end");
+  add_choice(app, "--method", request.method, Method::bicgstab, "The Krylov method");
+  add_choice(app, "--preconditioner", request.preconditioner, Preconditioning::relaxation,
+             "amg is the back end's multigrid");
+  app.add_option("--amg-coarsening", request.amg.coarsening, "BoomerAMG's, by GEOS's name");
+  app.add_option("--amg-interpolation", request.amg.interpolation, "Likewise");
+  app.add_option("--amg-smoother", request.amg.smoother, "Likewise");
+  app.add_option("--amg-threshold", request.amg.threshold, "BoomerAMG's, for a strong coupling")
+      ->check(CLI::Range(0.0, 1.0).description(""));
+  if (!parse(app, argc, argv)) return std::nullopt;
+  tool::check_paths(options);
+  return options;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::optional<tool::Options> options;
+  tool::Outcome outcome;
+  const auto run = [&] {
+    options = parse_arguments(argc, argv);
+    if (options) tool::solve(*options, outcome);
+  };
+  const auto report_failure = [&](const Error& error) {
+    outcome.error = error.what();
+    if (options && !options->json.empty()) tool::write_json(options->json, outcome);
+  };
+  return run_program(run, report_failure);
+}

@@ -1,0 +1,110 @@
+#include "flow/datum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/log.hpp"
+
+namespace flow3d {
+namespace {
+
+/// Of the gross rate. Rates are typed with only so many digits.
+constexpr double most_imbalance = 1e-6;
+
+/// In kg. A region without pore space then gets the plain mean.
+constexpr double least_weight = 1e-30;
+
+bool has_rigid_region(const Case& input) {
+  return std::any_of(input.regions.begin(), input.regions.end(), [](const Region& region) {
+    const Material& material = region.material;
+    return region.simulated && material.fluid.compressibility == 0 &&
+           material.pores.compressibility == 0;
+  });
+}
+
+}  // namespace
+
+Datum::Datum(const Mesh& mesh, const Case& input)
+    : mesh_(mesh),
+      may_be_closed_(has_rigid_region(input)),
+      newton_tolerance_(input.newton.tolerance) {}
+
+// Column j of the Jacobian sums to the change with p_j of all storage and all outflow.
+void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
+                    double well_rates) {
+  if (!may_be_closed_) return;
+  const Matrix& J = system.jacobian;
+  regions_ = find_closed_regions(J, survey_rows(J, arena_), Trait::zero_column_sum, arena_);
+  if (regions_.count() == 0) return;
+
+  weights_ = arena_.take<double>(J.rows.owned());
+  fill(weights_, 0);
+  fill(weights_.slice(0, mesh_.owned()), least_weight);
+  axpby(1, step.old_mass, 1, weights_.slice(0, mesh_.owned()));
+  masses_ = sum_by_region(regions_, weights_, arena_).net;
+
+  const std::vector<double> net = sum_by_region(regions_, system.rhs, arena_).net;
+  check_balance(step, pressure, J, net, well_rates);
+  if (!std::exchange(stated_, true)) {
+    warn(
+        "nothing fixes the pressure level in {} closed region{} without compressibility, such as "
+        "{}. The datum: each keeps its mean pressure, weighted by mass",
+        regions_.count(), regions_.count() == 1 ? "" : "s", describe_region(0, J));
+  }
+  subtract_shares(regions_, net, weights_, masses_, system.rhs, arena_);
+  ground(regions_, J, arena_);
+  if (system.symmetric) ground(regions_, *system.symmetric, arena_);
+}
+
+// What is let pass stays in the residual, so Newton's tolerance must have room for it.
+void Datum::check_balance(const Step& step, const ConstVector& pressure, const Matrix& J,
+                          const std::vector<double>& net, double well_rates) {
+  const int cells = mesh_.owned();
+  const Vector work = arena_.take<double>(J.rows.owned());
+  const auto gross_in_cells = [&] {
+    fill(work.slice(cells, work.size() - cells), 0);
+    return sum_by_region(regions_, work, arena_).gross;
+  };
+  copy(step.withdrawal, work.slice(0, cells));
+  const std::vector<double> sources = gross_in_cells();
+  diagonal(J, work);
+  scale_by(std::numeric_limits<double>::epsilon(), work, pressure, 0, work);
+  const std::vector<double> rounding = gross_in_cells();
+
+  for (int r = 0; r < regions_.count(); ++r) {
+    const double allowed = std::min(most_imbalance * step.dt * (sources[r] + well_rates),
+                                    0.5 * newton_tolerance_ * masses_[r]);
+    if (std::abs(net[r]) <= allowed + rounding[r]) continue;
+    throw bad_input(fmt::format(
+        "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
+        "{:g} kg/s {} them. Balance the sources and the wells' rates, or add a compressibility, a "
+        "given pressure or a well under BHP control",
+        step.end, describe_region(r, J), std::abs(net[r]) / step.dt,
+        net[r] > 0 ? "into" : "out of"));
+  }
+}
+
+std::string Datum::describe_region(int region, const Matrix& J) {
+  const Vector is_cell = arena_.take<double>(J.rows.owned());
+  fill(is_cell, 0);
+  fill(is_cell.slice(0, mesh_.owned()), 1);
+  const double cells = sum_by_region(regions_, is_cell, arena_).net[region];
+
+  // A well's row comes after a cell that it perforates, so the first row is a cell's.
+  const GlobalIndex row = regions_.first_rows[region];
+  std::vector<Vec3> centre;
+  if (J.rows.owns(row)) centre.push_back(mesh_.centre[row - J.rows.first()]);
+  const Vec3 x = all_gather(J.comm(), centre).items.front();
+  return fmt::format("the {} cells joined to that at ({:g}, {:g}, {:g})", cells, x[0], x[1], x[2]);
+}
+
+void Datum::apply(const Vector& update) {
+  if (regions_.count() == 0) return;
+  const Vector weighted = arena_.take<double>(update.size());
+  scale_by(1, weights_, update, 0, weighted);
+  subtract_means(regions_, sum_by_region(regions_, weighted, arena_).net, masses_, update, arena_);
+}
+
+}  // namespace flow3d

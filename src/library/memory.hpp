@@ -1,0 +1,30 @@
+#pragma once
+
+// The caller's arrays, as device memory.
+
+#include <flow3d/solver.hpp>
+
+#include "runtime/array.hpp"
+
+namespace flow3d::library {
+
+/// Throws unless the array is where it is said to be. `name` is the caller's for it.
+void check_memory(const char* name, const void* data, std::size_t bytes, Memory memory);
+
+/// Stands for one of the caller's arrays on the device: it is that array if it can be, and
+/// otherwise a copy, whose memory serves again for the next array of that size.
+class Mirror {
+ public:
+  /// Without its contents.
+  void* place_for(const void* data, std::size_t bytes, Memory memory);
+
+  /// With them.
+  void* read(const void* data, std::size_t bytes, Memory memory);
+
+  void write_back(void* data, std::size_t bytes, Memory memory) const;
+
+ private:
+  Array<std::byte> copy_;
+};
+
+}  // namespace flow3d::library

@@ -1,0 +1,43 @@
+#include "output/system_dump.hpp"
+
+#include "sparse/market/market.hpp"
+
+namespace flow3d {
+namespace {
+
+/// For each column.
+std::vector<double> numbers_in_file(const Mesh& mesh, const Pattern& pattern) {
+  const Matrix& A = pattern.matrix;
+  std::vector<double> own(mesh.id.begin(), mesh.id.end());
+  own.resize(A.rows.owned());
+  auto next = static_cast<double>(mesh.total());
+  for (const GlobalIndex row : pattern.well_rows) {
+    if (A.rows.owns(row)) own[row - A.rows.first()] = next;
+    ++next;
+  }
+  return to_host(A.halo->extend(to_device("dump::numbers", own)));
+}
+
+}  // namespace
+
+void dump_system(const std::string& prefix, const Mesh& mesh, const Pattern& pattern,
+                 const LinearSystem& system) {
+  const Matrix& J = system.jacobian;
+  const std::vector<double> numbers = numbers_in_file(mesh, pattern);
+  const auto renumbered = [&](GlobalIndex row) {
+    return static_cast<GlobalIndex>(numbers[J.halo->to_local(row)]);
+  };
+
+  std::vector<Entry> entries = entries_of(J);
+  for (Entry& entry : entries)
+    entry = {renumbered(entry.row), renumbered(entry.column), entry.value};
+  std::vector<Entry> rhs;
+  GlobalIndex row = J.rows.first();
+  for (const double value : to_host(system.rhs)) rhs.push_back({renumbered(row++), 0, value});
+
+  const Distribution rows = distribute_evenly(J.comm(), J.rows.total());
+  market::write_system(prefix, make_matrix(rows, rows, std::move(entries)),
+                       make_vector(rows, std::move(rhs)));
+}
+
+}  // namespace flow3d

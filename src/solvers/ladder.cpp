@@ -1,0 +1,93 @@
+#include "solvers/ladder.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+
+namespace flow3d {
+namespace {
+
+/// An x that has diverged has a high rounding level too, so only a residual below this counts.
+constexpr double nearly_solved = 1e-4;
+
+}  // namespace
+
+bool Ladder::holds(const Matrix& A, const Candidate& candidate) const {
+  if (!solver_) return false;
+  const SolverSettings& held = solver_->settings();
+  const SolverSettings& wanted = candidate.settings;
+  const bool same = A.values.data() == A_.values.data() && held.backend == wanted.backend &&
+                    held.method == wanted.method && held.preconditioner == wanted.preconditioner;
+  return global_min(A.comm(), same ? 1 : 0) == 1;
+}
+
+void Ladder::setup(const Matrix& A, std::vector<Candidate> candidates) {
+  if (global_max(A.comm(), A.values.data() != A_.values.data() ? 1 : 0) == 1) solver_.reset();
+  A_ = A;
+  candidates_ = std::move(candidates);
+  history_.clear();
+  take(0);
+}
+
+void Ladder::refresh(const Matrix& A, std::vector<Candidate> candidates) {
+  if (in_vain_ || candidates.size() != candidates_.size() || !holds(A, candidates[rung_])) {
+    return setup(A, std::move(candidates));
+  }
+  solver_->refresh();
+  leave_if_unsuited();
+}
+
+void Ladder::take(std::size_t rung) {
+  const Candidate& candidate = candidates_[rung];
+  if (!holds(A_, candidate)) solver_ = std::make_unique<LinearSolver>(A_, candidate.settings);
+  rung_ = rung;
+  in_vain_ = false;
+  history_.push_back(fmt::format("method     {}, since {}", describe_method(candidate.settings),
+                                 candidate.reason));
+  for (const std::string& text : candidate.replacements) history_.push_back("warning: " + text);
+  solver_->setup();
+  leave_if_unsuited();
+}
+
+void Ladder::leave_if_unsuited() {
+  const std::string objection = solver_->objection();
+  if (objection.empty()) return;
+  if (rung_ + 1 == candidates_.size()) {
+    throw bad_input(fmt::format(
+        "the matrix does not suit the amg of the kokkos solver: {}. Leave the choice to flow3d, or "
+        "ask for the preconditioner ilu",
+        objection));
+  }
+  history_.push_back("left       since the matrix does not suit it: " + objection);
+  take(rung_ + 1);
+}
+
+SolveResult Ladder::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
+  if (in_vain_) setup(A_, candidates_);
+  const auto is_last = [&] { return rung_ + 1 == candidates_.size(); };
+  const auto attempt = [&](Start start, int spent) {
+    int limit = solver_->settings().max_iterations;
+    if (const std::optional<int> most = goal.max_iterations) {
+      limit = is_last() ? *most - spent : std::min(*most - spent, limit);
+    }
+    return solver_->solve(b, x, goal.tolerance, start, limit);
+  };
+  SolveResult result = attempt(goal.start, 0);
+  const auto only_rounding_is_left = [&] {
+    const double b_norm = norm(A_.comm(), b);
+    return result.residual < std::min(nearly_solved, solver_->rounding_level(x, b_norm) / b_norm);
+  };
+  while (!result.converged() && !is_last() && result.iterations != goal.max_iterations &&
+         !only_rounding_is_left()) {
+    history_.push_back("left       for " + describe(result));
+    take(rung_ + 1);
+    const SolveResult earlier = result;
+    result = attempt(earlier.residual < 1 ? Start::from_x : Start::from_zero, earlier.iterations);
+    result.iterations += earlier.iterations;
+    result.initial_residual = earlier.initial_residual;
+  }
+  in_vain_ = rung_ > 0 && !result.converged();
+  return result;
+}
+
+}  // namespace flow3d

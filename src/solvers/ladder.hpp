@@ -1,0 +1,39 @@
+#pragma once
+
+#include "solvers/choice.hpp"
+#include "solvers/linear_solver.hpp"
+
+namespace flow3d {
+
+/// Solves with the first candidate, and steps on to the next whenever one fails. All is collective.
+class Ladder {
+ public:
+  /// Starts from the top, and keeps that method's memory if it has not changed.
+  void setup(const Matrix& A, std::vector<Candidate> candidates);
+
+  /// Stays with the method in use, if the matrix's arrays and the candidates are the same.
+  void refresh(const Matrix& A, std::vector<Candidate> candidates);
+
+  /// Each method but the last stops at its own limit, even if the goal allows more.
+  SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
+
+  /// The methods taken since the last setup, each with its reason, and why it was left.
+  const std::vector<std::string>& history() const { return history_; }
+
+  const LinearSolver& solver() const { return *solver_; }
+
+ private:
+  bool holds(const Matrix& A, const Candidate& candidate) const;
+  void take(std::size_t rung);
+  void leave_if_unsuited();
+
+  Matrix A_;
+  std::vector<Candidate> candidates_;
+  std::size_t rung_ = 0;
+  bool in_vain_ =
+      false;  ///< The last solve came down here, and failed; the next starts at the top.
+  std::unique_ptr<LinearSolver> solver_;
+  std::vector<std::string> history_;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,50 @@
+#pragma once
+
+// A region is closed if its rows are coupled to no others, and they or its columns all sum to 0.
+// The matrix is then singular. With zero row sums, x may move by a constant there; with zero column
+// sums, A x = b has a solution only if b sums to 0 there. All is collective.
+
+#include "sparse/survey.hpp"
+
+namespace flow3d {
+
+struct ClosedRegions {
+  MPI_Comm comm = MPI_COMM_NULL;
+
+  // For each region, on all ranks.
+  std::vector<GlobalIndex> first_rows;
+  std::vector<double> sizes;
+  std::vector<GlobalIndex> anchors;  ///< The row with the largest diagonal entry.
+
+  /// This rank's rows, region by region, in stretches that one thread can sum.
+  Array<int> members, stretch_starts;
+  std::vector<int> region_of_stretch;
+
+  int count() const { return static_cast<int>(first_rows.size()); }
+};
+
+/// Those in which every row has the trait, such as `Trait::zero_row_sum`.
+ClosedRegions find_closed_regions(const Matrix& A, const Survey& survey, Trait trait, Arena& arena);
+
+struct RegionSums {
+  std::vector<double> net;    ///< Of x, in each region.
+  std::vector<double> gross;  ///< Of |x|.
+};
+
+RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Arena& arena);
+
+/// Subtracts sums[r] / totals[r] from x in each region r.
+void subtract_means(const ClosedRegions& regions, const std::vector<double>& sums,
+                    const std::vector<double>& totals, const Vector& x, Arena& arena);
+
+/// The same, in proportion to the weights, whose sums are the totals.
+void subtract_shares(const ClosedRegions& regions, const std::vector<double>& sums,
+                     const ConstVector& weights, const std::vector<double>& totals, const Vector& x,
+                     Arena& arena);
+
+/// Doubles each anchor's diagonal entry. That makes a nearly symmetric matrix regular, and leaves a
+/// consistent system the one of its solutions that is 0 at the anchors. Another matrix's null
+/// vector may all but vanish there.
+void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena);
+
+}  // namespace flow3d

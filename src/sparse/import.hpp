@@ -1,0 +1,32 @@
+#pragma once
+
+// From someone else's CSR arrays, with global columns, to a Matrix.
+
+#include "sparse/matrix.hpp"
+
+namespace flow3d {
+
+/// Integers of 4 or 8 bytes, on the device.
+struct RawIndices {
+  const void* data;
+  std::size_t size;
+  std::size_t bytes;
+
+  FLOW3D_PORTABLE GlobalIndex operator[](int k) const {
+    return bytes == 4 ? static_cast<const std::int32_t*>(data)[k]
+                      : static_cast<const std::int64_t*>(data)[k];
+  }
+};
+
+struct ImportedPattern {
+  Matrix matrix;       ///< Without values. It shares the given arrays where they need no change.
+  Array<int> sources;  ///< Where each entry was; empty if the rows were in order already.
+};
+
+/// Checks the pattern of a square matrix, and names the first row at fault. Collective.
+ImportedPattern import_pattern(MPI_Comm comm, const RawIndices& offsets, const RawIndices& columns);
+
+/// Refuses more rows or entries than one rank can count.
+void check_rank_size(GlobalIndex rows, GlobalIndex entries, int ranks);
+
+}  // namespace flow3d

@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "sparse/import.hpp"
+#include "sparse/market/header.hpp"
+#include "sparse/market/market.hpp"
+
+namespace flow3d::market {
+namespace {
+
+/// So many rows beyond the entries are left for a later message, which can name an empty one.
+constexpr GlobalIndex most_empty_rows = 1'000'000;
+
+struct File {
+  File(MPI_Comm ranks, const std::filesystem::path& path) : comm(ranks) {
+    collectively(comm, [&] { header = read_header(text.emplace(path)); });
+    share = text->share(header.body, rank_of(comm), size_of(comm));
+  }
+
+  Error error(std::string_view place, const std::string& message) const {
+    return bad_input(text->locate(place), message);
+  }
+
+  MPI_Comm comm;
+  std::optional<Text> text;
+  Header header;
+  std::string_view share;
+};
+
+Entry parse_entry(const File& file, const std::string_view whole) {
+  const Header& header = file.header;
+  std::string_view line = whole;
+  const auto take_index = [&](const char* what, GlobalIndex size) {
+    const GlobalIndex index = file.text->take_integer(line, what);
+    if (index >= 1 && index <= size) return index - 1;
+    throw file.error(whole, fmt::format("the {} {} is outside 1 to {}{}", what, index, size,
+                                        index == 0 ? "; Matrix Market counts from 1" : ""));
+  };
+  const GlobalIndex row = take_index("row", header.rows);
+  const GlobalIndex column = header.has_columns ? take_index("column", header.columns) : 0;
+  const double value = header.has_values ? file.text->take_value(line) : 1;
+  if (!line.empty() && line.front() != '%') {
+    throw file.error(whole, fmt::format("'{}' follows the entry; the banner allows {} value",
+                                        excerpt(trim(line)), header.has_values ? "one" : "no"));
+  }
+  if (header.symmetry == Symmetry::skew && row == column && value != 0) {
+    throw file.error(whole, "a skew-symmetric matrix has only zeros on its diagonal");
+  }
+  return {row, column, value};
+}
+
+/// use(entry, its place), for this rank's share. An array's entries get no row or column.
+template <class Use>
+void for_each_entry(const File& file, const Use& use) {
+  std::string_view rest = file.share;
+  for (auto line = file.text->take_data_line(rest); !line.empty();
+       line = file.text->take_data_line(rest)) {
+    const std::string_view place = line;
+    if (file.header.coordinate) {
+      use(parse_entry(file, line), place);
+      continue;
+    }
+    while (!line.empty() && line.front() != '%') use({0, 0, file.text->take_value(line)}, place);
+  }
+}
+
+/// Returns how many entries the lower ranks have.
+GlobalIndex check_count(const File& file, GlobalIndex own) {
+  const std::vector<GlobalIndex> counts = all_gather(file.comm, std::vector{own}).items;
+  const GlobalIndex total = std::reduce(counts.begin(), counts.end());
+  const GlobalIndex earlier = std::reduce(counts.begin(), counts.begin() + rank_of(file.comm));
+  const Header& header = file.header;
+  if (total == header.listed) return earlier;
+
+  const int line = file.text->locate(header.sizes).line;
+  collectively(file.comm, [&] {
+    if (total < header.listed && rank_of(file.comm) == 0) {
+      const std::string_view all = trim(file.text->all());
+      throw file.error(all.substr(all.size()),
+                       fmt::format("the file ends after {} of the {} entries that line {} "
+                                   "announces; it seems cut short",
+                                   total, header.listed, line));
+    }
+    GlobalIndex number = earlier;
+    for_each_entry(file, [&](const Entry& /*entry*/, std::string_view place) {
+      if (number++ != header.listed) return;
+      throw file.error(place, fmt::format("line {} announces {} entries, but the file has {}", line,
+                                          header.listed, total));
+    });
+  });
+  return earlier;
+}
+
+/// An array goes down each column: all of it, or from the diagonal on, or from below that.
+void place_array(const Header& header, GlobalIndex earlier, std::vector<Entry>& entries) {
+  if (entries.empty()) return;
+  const auto top = [&](GlobalIndex column) {
+    if (header.symmetry == Symmetry::general) return GlobalIndex{0};
+    return header.symmetry == Symmetry::symmetric ? column : column + 1;
+  };
+  GlobalIndex column = 0;
+  GlobalIndex row = top(0) + earlier;
+  for (Entry& entry : entries) {
+    while (row >= header.rows) row += top(++column) - header.rows;
+    entry = {row++, column, entry.value};
+  }
+  const auto is_zero = [](const Entry& entry) { return entry.value == 0; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_zero), entries.end());
+}
+
+/// A symmetric file may give a pair on either side. On both, it may mean their sum, or not.
+void refuse_both_sides(const File& file, const std::vector<Entry>& entries) {
+  const auto anywhere = [&](auto holds) {
+    return global_max(file.comm, std::any_of(entries.begin(), entries.end(), holds) ? 1 : 0) == 1;
+  };
+  if (!anywhere([](const Entry& e) { return e.row < e.column; }) ||
+      !anywhere([](const Entry& e) { return e.row > e.column; })) {
+    return;
+  }
+  std::vector<std::vector<Entry>> outgoing(size_of(file.comm));
+  for (const Entry& e : entries) outgoing[(e.row + e.column) % outgoing.size()].push_back(e);
+  std::vector<Entry> met = all_to_all(file.comm, outgoing).items;
+  std::sort(met.begin(), met.end(), comes_before);
+  const auto twice = std::find_if(met.begin(), met.end(), [&](const Entry& e) {
+    return e.row < e.column &&
+           std::binary_search(met.begin(), met.end(), Entry{e.column, e.row, 0}, comes_before);
+  });
+  std::vector<Entry> found(twice, twice == met.end() ? twice : twice + 1);
+  found = all_gather(file.comm, found).items;
+  if (found.empty()) return;
+
+  const Entry pair = *std::min_element(found.begin(), found.end(), comes_before);
+  collectively(file.comm, [&] {
+    for_each_entry(file, [&](const Entry& entry, std::string_view place) {
+      if (entry.row != pair.row || entry.column != pair.column) return;
+      throw file.error(place,
+                       fmt::format("both ({0}, {1}) and ({1}, {0}) are given, but the banner "
+                                   "says that one stands for both. If the file lists the "
+                                   "whole matrix, change its symmetry to general",
+                                   pair.row + 1, pair.column + 1));
+    });
+  });
+}
+
+void mirror(Symmetry symmetry, std::vector<Entry>& entries) {
+  for (std::size_t k = 0, listed = entries.size(); k < listed; ++k) {
+    const auto [i, j, value] = entries[k];
+    if (i != j) entries.push_back({j, i, symmetry == Symmetry::skew ? -value : value});
+  }
+}
+
+Contents read_body(const File& file) {
+  const Header& header = file.header;
+  const bool mirrored = header.symmetry != Symmetry::general;
+  try {
+    check_rank_size(std::max(header.rows, header.columns), header.listed, size_of(file.comm));
+    if (mirrored) check_rank_size(header.rows, 2 * header.listed, size_of(file.comm));
+  } catch (const Error& error) {
+    throw file.error(header.sizes, error.what());
+  }
+
+  // An entry takes at least two bytes, whatever the header claims.
+  const std::size_t even_share = header.listed / size_of(file.comm) * 9 / 8;
+  std::vector<Entry> entries;
+  entries.reserve(std::min(even_share, file.share.size() / 2) * (mirrored ? 2 : 1));
+  collectively(file.comm, [&] {
+    for_each_entry(file,
+                   [&](const Entry& entry, std::string_view /*at*/) { entries.push_back(entry); });
+  });
+  const GlobalIndex earlier = check_count(file, static_cast<GlobalIndex>(entries.size()));
+  if (const std::string_view all = file.text->all(); !contains(blanks, all.back())) {
+    warn("{}: the last line has no end; if the file was cut short, its last number is wrong",
+         to_string(file.text->locate(all.substr(all.size()))));
+  }
+  if (!header.coordinate) place_array(header, earlier, entries);
+  if (mirrored) {
+    refuse_both_sides(file, entries);
+    mirror(header.symmetry, entries);
+  }
+  return {header.rows, header.columns, std::move(entries)};
+}
+
+}  // namespace
+
+Contents read_square_matrix(MPI_Comm comm, const std::filesystem::path& path) {
+  const File file(comm, path);
+  const Header& header = file.header;
+  if (header.rows != header.columns) {
+    throw file.error(header.sizes, fmt::format("the matrix is {} x {}, and only a square one makes "
+                                               "a system that flow3d can solve",
+                                               header.rows, header.columns));
+  }
+  Contents contents = read_body(file);
+  if (header.rows > 2 * header.listed + most_empty_rows) {
+    throw file.error(header.sizes, fmt::format("{} entries leave most of the {} rows empty",
+                                               header.listed, header.rows));
+  }
+  return contents;
+}
+
+Contents read_vector(MPI_Comm comm, const std::filesystem::path& path, GlobalIndex length) {
+  const File file(comm, path);
+  const Header& header = file.header;
+  if (std::min(header.rows, header.columns) != 1 ||
+      std::max(header.rows, header.columns) != length) {
+    throw file.error(header.sizes,
+                     fmt::format("this is {} x {}, but the matrix needs one column of {}",
+                                 header.rows, header.columns, length));
+  }
+  Contents contents = read_body(file);
+  for (Entry& entry : contents.entries) entry = {entry.row + entry.column, 0, entry.value};
+  return {length, 1, std::move(contents.entries)};
+}
+
+}  // namespace flow3d::market

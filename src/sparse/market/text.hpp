@@ -1,0 +1,49 @@
+#pragma once
+
+// The lines, words and numbers of a Matrix Market file.
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "core/types.hpp"
+
+namespace flow3d::market {
+
+/// A file, mapped into memory. Places in it are views of its text.
+class Text {
+ public:
+  explicit Text(const std::filesystem::path& path);
+
+  std::string_view all() const { return text_; }
+
+  /// Removes the first line from `rest`, and returns it.
+  std::string_view take_line(std::string_view& rest) const;
+
+  /// The same, but skips blank lines and comments. At the end the result is empty.
+  std::string_view take_data_line(std::string_view& rest) const;
+
+  /// Whole lines of `body`: the share of one rank.
+  std::string_view share(std::string_view body, int rank, int ranks) const;
+
+  /// Counts the lines up to there, so it is for errors only.
+  Location locate(std::string_view place) const;
+
+  /// Removes a number from the line. `what` names it in an error.
+  GlobalIndex take_integer(std::string_view& line, const char* what) const;
+  double take_value(std::string_view& line) const;
+
+ private:
+  Error not_a_number(std::string_view word, const char* what) const;
+
+  std::string name_;
+  std::shared_ptr<void> mapping_;
+  std::string_view text_;
+  char line_end_ = '\n';
+};
+
+/// Removes the first word from the line, and the blanks after it.
+std::string_view take_word(std::string_view& line);
+
+}  // namespace flow3d::market
