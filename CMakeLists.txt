@@ -7,12 +7,13 @@ set(FLOW3D_PINNED_CHAIN "" CACHE STRING
 option(FLOW3D_VENDOR_KERNELS "The pinned Kokkos Kernels calls cuBLAS and cuSPARSE" OFF)
 option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
 option(FLOW3D_ENABLE_HDF5 "Write TimeHistory outputs" ON)
+option(FLOW3D_ENABLE_VTK "Read VTKMesh and VTKWell with VTK, and partition with METIS" OFF)
 option(FLOW3D_AUDIT "Check that the dependencies suit each other and the architecture" ON)
 option(FLOW3D_DOCTOR_ONLY "Build only flow3d-doctor, which needs no Kokkos, MPI or CUDA" OFF)
 option(FLOW3D_BUILD_PROGRAMS "Build the programs too, and not only the solver library"
        ${PROJECT_IS_TOP_LEVEL})
 option(FLOW3D_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(FLOW3D_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+option(FLOW3D_WARNINGS_AS_ERRORS "Stop at a compiler warning" $ENV{FLOW3D_WARNINGS_AS_ERRORS})
 set(FLOW3D_REFERENCE_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Other people's decks and data; the tests that read them are skipped without it")
 

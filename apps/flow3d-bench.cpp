@@ -17,8 +17,9 @@ std::optional<bench::Options> parse_arguments(int argc, char** argv) {
   std::string hypre = config::has_hypre ? "sweep" : "off";
 
   CLI::App app("Times flow3d's pressure solver beside hypre's.", "flow3d-bench");
-  app.add_option("PROBLEM", problems,
-                 "poisson-N, channels-N, spe10 or spe10-N; with -rcm at the end, renumbered")
+  app.add_option(
+         "PROBLEM", problems,
+         "poisson-N, channels-N, tets-N, spe10 or spe10-N; with -rcm at the end, renumbered")
       ->required()
       ->type_name("");
   app.add_option("--spe10", options.spe10_folder, "The folder with SPE10's data")->type_name("DIR");

@@ -5,6 +5,7 @@
 #include "runtime/collective.hpp"
 #include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
+#include "simulation/input.hpp"
 #include "simulation/simulation.hpp"
 
 namespace {
@@ -102,8 +103,7 @@ int main(int argc, char** argv) {
     if (!options) return;
     report.ranks = size_of(MPI_COMM_WORLD);
     // The deck comes first, so that its faults are found on a machine without a GPU too.
-    Case input;
-    collectively(MPI_COMM_WORLD, [&] { input = read_case(options->decks, options->parameters); });
+    Case input = read_input(MPI_COMM_WORLD, options->decks, options->parameters);
     if (options->check_only) return check_case(std::move(input), *options);
     const Runtime runtime(options->skip_library_check ? LibraryCheck::off : LibraryCheck::on);
     report.startup_seconds = stopwatch.seconds();

@@ -16,6 +16,11 @@ if(FLOW3D_BUILD_PROGRAMS)
   if(FLOW3D_ENABLE_HDF5)
     find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
   endif()
+  if(FLOW3D_ENABLE_VTK)
+    find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOLegacy IOXML)
+    find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+    find_library(METIS_LIBRARY metis REQUIRED)
+  endif()
 
   # Not every distribution's muParser has a CMake package.
   find_path(MUPARSER_INCLUDE_DIR muParser.h REQUIRED)

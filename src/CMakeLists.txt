@@ -70,28 +70,31 @@ add_library(flow3d_kernels OBJECT
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
+  grid/graph.cpp grid/grid.cpp grid/polyhedron.cpp
   deck/attributes.cpp deck/case.cpp deck/element.cpp deck/fingerprint.cpp deck/formula.cpp
   deck/function.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp deck/read_aquifer.cpp
   deck/read_events.cpp deck/read_functions.cpp deck/read_geometry.cpp deck/read_linear_solver.cpp
-  deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp deck/read_regions.cpp
-  deck/read_solver.cpp deck/read_specifications.cpp deck/read_trajectory.cpp deck/read_wells.cpp
+  deck/read_mesh.cpp deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp
+  deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_trajectory.cpp
+  deck/read_vtk.cpp deck/read_wells.cpp
   deck/shape.cpp deck/table.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/launcher.cpp runtime/program.cpp
   sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp
   sparse/market/header.cpp sparse/market/read.cpp sparse/market/text.cpp sparse/market/write.cpp
   solvers/guesses.cpp solvers/sequence_solver.cpp
-  mesh/cartesian.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp
+  mesh/cartesian.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp mesh/unstructured.cpp
   flow/boundary.cpp flow/completion.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp
   flow/fields.cpp flow/layout.cpp flow/model.cpp flow/newton.cpp flow/pattern.cpp
-  flow/reservoir.cpp flow/term.cpp flow/wellbore.cpp flow/wells.cpp
+  flow/reservoir.cpp flow/skew.cpp flow/term.cpp flow/wellbore.cpp flow/wells.cpp
   output/final_state.cpp output/folder.cpp output/plot_series.cpp output/report.cpp
   output/snapshot.cpp output/statistics.cpp output/steps.cpp output/system_dump.cpp
   output/time_history.cpp output/vtu.cpp
-  simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/restart.cpp
-  simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp simulation/solver_choice.cpp
-  simulation/step_control.cpp simulation/stepper.cpp simulation/triggers.cpp
+  simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/input.cpp
+  simulation/restart.cpp simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp
+  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp
+  simulation/triggers.cpp
   bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
-  bench/results.cpp bench/rock.cpp bench/timing.cpp
+  bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp
   tool/solve.cpp)
 target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml LibLZMA::LibLZMA
                       nlohmann_json::nlohmann_json flow3d::muparser)
@@ -109,6 +112,14 @@ endif()
 if(FLOW3D_ENABLE_HDF5)
   target_sources(flow3d_host PRIVATE output/hdf5_file.cpp)
   target_link_libraries(flow3d_host PRIVATE HDF5::HDF5)
+endif()
+if(FLOW3D_ENABLE_VTK)
+  add_library(flow3d_vtk OBJECT grid/metis.cpp grid/vtk_data.cpp grid/vtk_file.cpp grid/vtk_grid.cpp
+              grid/vtk_line.cpp)
+  target_include_directories(flow3d_vtk SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+  target_link_libraries(flow3d_vtk PRIVATE flow3d_headers LibLZMA::LibLZMA ${VTK_LIBRARIES}
+                        ${METIS_LIBRARY})
+  target_link_libraries(flow3d PRIVATE flow3d_vtk)
 endif()
 if(FLOW3D_HAS_CUDA)
   flow3d_use_device_compiler(flow3d_kernels flow3d)

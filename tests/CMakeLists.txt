@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+# The tests spend their time in the library, and compiling them takes longer than running them.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
             support/scenario.cpp)
 target_include_directories(test_support PUBLIC .)
@@ -13,6 +16,7 @@ endfunction()
 flow3d_test_program(flow3d-tests main.cpp
   core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
+  grid/cell_test.cpp grid/grid_test.cpp
   deck/case_test.cpp deck/function_test.cpp deck/manual_test.cpp deck/preprocess_test.cpp
   deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp
@@ -21,7 +25,7 @@ flow3d_test_program(flow3d-tests main.cpp
   solvers/general_solver_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
-  mesh/mesh_test.cpp
+  mesh/mesh_test.cpp mesh/unstructured_test.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp flow/datum_test.cpp
   flow/exact_test.cpp flow/newton_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
@@ -32,7 +36,7 @@ target_link_libraries(flow3d-tests PRIVATE test_support)
 # This one starts the MPI launcher, and so must not run under it.
 flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/opm_test.cpp
                     runs/outputs_test.cpp runs/reference_test.cpp runs/restart_test.cpp
-                    runs/runs_test.cpp runs/solve_test.cpp runs/callers_test.cpp)
+                    runs/runs_test.cpp runs/solve_test.cpp runs/callers_test.cpp runs/vtk_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
 

@@ -3,11 +3,12 @@
 #   cmake -DSOURCE=src -P tests/layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core doctor deck runtime sparse solvers library mesh flow output simulation bench tool)
+set(layers core doctor grid deck runtime sparse solvers library mesh flow output simulation bench tool)
 set(kokkos_or_mpi "Kokkos|mpi\\.h")
 set(unknown_to_core "${kokkos_or_mpi}")
 set(unknown_to_doctor "${kokkos_or_mpi}")
-set(unknown_to_deck "${kokkos_or_mpi}|doctor/")
+set(unknown_to_grid "${kokkos_or_mpi}|doctor/")
+set(unknown_to_deck "${kokkos_or_mpi}|doctor/|<vtk")
 set(unknown_to_runtime "deck/")
 set(unknown_to_sparse "deck/")
 set(unknown_to_solvers "deck/")

@@ -7,14 +7,18 @@ source "$root/scripts/lib/jobs.sh"
 # shellcheck source-path=SCRIPTDIR source=packages.sh
 source "$root/scripts/lib/packages.sh"
 
-# Sets `host_config` from a leading `--host-config NAME`, and `arguments` to the rest.
+# Sets `host_config` from a leading `--host-config NAME`, `with_vtk` from a `--with-vtk` anywhere,
+# and `arguments` to the rest.
 # shellcheck disable=SC2034
-take_host_config() {
-  host_config=cpu
-  arguments=("$@")
-  case ${1:-} in
-    --host-config) host_config=${2:-} arguments=("${@:3}") ;;
-    --host-config=*) host_config=${1#*=} arguments=("${@:2}") ;;
+take_options() {
+  local argument
+  host_config=cpu with_vtk=false arguments=()
+  for argument in "$@"; do
+    if [[ $argument == --with-vtk ]]; then with_vtk=true; else arguments+=("$argument"); fi
+  done
+  case ${arguments[0]:-} in
+    --host-config) host_config=${arguments[1]:-} arguments=("${arguments[@]:2}") ;;
+    --host-config=*) host_config=${arguments[0]#*=} arguments=("${arguments[@]:1}") ;;
   esac
   if [[ " ${arguments[*]}" == *" --host-config"* ]]; then
     echo "error: give --host-config once, as the first argument" >&2
@@ -31,6 +35,7 @@ build() { # HOST_CONFIG TARGET
     return 2
   fi
   mapfile -t packages < <(packages_for "$1")
+  if ${with_vtk:-false}; then packages+=("${vtk_packages[@]}"); fi
   install_packages "${packages[@]}"
 
   # A host-config only fills an empty cache, so a changed one needs a new cache.
@@ -41,6 +46,13 @@ build() { # HOST_CONFIG TARGET
       return 1
     fi
     cp "$file" "$folder/host-config.cmake"
+  fi
+  if ${with_vtk:-false} && ! grep -qx 'FLOW3D_ENABLE_VTK:BOOL=ON' "$folder/CMakeCache.txt"; then
+    if ! cmake -DFLOW3D_ENABLE_VTK=ON "$folder"; then
+      echo "error: --with-vtk needs VTK 9 and METIS 5 (Debian: ${vtk_packages[*]})" >&2
+      cmake -DFLOW3D_ENABLE_VTK=OFF "$folder" >/dev/null
+      return 1
+    fi
   fi
   cmake --build "$folder" --parallel "$(job_count)" --target "$2"
 }

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Installs Debian's packages where that is possible, and otherwise says what is needed.
 
+# shellcheck disable=SC2034
+vtk_packages=(libvtk9-dev libmetis-dev)
+
 is_debian() {
   grep -qx 'ID=debian' /etc/os-release 2>/dev/null
 }

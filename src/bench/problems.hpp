@@ -5,9 +5,9 @@
 
 namespace flow3d::bench {
 
-enum class Family { poisson, spe10, channels };
+enum class Family { poisson, spe10, channels, tets };
 
-/// Such as poisson-256, spe10, spe10-2-rcm or channels-200.
+/// Such as poisson-256, spe10, spe10-2-rcm, channels-200 or tets-96.
 struct ProblemName {
   std::string text;
   Family family;
@@ -19,7 +19,7 @@ ProblemName parse_problem(const std::string& text);
 
 struct Problem {
   ProblemName name;
-  Piece piece;  ///< This rank's.
+  Piece piece;  ///< This rank's part of a box.
   Model model;  ///< Water in that rock, for timing the assembly.
   Matrix A;
   Vector b;
@@ -27,6 +27,10 @@ struct Problem {
 
 /// Collective.
 Problem make_problem(const ProblemName& name, const std::filesystem::path& spe10_folder);
+
+/// The rock's box, with its inner nodes moved at random, each cell cut into six tetrahedra, and
+/// those shuffled. A tetrahedron's id is six times that of its cell, plus 0 to 5.
+UnstructuredGrid cut_into_tetrahedra(const Rock& rock, const std::string& name);
 
 /// The same system in reverse Cuthill-McKee order, which has no constant offsets. For one rank.
 void renumber(Matrix& A, Vector& b);

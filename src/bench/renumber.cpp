@@ -1,38 +1,16 @@
 #include <algorithm>
 
 #include "bench/problems.hpp"
+#include "grid/graph.hpp"
 
 namespace flow3d::bench {
-namespace {
-
-/// Breadth first from row 0, which is a corner of the box, and the shortest rows first.
-std::vector<int> cuthill_mckee(const std::vector<int>& offsets, const std::vector<int>& columns) {
-  const auto shorter = [&](int i, int j) {
-    return std::pair(offsets[i + 1] - offsets[i], i) < std::pair(offsets[j + 1] - offsets[j], j);
-  };
-  std::vector<int> order{0};
-  std::vector<bool> reached(offsets.size() - 1);
-  reached[0] = true;
-  for (std::size_t head = 0; head < order.size(); ++head) {
-    const auto known = static_cast<std::ptrdiff_t>(order.size());
-    for (int k = offsets[order[head]]; k < offsets[order[head] + 1]; ++k) {
-      if (!reached[columns[k]]) order.push_back(columns[k]);
-      reached[columns[k]] = true;
-    }
-    std::sort(order.begin() + known, order.end(), shorter);
-  }
-  return order;
-}
-
-}  // namespace
 
 void renumber(Matrix& A, Vector& b) {
-  const std::vector<int> offsets = to_host(A.offsets);
-  const std::vector<int> columns = to_host(A.columns);
-  std::vector<int> old = cuthill_mckee(offsets, columns);
-  std::reverse(old.begin(), old.end());
-  std::vector<int> number(old.size());
-  for (std::size_t i = 0; i < old.size(); ++i) number[old[i]] = static_cast<int>(i);
+  const Graph graph{to_host(A.offsets), to_host(A.columns)};
+  const std::vector<int>& offsets = graph.offsets;
+  const std::vector<int>& columns = graph.columns;
+  const std::vector<int> old = reverse_cuthill_mckee(graph).vertices;
+  const std::vector<int> number = places_in(old);
 
   std::vector<int> new_offsets{0};
   std::vector<int> new_columns;

@@ -46,14 +46,6 @@ std::vector<double> read_permeabilities(const std::filesystem::path& path, std::
   return k;
 }
 
-/// From -1 to 1, by SplitMix64's mixing.
-double random_at(std::uint64_t seed, std::uint64_t i, std::uint64_t j, std::uint64_t k) {
-  std::uint64_t h = (i | j << 18U | k << 36U | seed << 54U) + 0x9E3779B97F4A7C15U;
-  h = (h ^ (h >> 30U)) * 0xBF58476D1CE4E5B9U;
-  h = (h ^ (h >> 27U)) * 0x94D049BB133111EBU;
-  return std::ldexp(static_cast<double>(h ^ (h >> 31U)), -63) - 1;
-}
-
 /// Random values on a lattice of this spacing, in cells, with trilinear interpolation between.
 double noise(int seed, const Index3& cell, const Index3& spacing) {
   double sum = 0;
@@ -81,6 +73,14 @@ Vec3 channel_permeability(const Index3& cell) {
 }
 
 }  // namespace
+
+// By SplitMix64's mixing.
+double random_at(std::uint64_t seed, std::uint64_t i, std::uint64_t j, std::uint64_t k) {
+  std::uint64_t h = (i | j << 18U | k << 36U | seed << 54U) + 0x9E3779B97F4A7C15U;
+  h = (h ^ (h >> 30U)) * 0xBF58476D1CE4E5B9U;
+  h = (h ^ (h >> 27U)) * 0x94D049BB133111EBU;
+  return std::ldexp(static_cast<double>(h ^ (h >> 31U)), -63) - 1;
+}
 
 Rock uniform_rock(int side) {
   return {{side, side, side}, {1, 1, 1}, [](const Index3& /*cell*/) { return Vec3{1, 1, 1}; }};

@@ -17,6 +17,9 @@ struct Rock {
   std::function<Vec3(const Index3& cell)> permeability;
 };
 
+/// From -1 to 1, and the same on every machine.
+double random_at(std::uint64_t seed, std::uint64_t i, std::uint64_t j, std::uint64_t k);
+
 Rock uniform_rock(int side);
 
 /// SPE10 model 2, with each cell cut into `refinement` parts along each axis. The folder holds

@@ -10,21 +10,31 @@
 
 namespace flow3d {
 
-std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
-  const auto cannot_read = [&](const std::string& reason) {
-    return bad_input(fmt::format("cannot read {}: {}", path.string(), reason));
-  };
+namespace {
+
+Error cannot_read(const std::filesystem::path& path, const std::string& reason) {
+  return bad_input(fmt::format("cannot read {}: {}", path.string(), reason));
+}
+
+}  // namespace
+
+std::uintmax_t size_of_file(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw cannot_read(error.message());
+  if (error) throw cannot_read(path, error.message());
+  return size;
+}
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
+  const std::uintmax_t size = size_of_file(path);
   if (size > max_bytes) {
-    throw cannot_read(fmt::format("it has {} bytes, and the limit is {}", size, max_bytes));
+    throw cannot_read(path, fmt::format("it has {} bytes, and the limit is {}", size, max_bytes));
   }
 
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw cannot_read(std::strerror(errno));
+    throw cannot_read(path, std::strerror(errno));
   }
   return bytes;
 }

@@ -9,6 +9,9 @@
 
 namespace flow3d {
 
+/// In bytes. Anything but a regular file is bad input.
+std::uintmax_t size_of_file(const std::filesystem::path& path);
+
 /// The bytes of a regular file. One that is missing or longer than the limit is bad input.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
 

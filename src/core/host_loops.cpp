@@ -1,6 +1,7 @@
 #include "core/host_loops.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <future>
@@ -28,6 +29,10 @@ void in_stretches(std::size_t count, const std::function<void(std::size_t, std::
   }
   work(0, count / stretches);
   for (std::future<void>& other : others) other.get();
+}
+
+double installed_memory() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 void provide_pages(void* memory, std::size_t bytes) {

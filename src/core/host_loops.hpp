@@ -23,6 +23,9 @@ void for_each_on_host(std::size_t count, const Body& body) {
   });
 }
 
+/// This node's, in bytes.
+double installed_memory();
+
 /// Has the system provide these pages now, large ones if it can, and on all threads.
 void provide_pages(void* memory, std::size_t bytes);
 

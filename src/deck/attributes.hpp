@@ -94,6 +94,12 @@ void read(const Element& element, std::string_view name, T& value, Rule rule = a
   }
 }
 
+/// An optional list of names.
+inline std::vector<std::string> names_in(const Element& element, std::string_view name) {
+  const Attribute* list = find(element, name);
+  return list ? value_of<std::vector<std::string>>(*list) : std::vector<std::string>();
+}
+
 /// The index of an attribute's word among the blank-separated ones. Without it, `usual`.
 int choice(const Element& element, std::string_view name, std::string_view words, int usual = 0);
 

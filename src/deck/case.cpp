@@ -50,16 +50,24 @@ void add_warning(Case& input, const Location& where, const std::string& text) {
   input.warnings.push_back(to_string(where) + ": " + text);
 }
 
-Case read_case(const Element& root) {
+Element read_deck(const std::vector<std::filesystem::path>& files, const Parameters& overrides) {
+  Element root = read_elements(files);
+  preprocess(root, overrides);
   check_vocabulary(root);
+  return root;
+}
+
+Case read_case(const Element& root, std::shared_ptr<UnstructuredGrid> mesh_file) {
   Case input;
-  read_grid(root, input);
+  input.grid.file = std::move(mesh_file);
+  read_mesh(root, input);
   read_regions(root, input);
   const Definitions defined{read_sets(root, input.grid), read_functions(root, input)};
   for (std::size_t s = 0; s < defined.sets.names.size(); ++s)
     input.sets.push_back({defined.sets.names[s], defined.sets.items[s]});
   const Element& solver = read_solver(root, input);
   read_wells(root, defined.functions, input);
+  read_imports(mesh_element(root), input);
   read_specifications(root, defined, input);
 
   Catalogue<Target> targets = read_outputs(root, defined, input);
@@ -73,9 +81,8 @@ Case read_case(const Element& root) {
 }  // namespace deck
 
 Case read_case(const std::vector<std::filesystem::path>& files, const Parameters& overrides) {
-  deck::Element root = deck::read_elements(files);
-  deck::preprocess(root, overrides);
-  return deck::read_case(root);
+  const deck::Element root = deck::read_deck(files, overrides);
+  return deck::read_case(root, deck::read_mesh_file(root));
 }
 
 }  // namespace flow3d

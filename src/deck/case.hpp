@@ -10,6 +10,7 @@
 #include "deck/parameters.hpp"
 #include "deck/schedule.hpp"
 #include "deck/well.hpp"
+#include "grid/grid.hpp"
 
 namespace flow3d {
 
@@ -20,12 +21,17 @@ struct Axis {
   std::vector<double> bias;
 };
 
-struct CartesianGrid {
+/// A box that flow3d makes, or the cells of a file.
+struct MeshInput {
   Location where;
   std::string name;
-  std::array<Axis, 3> axes;
   std::vector<std::string> block_names;
+
+  std::array<Axis, 3> axes;
   std::vector<int> block_at;  ///< For each box of intervals, x fastest.
+
+  std::shared_ptr<UnstructuredGrid> file;  ///< Null for a box.
+  bool partition_by_graph = true;
 };
 
 struct Region {
@@ -39,7 +45,7 @@ struct Region {
 };
 
 struct Case {
-  CartesianGrid grid;
+  MeshInput grid;
   std::vector<Region> regions;
   std::vector<int> region_of_block;
   std::vector<NamedShape> sets;
@@ -48,6 +54,7 @@ struct Case {
   double relative_area_tolerance = 1e-8;  ///< Faces under (this * mesh diagonal)^2 are closed.
 
   // Later ones overwrite.
+  std::vector<Import> imports;
   std::vector<InitialValue> initial_values;
   std::vector<Equilibrium> equilibria;
   std::vector<Specification> face_multipliers;

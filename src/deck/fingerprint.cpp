@@ -9,10 +9,10 @@ namespace flow3d::deck {
 namespace {
 
 /// A run may be resumed with other values of these: to go on for longer, or to get past a failure.
-/// A table counts by its numbers, wherever its files are.
+/// A table, a mesh or a well counts by its numbers, wherever its files are.
 const std::vector<std::string> free_to_change = split(
     "Benchmarks Parameters LinearSolverParameters NonlinearSolverParameters maxTime maxCycle "
-    "maxRuntime logLevel coordinateFiles voxelFile");
+    "maxRuntime logLevel coordinateFiles voxelFile file partitionMethod partitionRefinement");
 
 /// The same however blanks and numbers are typed.
 std::string normalised(const std::string& value) {
@@ -44,6 +44,11 @@ void add_element(const Element& element, std::uint64_t& sum) {
 void take_fingerprint(const Element& root, const Functions& functions, Case& input) {
   for (const Element& block : root.children) {
     if (!contains(free_to_change, block.tag)) add_element(block, input.fingerprint[block.tag]);
+  }
+  std::uint64_t& mesh = input.fingerprint["Mesh"];
+  if (input.grid.file) mesh ^= input.grid.file->outline.checksum;
+  for (const Well& well : input.wells) {
+    if (well.from_file) mesh = checksum(bytes_of(well.nodes), mesh);
   }
   for (const std::shared_ptr<const Function>& function : functions.items) {
     const Table* table = std::get_if<Table>(&function->rule);

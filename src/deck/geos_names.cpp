@@ -65,6 +65,15 @@ const std::vector<GeosElement> geos_elements = {
     {"InternalMesh", "InternalWell VTKWell",
      "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
      "positionTolerance trianglePattern"},
+    {"VTKMesh", "InternalWell VTKWell",
+     "faceBlocks fieldNamesInGEOS fieldsToImport file mainBlockName name nodesetNames "
+     "partitionRefinement regionAttribute scale surfacicFieldsInGEOS surfacicFieldsToImport "
+     "translate useGlobalIds",
+     "logLevel partitionMethod"},
+    {"VTKWell", "Perforation",
+     "file minElementLength minSegmentLength name numElementsPerSegment radius wellControlsName "
+     "wellRegionName",
+     "logLevel"},
     {"InternalWell", "Perforation",
      "minElementLength minSegmentLength name numElementsPerSegment polylineNodeCoords "
      "polylineSegmentConn radius wellControlsName wellRegionName",

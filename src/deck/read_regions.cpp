@@ -46,11 +46,26 @@ Region read_region(const Element& element, bool simulated, const Elements& model
   return region;
 }
 
+/// GEOS has a block for each attribute with each shape, and so a deck may name one without cells.
+bool is_empty_block(const std::string& name, const std::vector<std::string>& blocks) {
+  const std::vector<std::string> wanted = split(name, "_");
+  const auto some_block_has = [&](int part) {
+    return std::any_of(blocks.begin(), blocks.end(), [&](const std::string& block) {
+      const std::vector<std::string> parts = split(block, "_");
+      return (part == 0 ? parts.front() : parts.back()) == wanted[part];
+    });
+  };
+  return wanted.size() == 2 && !contains(blocks, name) && some_block_has(0) && some_block_has(1);
+}
+
 void claim_blocks(const Element& element, Case& input) {
   const std::vector<std::string>& blocks = input.grid.block_names;
   const int region = static_cast<int>(input.regions.size()) - 1;
   const Attribute& list = require(element, "cellBlocks");
-  for (const std::string& pattern : value_of<std::vector<std::string>>(list)) {
+  for (std::string pattern : value_of<std::vector<std::string>>(list)) {
+    if (input.grid.file && is_empty_block(pattern, blocks)) continue;
+    // A file's attribute stands for its cells of all shapes.
+    if (input.grid.file && parse_integer(pattern)) pattern += "_*";
     for (const int block : matches(list, pattern, "cell block", blocks)) {
       int& owner = input.region_of_block[block];
       if (owner != no_region && owner != region) {

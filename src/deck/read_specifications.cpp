@@ -1,4 +1,4 @@
-// <FieldSpecifications>
+// <FieldSpecifications>, and the fields that a mesh file gives.
 
 #include <fmt/core.h>
 
@@ -48,20 +48,19 @@ Catalogue<std::optional<Field>> fields_of(const Region& region) {
   return fields;
 }
 
-/// Finds the field, and narrows the entry to the regions that have it.
-std::optional<Field> read_field(const Attribute& attribute, const Case& input,
-                                Specification& entry) {
-  const auto name = value_of<std::string>(attribute);
+/// Finds the field, and narrows the blocks to those whose regions have it.
+std::optional<Field> find_field(const Attribute& mention, const std::string& name,
+                                const Case& input, std::vector<bool>& blocks) {
   Catalogue<std::optional<Field>> valid;
-  for (std::size_t block = 0; block < entry.blocks.size(); ++block) {
-    if (!entry.blocks[block]) continue;
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    if (!blocks[block]) continue;
     const auto fields = fields_of(input.region_of(static_cast<int>(block)));
-    entry.blocks[block] = contains(fields.names, name);
+    blocks[block] = contains(fields.names, name);
     for (std::size_t k = 0; k < fields.names.size(); ++k) {
       if (!contains(valid.names, fields.names[k])) valid.add(fields.names[k], fields.items[k]);
     }
   }
-  return valid.at(attribute, name, "field");
+  return valid.at(mention, name, "field");
 }
 
 int read_component(const Element& element, int components) {
@@ -79,13 +78,16 @@ void warn_of_no_effect(const Specification& entry, std::string_view reason, Case
               fmt::format("as in GEOS, '{}' has no effect {}", entry.name, reason));
 }
 
+constexpr std::string_view follows_pressure = "on a permeability that follows from the pressure";
 constexpr std::string_view unless_initial = "without initialCondition=\"1\"";
 
 void read_on_cells(const Element& element, bool initial, Specification entry, Case& input) {
-  const std::optional<Field> field = read_field(require(element, "fieldName"), input, entry);
+  const Attribute& mention = require(element, "fieldName");
+  const std::optional<Field> field =
+      find_field(mention, value_of<std::string>(mention), input, entry.blocks);
   const int component = read_component(element, !field || field == Field::permeability ? 3 : 1);
   if (!field) {
-    warn_of_no_effect(entry, "on a permeability that follows from the pressure", input);
+    warn_of_no_effect(entry, follows_pressure, input);
   } else if (initial) {
     input.initial_values.push_back({std::move(entry), *field, component});
   } else if (field == Field::pressure) {
@@ -138,6 +140,33 @@ Equilibrium read_equilibrium(const Element& element, const Case& input) {
 }
 
 }  // namespace
+
+void read_imports(const Element& mesh, Case& input) {
+  const std::vector<std::string> arrays = names_in(mesh, "fieldsToImport");
+  const std::vector<std::string> fields = names_in(mesh, "fieldNamesInGEOS");
+  if (arrays.size() != fields.size()) {
+    throw bad_input(mesh.where, fmt::format("there are {} fieldNamesInGEOS for {} fieldsToImport; "
+                                            "give one for each",
+                                            fields.size(), arrays.size()));
+  }
+  for (std::size_t a = 0; a < arrays.size(); ++a) {
+    const Attribute& mention = require(mesh, "fieldNamesInGEOS");
+    std::vector<bool> blocks(input.region_of_block.size(), true);
+    const std::optional<Field> field = find_field(mention, fields[a], input, blocks);
+    if (!field) {
+      add_warning(input, mention.where,
+                  fmt::format("as in GEOS, '{}' has no effect {}", arrays[a], follows_pressure));
+      continue;
+    }
+    const int given = input.grid.file->outline.components[a];
+    if (const int needed = field == Field::permeability ? 3 : 1; given != needed) {
+      throw bad_value(
+          mention, fmt::format("'{}' needs {} for each cell, and the array '{}' has {}", fields[a],
+                               needed == 3 ? "kx, ky and kz" : "one number", arrays[a], given));
+    }
+    input.imports.push_back({mention.where, arrays[a], static_cast<int>(a), *field, blocks});
+  }
+}
 
 void read_specifications(const Element& root, const Definitions& defined, Case& input) {
   const Elements elements = members(root, "FieldSpecifications");

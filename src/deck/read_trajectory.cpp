@@ -1,4 +1,4 @@
-// The geometry of an <InternalWell>.
+// The geometry of an <InternalWell> or a <VTKWell>.
 
 #include <fmt/core.h>
 
@@ -33,11 +33,8 @@ std::vector<std::vector<int>> join(const Attribute& source,
 }
 
 /// The polyline's nodes, from the head on.
-std::vector<Vec3> read_polyline(const Element& element) {
-  const Attribute& coordinates = require(element, "polylineNodeCoords");
-  const Attribute& source = require(element, "polylineSegmentConn");
-  const auto points = value_of<std::vector<Vec3>>(coordinates);
-  const auto segments = value_of<std::vector<std::vector<int>>>(source, non_negative);
+std::vector<Vec3> follow(const Attribute& coordinates, const std::vector<Vec3>& points,
+                         const Attribute& source, const std::vector<std::vector<int>>& segments) {
   if (segments.empty() || segments.size() + 1 != points.size()) {
     throw bad_value(source, fmt::format("there are {} segments for {} nodes; give one segment or "
                                         "more, and one node more than that",
@@ -62,6 +59,21 @@ std::vector<Vec3> read_polyline(const Element& element) {
     }
   }
   return line;
+}
+
+std::vector<Vec3> read_polyline(const Element& element) {
+  if (element.tag == "VTKWell") {
+    const Attribute& file = require(element, "file");
+    const std::vector<Vec3> points = read_well_file(element);
+    std::vector<std::vector<int>> segments;
+    for (int n = 1; n < static_cast<int>(points.size()); ++n) segments.push_back({n - 1, n});
+    return follow(file, points, file, segments);
+  }
+  const Attribute& coordinates = require(element, "polylineNodeCoords");
+  const Attribute& source = require(element, "polylineSegmentConn");
+  const auto points = value_of<std::vector<Vec3>>(coordinates);
+  return follow(coordinates, points, source,
+                value_of<std::vector<std::vector<int>>>(source, non_negative));
 }
 
 std::vector<Vec3> cut_into_elements(const Element& element, const std::vector<Vec3>& line) {

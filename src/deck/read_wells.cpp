@@ -94,7 +94,8 @@ Catalogue<WellControls> read_well_solver(const Element& solver, const Functions&
 }  // namespace
 
 void read_wells(const Element& root, const Functions& functions, Case& input) {
-  const Elements elements = children(*members(root, "Mesh").front(), "InternalWell");
+  Elements elements;
+  for (const Element& well : mesh_element(root).children) elements.push_back(&well);
   const Elements regions = members(root, "ElementRegions", "WellElementRegion");
   const Elements solvers = members(root, "Solvers", "SinglePhaseWell");
   if (solvers.empty() && !elements.empty()) {
@@ -114,6 +115,7 @@ void read_wells(const Element& root, const Functions& functions, Case& input) {
     well.where = element->where;
     well.name = get<std::string>(*element, "name");
     read_trajectory(*element, well);
+    well.from_file = element->tag == "VTKWell";
     well.controls = controls.at(require(*element, "wellControlsName"),
                                 get<std::string>(*element, "wellControlsName"), "<WellControls>");
 
@@ -138,7 +140,7 @@ void read_wells(const Element& root, const Functions& functions, Case& input) {
     input.wells.push_back(std::move(well));
   }
   for (const Element* region : unused.items) {
-    if (region) throw bad_input(region->where, "no <InternalWell> has this region; remove it");
+    if (region) throw bad_input(region->where, "no well has this region; remove it");
   }
 }
 

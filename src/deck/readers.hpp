@@ -30,16 +30,23 @@ struct Definitions {
   Functions functions;
 };
 
-/// From a preprocessed tree.
-Case read_case(const Element& root);
+/// The preprocessed tree, which has only elements and attributes that flow3d knows.
+Element read_deck(const std::vector<std::filesystem::path>& files, const Parameters& overrides);
+
+/// Null for an InternalMesh.
+std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root);
+
+/// Of the mesh file, this needs only the outline.
+Case read_case(const Element& root, std::shared_ptr<UnstructuredGrid> mesh_file);
 
 // In their order.
-void read_grid(const Element& root, Case& input);
-Catalogue<Shape> read_sets(const Element& root, const CartesianGrid& grid);
+void read_mesh(const Element& root, Case& input);
+Catalogue<Shape> read_sets(const Element& root, const MeshInput& grid);
 void read_regions(const Element& root, Case& input);
 Functions read_functions(const Element& root, const Case& input);
 const Element& read_solver(const Element& root, Case& input);  ///< Returns the events' target.
 void read_wells(const Element& root, const Functions& functions, Case& input);
+void read_imports(const Element& mesh, Case& input);
 void read_specifications(const Element& root, const Definitions& defined, Case& input);
 Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, Case& input);
 void read_events(const Element& root, const Definitions& defined, const Catalogue<Target>& targets,
@@ -47,6 +54,12 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
 void take_fingerprint(const Element& root, const Functions& functions, Case& input);
 
 // Their parts.
+
+const Element& mesh_element(const Element& root);
+void read_vtk_mesh(const Element& mesh, MeshInput& grid);
+
+/// The polyline in a <VTKWell>'s file.
+std::vector<Vec3> read_well_file(const Element& well);
 
 /// The constitutive models, each as a region with just its own part filled in.
 Catalogue<Region> read_models(const Elements& models, Case& input);
@@ -59,7 +72,7 @@ void read_linear_solver(const Element& element, LinearParameters& linear, Forcin
 
 Aquifer read_aquifer(const Element& element, Specification faces, const Functions& functions);
 
-/// The nodes and perforations of an <InternalWell>.
+/// The nodes and perforations of an <InternalWell> or a <VTKWell>.
 void read_trajectory(const Element& element, Well& well);
 
 /// The regions that a solver's targetRegions lists.

@@ -7,6 +7,8 @@ namespace {
 
 bool holds(Everywhere /*shape*/, const Vec3& /*point*/) { return true; }
 
+bool holds(NodeSet /*shape*/, const Vec3& /*point*/) { return false; }
+
 bool holds(const Box& box, Vec3 point) {
   if (box.rotation != 0) {
     const Vec3 centre = 0.5 * (box.min + box.max);

@@ -38,7 +38,12 @@ struct ThickPlane {
 /// The built-in set "all".
 struct Everywhere {};
 
-using Shape = std::variant<Everywhere, Box, Cylinder, ThickPlane>;
+/// One of a mesh file's lists of nodes. No point is inside it for its place alone.
+struct NodeSet {
+  int index;
+};
+
+using Shape = std::variant<Everywhere, Box, Cylinder, ThickPlane, NodeSet>;
 
 bool is_inside(const Shape& shape, const Vec3& point);
 

@@ -37,6 +37,15 @@ struct InitialValue {
   int component = -1;  ///< -1 sets all.
 };
 
+/// One of a mesh file's arrays, as the values of a field.
+struct Import {
+  Location where;
+  std::string name;
+  int array = 0;
+  Field field = Field::pressure;
+  std::vector<bool> blocks;
+};
+
 /// A pressure at rest under gravity, from a table that is integrated up and down from the datum.
 struct Equilibrium {
   Location where;

@@ -45,6 +45,7 @@ struct Well {
   std::vector<Vec3> nodes;
   std::vector<Perforation> perforations;
   WellControls controls;
+  bool from_file = false;
 
   int elements() const { return static_cast<int>(nodes.size()) - 1; }
   Vec3 centre(int e) const { return 0.5 * (nodes[e] + nodes[e + 1]); }

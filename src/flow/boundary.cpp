@@ -40,7 +40,7 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
     for (const std::vector<int>& sides : selection.sets) {
       for (const int side : sides) {
         const Face face = mesh.face(side);
-        const int i = cells.emplace_back(cell_of(side));
+        const int i = cells.emplace_back(mesh.cell_of(side));
         places.push_back(static_cast<int>(all.size()));
         all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
                        aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i]});

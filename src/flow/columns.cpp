@@ -5,13 +5,14 @@
 
 namespace flow3d {
 
-void list_columns(const Pattern& pattern, const Array<const CellNeighbours>& neighbours,
+void list_columns(const Pattern& pattern, const DeviceRows& neighbours,
                   const std::vector<LinkEntry>& links) {
   const Array<LinkEntry> link_entries = to_device("pattern::links", links);
   const Array<int> ghosts = to_device("pattern::ghost_columns", pattern.ghost_columns);
   const LinkEntry* link = link_entries.data();
   const int* ghost_columns = ghosts.data();
-  const CellNeighbours* across = neighbours.data();
+  const int* across = neighbours.values.data();
+  const int faces = neighbours.width;
   const int* offsets = pattern.matrix.offsets.data();
   int* columns = pattern.matrix.columns.data();
   const int cells = pattern.cells;
@@ -24,8 +25,8 @@ void list_columns(const Pattern& pattern, const Array<const CellNeighbours>& nei
         int* row = columns + offsets[i];
         int listed = 0;
         row[listed++] = i;
-        for (int f = 0; f < faces_per_cell && i < cells; ++f) {
-          const int j = across[i][f];
+        for (int f = 0; f < faces && i < cells; ++f) {
+          const int j = across[i * faces + f];
           if (j != no_neighbour) row[listed++] = j < cells ? j : ghost_columns[j - cells];
         }
         // An insertion sort.

@@ -9,8 +9,8 @@ namespace kernels {
 struct ConnectRow {
   int cells;
   const Vec3 *nodes, *centre;
-  const CellNodes* cell_nodes;
-  const CellNeighbours* neighbours;
+  int most_nodes, most_faces;
+  const int *cell_nodes, *neighbours;
   const int* ghost_columns;
   const double* multiplier;
   double min_area;
@@ -31,10 +31,12 @@ struct ConnectRow {
   KOKKOS_FUNCTION void operator()(int i) const {
     for (int k = offsets[i]; slopes != nullptr && k < offsets[i + 1]; ++k) slopes[k] = {0, 0};
     const Permeability own = permeability_at(i);
-    for (int f = 0; f < faces_per_cell; ++f) {
-      const int j = neighbours[i][f];
+    const Cell cell = cell_in(cell_nodes + std::ptrdiff_t{i} * most_nodes, most_nodes);
+    for (int f = 0; f < most_faces; ++f) {
+      const int side = i * most_faces + f;
+      const int j = neighbours[side];
       if (j == no_neighbour) continue;
-      const Face face = face_of(cell_nodes[i], f, nodes);
+      const Face face = face_of(face_nodes(cell, f), nodes);
       if (length(face.area) < min_area) continue;
       const int column = j < cells ? j : ghost_columns[j - cells];
       int k = offsets[i];
@@ -43,7 +45,7 @@ struct ConnectRow {
       const Transmissibility both =
           in_series(half_transmissibility(face, centre[i], own),
                     half_transmissibility(face, centre[j], permeability_at(column)));
-      const double M = multiplier != nullptr ? multiplier[i * faces_per_cell + f] : 1;
+      const double M = multiplier != nullptr ? multiplier[side] : 1;
       T[k] = M * both.value;
       if (slopes != nullptr) slopes[k] = {M * both.by_pi, M * both.by_pj};
     }
@@ -55,13 +57,27 @@ struct ConnectRow {
 void connect_cells(const Model& model, const RockGeometry& rock, const ConstVector& pressure) {
   const Matrix& A = model.pattern.matrix;
   for_each("flow::connect_cells", model.cells(),
-           kernels::ConnectRow{
-               model.cells(), rock.nodes.data(), rock.centre.data(), rock.cell_nodes.data(),
-               rock.neighbours.data(), rock.ghost_columns.data(),
-               rock.multiplier.size() > 0 ? rock.multiplier.data() : nullptr, rock.min_area,
-               rock.kx.data(), rock.ky.data(), rock.kz.data(), rock.porosity.data(),
-               model.materials.data(), model.material.data(), pressure.data(), A.offsets.data(),
-               A.columns.data(), A.values.data(), model.slopes.data()});
+           kernels::ConnectRow{model.cells(),
+                               rock.nodes.data(),
+                               rock.centre.data(),
+                               rock.cell_nodes.width,
+                               rock.neighbours.width,
+                               rock.cell_nodes.values.data(),
+                               rock.neighbours.values.data(),
+                               rock.ghost_columns.data(),
+                               rock.multiplier.size() > 0 ? rock.multiplier.data() : nullptr,
+                               rock.min_area,
+                               rock.kx.data(),
+                               rock.ky.data(),
+                               rock.kz.data(),
+                               rock.porosity.data(),
+                               model.materials.data(),
+                               model.material.data(),
+                               pressure.data(),
+                               A.offsets.data(),
+                               A.columns.data(),
+                               A.values.data(),
+                               model.slopes.data()});
 }
 
 }  // namespace flow3d

@@ -13,17 +13,39 @@ std::vector<double>* stored(OptionalField& field, std::size_t size) {
   return &field.values;
 }
 
-Targets targets_of(const InitialValue& initial, InitialFields& fields) {
+/// Component -1 is all of them.
+Targets targets_of(Field field, int component, InitialFields& fields) {
   auto& [kx, ky, kz] = fields.permeability;
-  switch (initial.field) {
+  switch (field) {
     case Field::pressure: return {&fields.pressure};
     case Field::porosity: return {&fields.porosity};
     case Field::net_to_gross: return {stored(fields.net_to_gross, kx.size())};
     case Field::temperature: return {stored(fields.temperature, kx.size())};
     case Field::permeability: break;
   }
-  return initial.component < 0 ? Targets{&kx, &ky, &kz}
-                               : Targets{&fields.permeability[initial.component]};
+  return component < 0 ? Targets{&kx, &ky, &kz} : Targets{&fields.permeability[component]};
+}
+
+bool may_be_negative(Field field) {
+  return field == Field::pressure || field == Field::temperature;
+}
+
+/// Cells that are not simulated often hold a marker for no value, and are passed over.
+void import_array(const Mesh& mesh, const Case& input, const Import& import,
+                  InitialFields& fields) {
+  const std::vector<bool> blocks = simulated_blocks(input, import.blocks);
+  const Targets targets = targets_of(import.field, -1, fields);
+  for_each_on_host(mesh.owned(), [&](std::size_t i) {
+    for (std::size_t c = 0; blocks[mesh.block[i]] && c < targets.size(); ++c) {
+      const double value = (*targets[c])[i] = mesh.arrays[import.array][i * targets.size() + c];
+      if (std::isfinite(value) && (value >= 0 || may_be_negative(import.field))) continue;
+      throw bad_input(
+          import.where,
+          fmt::format("the array '{}' gives cell {} the value {}, which that field cannot "
+                      "take; correct it, or leave the cell out of the targetRegions",
+                      import.name, mesh.id[i], value));
+    }
+  });
 }
 
 Error negative_value(const Specification& entry, const std::string& place, double value) {
@@ -35,14 +57,12 @@ Error negative_value(const Specification& entry, const std::string& place, doubl
 
 void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int>& cells,
             InitialFields& fields) {
-  const Targets targets = targets_of(initial, fields);
-  const bool may_be_negative =
-      initial.field == Field::pressure || initial.field == Field::temperature;
+  const Targets targets = targets_of(initial.field, initial.component, fields);
   sample(
       initial.specification, cells.size(),
       [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); },
       [&](std::size_t k, double value) {
-        if (value < 0 && !may_be_negative) {
+        if (value < 0 && !may_be_negative(initial.field)) {
           throw negative_value(initial.specification, fmt::format("cell {}", mesh.id[cells[k]]),
                                value);
         }
@@ -113,6 +133,8 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
     for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = region.permeability[axis];
   });
 
+  for (const Import& import : input.imports)
+    collectively(mesh.comm(), [&] { import_array(mesh, input, import, fields); });
   for (const InitialValue& initial : input.initial_values) {
     for (const std::vector<int>& cells :
          select_cells(mesh, initial.specification, empty_sets).sets) {

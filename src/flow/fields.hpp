@@ -29,8 +29,8 @@ struct InitialFields {
   Vec3 k0(int i) const { return {permeability[0][i], permeability[1][i], permeability[2][i]}; }
 };
 
-/// The models' defaults, the initial values in order, the equilibria, and then net-to-gross.
-/// Collective.
+/// The models' defaults, the imports, the initial values in order, the equilibria, and then
+/// net-to-gross. Collective.
 InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets);
 
 /// Overwrites the pressure in the equilibrium's cells. Collective.

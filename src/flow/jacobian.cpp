@@ -90,8 +90,8 @@ struct AssembleRow {
 /// whole cache lines.
 template <class Row>
 struct AssembleRows {
-  static constexpr int turns = faces_per_cell + 1;
-  static constexpr int usual = turns * cells_per_team;  ///< Entries; wells add a few.
+  static constexpr int turns = 7;                       ///< The entries of a hexahedron's row.
+  static constexpr int usual = turns * cells_per_team;  ///< Entries; wells and prisms add more.
 
   Row row;
   int rows;

@@ -6,13 +6,12 @@ namespace flow3d {
 namespace {
 
 RockGeometry rock_geometry(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                           const Pattern& pattern, const Array<CellNeighbours>& neighbours,
-                           bool varies) {
+                           const Pattern& pattern, const DeviceRows& neighbours, bool varies) {
   const Halo& halo = *pattern.matrix.halo;
   const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
   return {to_device("rock::nodes", mesh.nodes),
           to_device("rock::centre", mesh.centre),
-          to_device("rock::cell_nodes", mesh.cell_nodes),
+          {mesh.cell_nodes.width, to_device("rock::cell_nodes", mesh.cell_nodes.values)},
           neighbours,
           to_device("rock::ghost_columns", pattern.ghost_columns),
           to_device("rock::multiplier", fields.multiplier.values),
@@ -44,7 +43,8 @@ void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
 Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
                  const std::vector<Completion>& completions) {
   Model model;
-  const Array<CellNeighbours> neighbours = to_device("rock::neighbours", mesh.neighbours);
+  const DeviceRows neighbours{mesh.neighbours.width,
+                              to_device("rock::neighbours", mesh.neighbours.values)};
   model.pattern = make_pattern(mesh, neighbours, completions);
   describe_columns(mesh, input, model);
   auto pore_volume = large_vector<double>(mesh.owned());

@@ -11,8 +11,7 @@ namespace flow3d {
 struct RockGeometry {
   // As the mesh numbers them.
   Array<Vec3> nodes, centre;
-  Array<CellNodes> cell_nodes;
-  Array<CellNeighbours> neighbours;
+  DeviceRows cell_nodes, neighbours;
   Array<int> ghost_columns;
   Vector multiplier;  ///< Empty if all are 1.
   double min_area;    ///< Smaller faces are closed.

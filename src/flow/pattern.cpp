@@ -53,8 +53,9 @@ std::vector<int> row_offsets(const Mesh& mesh, int rows, const Links& links) {
   std::vector<int> offsets = large_vector<int>(rows + 1);
   for_each_on_host(rows, [&](std::size_t i) {
     offsets[i + 1] = 1;
-    if (i >= mesh.neighbours.size()) return;
-    for (const int j : mesh.neighbours[i].values) offsets[i + 1] += j != no_neighbour ? 1 : 0;
+    if (i >= mesh.volume.size()) return;
+    for (int f = 0; f < mesh.neighbours.width; ++f)
+      offsets[i + 1] += mesh.neighbours[i][f] != no_neighbour ? 1 : 0;
   });
   for (const auto& [row, columns] : links) offsets[row + 1] += static_cast<int>(columns.size());
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
@@ -75,7 +76,7 @@ std::vector<LinkEntry> link_entries(const Halo& halo, const std::vector<int>& of
 
 }  // namespace
 
-Pattern make_pattern(const Mesh& mesh, const Array<const CellNeighbours>& neighbours,
+Pattern make_pattern(const Mesh& mesh, const DeviceRows& neighbours,
                      const std::vector<Completion>& completions) {
   Pattern pattern;
   pattern.cells = mesh.owned();

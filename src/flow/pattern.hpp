@@ -11,6 +11,12 @@ namespace flow3d {
 /// On a GPU, so many cells are assembled together.
 inline constexpr int cells_per_team = 64;
 
+/// CellRows, on the device.
+struct DeviceRows {
+  int width;
+  Array<int> values;
+};
+
 struct Pattern {
   Matrix matrix;  ///< With values of 0.
   int cells = 0;
@@ -22,7 +28,7 @@ struct Pattern {
 };
 
 /// `neighbours` are the mesh's. Collective.
-Pattern make_pattern(const Mesh& mesh, const Array<const CellNeighbours>& neighbours,
+Pattern make_pattern(const Mesh& mesh, const DeviceRows& neighbours,
                      const std::vector<Completion>& completions);
 
 /// An entry that joins a cell and a well.
@@ -32,7 +38,7 @@ struct LinkEntry {
 };
 
 /// Fills and sorts each row. Its links are given at its end, in order.
-void list_columns(const Pattern& pattern, const Array<const CellNeighbours>& neighbours,
+void list_columns(const Pattern& pattern, const DeviceRows& neighbours,
                   const std::vector<LinkEntry>& links);
 
 }  // namespace flow3d

@@ -31,7 +31,7 @@ Line subdivide(const Axis& axis) {
 
 /// The geometry of any cell of the grid, from its three axes.
 struct Lattice {
-  const CartesianGrid& grid;
+  const MeshInput& grid;
   std::array<Line, 3> lines;
 
   Vec3 node(const Index3& at) const {
@@ -58,20 +58,21 @@ struct Lattice {
 
 void add_cells(const Lattice& lattice, const Piece& piece, const Index3& cells, Mesh& mesh) {
   const std::size_t count = product(piece.size);
+  mesh.cell_nodes = {8, large_vector<int>(8 * count)};
   if (count == 0) return;
   const Piece whole{{}, cells};
   const Piece corners{piece.first, {piece.size[0] + 1, piece.size[1] + 1, piece.size[2] + 1}};
   mesh.nodes = large_vector<Vec3>(product(corners.size));
   for_each_cell(corners, [&](int n, const Index3& at) { mesh.nodes[n] = lattice.node(at); });
 
-  mesh.cell_nodes = large_vector<CellNodes>(count);
   mesh.id = large_vector<GlobalIndex>(count);
   mesh.volume = large_vector<double>(count);
   const int y = corners.size[0];
   const int z = corners.size[0] * corners.size[1];
   for_each_cell(piece, [&](int i, const Index3& cell) {
     const int n = static_cast<int>(corners.index_of(cell));
-    mesh.cell_nodes[i] = {n, n + 1, n + y + 1, n + y, n + z, n + z + 1, n + z + y + 1, n + z + y};
+    const std::array nodes{n, n + 1, n + y + 1, n + y, n + z, n + z + 1, n + z + y + 1, n + z + y};
+    std::copy(nodes.begin(), nodes.end(), mesh.cell_nodes[i]);
     mesh.id[i] = whole.index_of(cell);
     mesh.volume[i] = lattice.volume(cell);
   });
@@ -84,16 +85,20 @@ struct Crossing {
   Index3 other;
 };
 
-/// Links the cells within the piece. Faces 2a and 2a + 1 look down and up axis a.
+/// The axis along which each face of such a cell looks, and which way.
+constexpr std::array<std::pair<int, int>, 6> directions{
+    {{1, -1}, {0, 1}, {1, 1}, {0, -1}, {2, -1}, {2, 1}}};
+
+/// Links the cells within the piece.
 std::vector<Crossing> link_cells(const Piece& piece, const Index3& cells, Mesh& mesh) {
   std::vector<Crossing> crossings;
   std::mutex guard;
-  mesh.neighbours = large_vector<CellNeighbours>(product(piece.size));
+  mesh.neighbours = {6, large_vector<int>(6 * product(piece.size))};
   for_each_cell(piece, [&](int i, const Index3& cell) {
-    for (int face = 0; face < faces_per_cell; ++face) {
-      const int axis = face / 2;
+    for (int face = 0; face < 6; ++face) {
+      const auto [axis, step] = directions[face];
       Index3 other = cell;
-      const int along = other[axis] += face % 2 == 0 ? -1 : 1;
+      const int along = other[axis] += step;
       const bool inside =
           piece.first[axis] <= along && along < piece.first[axis] + piece.size[axis];
       mesh.neighbours[i][face] = inside ? static_cast<int>(piece.index_of(other)) : no_neighbour;
@@ -108,7 +113,7 @@ std::vector<Crossing> link_cells(const Piece& piece, const Index3& cells, Mesh& 
 
 }  // namespace
 
-Index3 cell_counts(const CartesianGrid& grid) {
+Index3 cell_counts(const MeshInput& grid) {
   Index3 counts{};
   for (int axis = 0; axis < 3; ++axis) {
     counts[axis] = std::accumulate(grid.axes[axis].cells.begin(), grid.axes[axis].cells.end(), 0);
@@ -116,7 +121,7 @@ Index3 cell_counts(const CartesianGrid& grid) {
   return counts;
 }
 
-Mesh make_cartesian_mesh(MPI_Comm comm, const CartesianGrid& grid, const Index3& split) {
+Mesh make_cartesian_mesh(MPI_Comm comm, const MeshInput& grid, const Index3& split) {
   const Index3 cells = cell_counts(grid);
   const Lattice lattice{
       grid, {subdivide(grid.axes[0]), subdivide(grid.axes[1]), subdivide(grid.axes[2])}};

@@ -6,9 +6,9 @@
 
 namespace flow3d {
 
-Index3 cell_counts(const CartesianGrid& grid);
+Index3 cell_counts(const MeshInput& grid);
 
 /// Each rank makes its own piece, and no more. A cell's id is i + nx (j + ny k). Collective.
-Mesh make_cartesian_mesh(MPI_Comm comm, const CartesianGrid& grid, const Index3& split);
+Mesh make_cartesian_mesh(MPI_Comm comm, const MeshInput& grid, const Index3& split);
 
 }  // namespace flow3d

@@ -43,8 +43,8 @@ class Columns {
 };
 
 bool holds(const Mesh& mesh, int cell, const Vec3& point, double margin) {
-  for (int f = 0; f < faces_per_cell; ++f) {
-    const Face face = face_of(mesh.cell_nodes[cell], f, mesh.nodes.data());
+  for (int f = 0; f < mesh.cell(cell).faces(); ++f) {
+    const Face face = face_of(face_nodes(mesh.cell(cell), f), mesh.nodes.data());
     const double beyond = dot(point - face.centre, outward(face, mesh.centre[cell]));
     if (beyond > margin * length(face.area)) return false;
   }
@@ -55,7 +55,7 @@ bool holds(const Mesh& mesh, int cell, const Vec3& point, double margin) {
 
 Box bounds_of(const Mesh& mesh, int cell) {
   Box box{mesh.centre[cell], mesh.centre[cell]};
-  for (const int node : mesh.cell_nodes[cell].values) {
+  for (const int node : mesh.cell(cell)) {
     for (int axis = 0; axis < 3; ++axis) {
       box.min[axis] = std::min(box.min[axis], mesh.nodes[node][axis]);
       box.max[axis] = std::max(box.max[axis], mesh.nodes[node][axis]);

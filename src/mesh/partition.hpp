@@ -26,6 +26,14 @@ struct Piece {
     return cell[0] - first[0] +
            size[0] * (cell[1] - first[1] + GlobalIndex{size[1]} * (cell[2] - first[2]));
   }
+
+  template <class Index>
+  Index3 cell_at(Index index) const {
+    const Index line = index / size[0];
+    return {first[0] + static_cast<int>(index % size[0]),
+            first[1] + static_cast<int>(line % size[1]),
+            first[2] + static_cast<int>(line / size[1])};
+  }
 };
 
 /// visit(number, cell) for each cell of the piece, in any order.
@@ -33,10 +41,7 @@ template <class Visit>
 void for_each_cell(const Piece& piece, const Visit& visit) {
   for_each_on_host(product(piece.size), [&](std::size_t index) {
     const int number = static_cast<int>(index);
-    const int line = number / piece.size[0];
-    visit(number,
-          Index3{piece.first[0] + number % piece.size[0], piece.first[1] + line % piece.size[1],
-                 piece.first[2] + line / piece.size[1]});
+    visit(number, piece.cell_at(number));
   });
 }
 

@@ -14,14 +14,18 @@ namespace {
 
 std::vector<char> nodes_inside(const Mesh& mesh, const Shape& shape) {
   std::vector<char> inside = large_vector<char>(mesh.nodes.size());
+  if (const NodeSet* set = std::get_if<NodeSet>(&shape)) {
+    for (const int node : mesh.node_sets[set->index]) inside[node] = 1;
+    return inside;
+  }
   for_each_on_host(inside.size(),
                    [&](std::size_t n) { inside[n] = is_inside(shape, mesh.nodes[n]) ? 1 : 0; });
   return inside;
 }
 
-template <int N>
-bool all_inside(const Fixed<int, N>& nodes, const std::vector<char>& inside) {
-  return std::all_of(nodes.values, nodes.values + N, [&](int n) { return inside[n]; });
+template <class Nodes>
+bool all_inside(const Nodes& nodes, const std::vector<char>& inside) {
+  return std::all_of(nodes.begin(), nodes.end(), [&](int n) { return inside[n]; });
 }
 
 /// Those of 0 up to count that pass.
@@ -78,7 +82,7 @@ std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks) {
   const std::vector<char> inside = nodes_inside(mesh, shape);
   return indices_where(mesh.owned(), [&](int i) {
-    return blocks[mesh.block[i]] && all_inside(mesh.cell_nodes[i], inside);
+    return blocks[mesh.block[i]] && all_inside(mesh.cell(i), inside);
   });
 }
 
@@ -86,9 +90,9 @@ std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks) {
   const std::vector<char> inside = nodes_inside(mesh, shape);
   return indices_where(mesh.sides(), [&](int side) {
-    const int i = cell_of(side);
-    return blocks[mesh.block[i]] &&
-           all_inside(face_nodes(mesh.cell_nodes[i], side % faces_per_cell), inside);
+    const Polygon polygon = mesh.polygon(side);
+    return blocks[mesh.block[mesh.cell_of(side)]] && polygon.is_face() &&
+           all_inside(polygon, inside);
   });
 }
 

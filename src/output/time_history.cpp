@@ -17,11 +17,11 @@ std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, 
     GlobalIndex id;
     Vec3 centre;
   };
+  const int faces = mesh.neighbours.width;
   std::vector<Place> own;
   own.reserve(members.size());
   for (const int i : members) {
-    own.push_back(sides ? Place{mesh.id[cell_of(i)] * faces_per_cell + i % faces_per_cell,
-                                mesh.face(i).centre}
+    own.push_back(sides ? Place{mesh.id[mesh.cell_of(i)] * faces + i % faces, mesh.face(i).centre}
                         : Place{mesh.id[i], mesh.centre[i]});
   }
   const std::vector<Place> all = gather(mesh.comm(), own).items;
@@ -31,12 +31,12 @@ std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, 
   if (!sides) return order;
 
   std::set<std::array<double, 3>> seen;
-  std::vector<int> faces;
+  std::vector<int> distinct;
   for (const int k : order) {
     if (seen.insert({all[k].centre[0], all[k].centre[1], all[k].centre[2]}).second)
-      faces.push_back(k);
+      distinct.push_back(k);
   }
-  return faces;
+  return distinct;
 }
 
 void gather_in_order(MPI_Comm comm, const std::vector<int>& order, DataArray& array) {

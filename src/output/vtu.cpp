@@ -7,23 +7,46 @@
 #include <string_view>
 
 #include "core/files.hpp"
+#include "grid/vtk_types.hpp"
 
 namespace flow3d {
 namespace {
 
-constexpr std::uint8_t vtk_line = 3;
-constexpr std::uint8_t vtk_hexahedron = 12;
+/// The arrays of VTK's list of cells.
+struct Topology {
+  std::vector<std::uint8_t> types;
+  std::vector<std::int64_t> connectivity, offsets;
+  std::vector<std::int64_t> faces, face_offsets;  ///< Of polyhedra.
 
-Geometry cells_of_one_type(std::uint8_t type, int corners, std::vector<double> points,
-                           std::vector<std::int64_t> connectivity) {
-  std::vector<std::int64_t> offsets(connectivity.size() / corners);
-  for (std::size_t i = 0; i < offsets.size(); ++i)
-    offsets[i] = static_cast<std::int64_t>(i + 1) * corners;
-  std::vector<std::uint8_t> types(offsets.size(), type);
-  return {{"Points", 3, std::move(points)},
-          {"connectivity", 1, std::move(connectivity)},
-          {"offsets", 1, std::move(offsets)},
-          {"types", 1, std::move(types)}};
+  void add(std::uint8_t type, const Cell& cell) {
+    types.push_back(type);
+    connectivity.insert(connectivity.end(), cell.begin(), cell.end());
+    vtk::swap_order(type, &connectivity[connectivity.size() - cell.size]);
+    offsets.push_back(static_cast<std::int64_t>(connectivity.size()));
+    if (type != vtk::polyhedron) return;
+
+    faces.push_back(cell.faces());
+    for (int f = 0; f < cell.faces(); ++f) {
+      const Polygon polygon = face_nodes(cell, f);
+      faces.push_back(polygon.size);
+      faces.insert(faces.end(), polygon.begin(), polygon.end());
+    }
+    face_offsets.resize(types.size(), -1);
+    face_offsets.back() = static_cast<std::int64_t>(faces.size());
+  }
+};
+
+Geometry geometry_of(std::vector<double> points, Topology cells) {
+  Geometry geometry{{"Points", 3, std::move(points)}, {}};
+  const std::size_t count = cells.types.size();
+  geometry.topology.push_back({"types", 1, std::move(cells.types)});
+  geometry.topology.push_back({"connectivity", 1, std::move(cells.connectivity)});
+  geometry.topology.push_back({"offsets", 1, std::move(cells.offsets)});
+  if (cells.faces.empty()) return geometry;
+  cells.face_offsets.resize(count, -1);
+  geometry.topology.push_back({"faces", 1, std::move(cells.faces)});
+  geometry.topology.push_back({"faceoffsets", 1, std::move(cells.face_offsets)});
+  return geometry;
 }
 
 /// Describes arrays in the XML. Binary ones follow it raw, each after its length in bytes.
@@ -74,28 +97,31 @@ class ArrayWriter {
 
 Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells) {
   std::vector<double> points;
-  std::vector<std::int64_t> connectivity;
+  Topology topology;
   std::vector<int> number(mesh.nodes.size(), -1);
+  std::vector<int> nodes;
   for (const int cell : cells) {
-    for (const int node : mesh.cell_nodes[cell].values) {
+    nodes.clear();
+    for (const int node : mesh.cell(cell)) {
       if (number[node] < 0) {
         number[node] = static_cast<int>(points.size() / 3);
         for (const double coordinate : mesh.nodes[node].values) points.push_back(coordinate);
       }
-      connectivity.push_back(number[node]);
+      nodes.push_back(number[node]);
     }
+    const int size = static_cast<int>(nodes.size());
+    topology.add(vtk::shape_with(size).type, {nodes.data(), size});
   }
-  return cells_of_one_type(vtk_hexahedron, nodes_per_cell, std::move(points),
-                           std::move(connectivity));
+  return geometry_of(std::move(points), std::move(topology));
 }
 
 Geometry geometry_of(const std::vector<Vec3>& chain) {
   std::vector<double> points;
   for (const Vec3& point : chain) points.insert(points.end(), point.values, point.values + 3);
-  std::vector<std::int64_t> connectivity;
-  for (std::int64_t n = 1; n < static_cast<std::int64_t>(chain.size()); ++n)
-    connectivity.insert(connectivity.end(), {n - 1, n});
-  return cells_of_one_type(vtk_line, 2, std::move(points), std::move(connectivity));
+  Topology topology;
+  for (int n = 1; n < static_cast<int>(chain.size()); ++n)
+    topology.add(vtk::line, {std::array{n - 1, n}.data(), 2});
+  return geometry_of(std::move(points), std::move(topology));
 }
 
 void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
@@ -109,12 +135,10 @@ void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
   arrays.add(grid.append_child("FieldData"), stamp).append_attribute("NumberOfTuples") = 1;
   pugi::xml_node piece = grid.append_child("Piece");
   piece.append_attribute("NumberOfPoints") = std::get<0>(geometry.points.values).size() / 3;
-  piece.append_attribute("NumberOfCells") = std::get<2>(geometry.types.values).size();
+  piece.append_attribute("NumberOfCells") = std::get<2>(geometry.topology[0].values).size();
   arrays.add(piece.append_child("Points"), geometry.points);
   const pugi::xml_node topology = piece.append_child("Cells");
-  for (const DataArray* array : {&geometry.connectivity, &geometry.offsets, &geometry.types}) {
-    arrays.add(topology, *array);
-  }
+  for (const DataArray& array : geometry.topology) arrays.add(topology, array);
   const pugi::xml_node cell_data = piece.append_child("CellData");
   for (const DataArray& field : fields) arrays.add(cell_data, field);
 

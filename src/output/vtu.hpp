@@ -16,7 +16,8 @@ struct DataArray {
 };
 
 struct Geometry {
-  DataArray points, connectivity, offsets, types;
+  DataArray points;
+  std::vector<DataArray> topology;  ///< The first has an entry for each cell.
 };
 
 /// Some of a rank's cells, with just the nodes that they use.

@@ -126,6 +126,12 @@ ByRank<T> all_gather(MPI_Comm comm, const std::vector<T>& items) {
   return all;
 }
 
+/// Rank 0's items on every rank.
+template <class T>
+std::vector<T> broadcast(MPI_Comm comm, const std::vector<T>& items) {
+  return all_gather(comm, rank_of(comm) == 0 ? items : std::vector<T>()).items;
+}
+
 /// Runs work that sends no messages. If it throws an Error on any rank, every rank throws that of
 /// the lowest such rank, so that none is left waiting.
 void collectively(MPI_Comm comm, const std::function<void()>& work);

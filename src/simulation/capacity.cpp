@@ -1,7 +1,6 @@
 #include "simulation/capacity.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <limits>
@@ -31,7 +30,7 @@ double solver_bytes_per_cell(const SolverSettings& settings) {
 
 }  // namespace
 
-void check_capacity(MPI_Comm comm, const CartesianGrid& grid, const Index3& split) {
+void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split) {
   const Index3 cells = cell_counts(grid);
   const GlobalIndex own = product(piece_of(rank_of(comm), cells, split).size);
   const GlobalIndex largest = global_max(comm, own);
@@ -46,7 +45,7 @@ void check_capacity(MPI_Comm comm, const CartesianGrid& grid, const Index3& spli
 
   const double per_cell = host_bytes_per_cell + (config::has_gpu ? 0 : device_bytes_per_cell);
   const double needed = per_cell * static_cast<double>(own * machine().ranks_on_node);
-  const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const double installed = installed_memory();
   collectively(comm, [&] {
     if (needed <= installed) return;
     throw Error(ExitStatus::machine,

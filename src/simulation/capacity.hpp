@@ -7,7 +7,7 @@ namespace flow3d {
 
 /// Refuses, before anything is allocated, a mesh whose pieces would overflow a 32-bit index or
 /// cannot fit in the nodes' memory. Collective.
-void check_capacity(MPI_Comm comm, const CartesianGrid& grid, const Index3& split);
+void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split);
 
 /// An estimate for the largest rank. Collective.
 void log_memory(const Mesh& mesh, const SolverSettings& settings);

@@ -6,6 +6,7 @@
 
 #include "core/host_loops.hpp"
 #include "core/log.hpp"
+#include "flow/skew.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -13,6 +14,9 @@ namespace {
 
 /// m^2. Loose gravel is near this, and any permeability given in millidarcy far above it.
 constexpr double highest_likely_permeability = 1e-7;
+
+/// In degrees. A face loses the flux along it, which is about tan 5 = 9% of that across it.
+constexpr double highest_harmless_skew = 5;
 
 std::string counted(GlobalIndex count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -114,6 +118,20 @@ void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields
     warn("the permeability looks like millidarcy; decks take m^2, and 1 mD is 9.869233e-16 m^2");
   }
   if (porosity.max > 1) warn("the porosity exceeds 1; decks take a fraction, not a percentage");
+}
+
+void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields) {
+  const Skew skew = measure_skew(mesh, fields, input);
+  if (skew.worst_cell < 0) return;
+  log_line(
+      "skew       the mesh is {:.1f} degrees from K-orthogonal on average, and {:.1f} in cell {}",
+      skew.mean, skew.worst, skew.worst_cell);
+  if (skew.mean > highest_harmless_skew) {
+    warn(
+        "the mesh is {:.0f} degrees from K-orthogonal on average. Two-point fluxes are inexact "
+        "there, as in GEOS, and a finer mesh of the same shapes does not mend that",
+        skew.mean);
+  }
 }
 
 void log_conditions(const Mesh& mesh, const Case& input, const Layout& layout) {

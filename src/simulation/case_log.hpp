@@ -15,6 +15,9 @@ Extremes range_of(const Mesh& mesh, const Case& input, const std::function<doubl
 /// Logs the fields' ranges, and warns of values in the wrong units.
 void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields);
 
+/// How far the mesh is from K-orthogonal, with a warning if that matters.
+void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields);
+
 /// A line for each condition and each well.
 void log_conditions(const Mesh& mesh, const Case& input, const Layout& layout);
 

@@ -9,25 +9,12 @@
 #include "runtime/collective.hpp"
 #include "simulation/capacity.hpp"
 #include "simulation/case_log.hpp"
+#include "simulation/input.hpp"
 #include "simulation/run.hpp"
 #include "simulation/solver_choice.hpp"
 
 namespace flow3d {
 namespace {
-
-Mesh make_mesh(MPI_Comm comm, const CartesianGrid& grid,
-               const std::optional<Index3>& wanted_split) {
-  const Index3 cells = cell_counts(grid);
-  const Index3 split = choose_split(cells, size_of(comm), wanted_split);
-  log_line("mesh       {} x {} x {} = {} cells, split {} x {} x {}", cells[0], cells[1], cells[2],
-           product(cells), split[0], split[1], split[2]);
-  if (product(split) < size_of(comm)) {
-    warn("only {} of the {} ranks own cells; no finer split fits this mesh", product(split),
-         size_of(comm));
-  }
-  check_capacity(comm, grid, split);
-  return make_cartesian_mesh(comm, grid, split);
-}
 
 /// Finds out now, and not after the run, whether its results can be written.
 void prepare_output(MPI_Comm comm, const RunOptions& options, const Report& report) {
@@ -83,6 +70,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   Scene scene(input, make_mesh(comm, input.grid, options.split), options.empty_sets);
   report.cells = count_simulated_cells(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
+  if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
   Run run(scene, *report.solver, options.folder, report);
   if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
@@ -109,6 +97,7 @@ void check_case(Case input, const RunOptions& options) {
                     options.empty_sets);
   log_sets(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
+  if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
   rehearse_start(scene.mesh, scene.fields, input, scene.layout);
   log_memory(scene.mesh, settings);

@@ -1,5 +1,7 @@
 #include "bench/problems.hpp"
 
+#include <numeric>
+
 #include "solvers/linear_solver.hpp"
 #include "support/dense.hpp"
 #include "support/errors.hpp"
@@ -33,6 +35,17 @@ TEST(Problems, RenumberingOnlyMovesTheSolution) {
   std::sort(natural.begin(), natural.end());
   std::sort(renumbered.begin(), renumbered.end());
   EXPECT_LT(largest_difference(natural, renumbered), 1e-7);
+}
+
+TEST(Problems, TetrahedraFillTheirBox) {
+  const UnstructuredGrid grid = bench::cut_into_tetrahedra(bench::channel_rock(7), "tets");
+  const Values volume = volumes_of(grid);
+  const std::vector<int> neighbours = neighbours_of(grid).values;
+
+  EXPECT_NEAR(std::accumulate(volume.begin(), volume.end(), 0.0), 343 * 400, 1e-7);
+  EXPECT_EQ(std::count(neighbours.begin(), neighbours.end(), no_neighbour), 6 * 49 * 2);
+  EXPECT_FALSE(std::is_sorted(grid.id.begin(), grid.id.end()));
+  EXPECT_THAT(solution_of("tets-7"), testing::Each(AllOf(testing::Gt(0), testing::Lt(1))));
 }
 
 TEST(Problems, BadNamesAndDataAreRefused) {

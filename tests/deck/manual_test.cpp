@@ -2,15 +2,16 @@
 
 #include <set>
 
+#include "core/config.hpp"
 #include "core/text.hpp"
 #include "deck/decks.hpp"
 #include "deck/geos_names.hpp"
-#include "deck/preprocess.hpp"
 #include "deck/readers.hpp"
 
 namespace flow3d::test {
 namespace {
 
+namespace fs = std::filesystem;
 using deck::Element;
 
 /// For each attribute, its default: "required", a value, or a remark in italics.
@@ -65,9 +66,9 @@ class Omissions {
  public:
   void try_deck(const std::string& text) {
     const Scratch scratch;
-    root_ = deck::read_elements({scratch.write("deck.xml", text)});
-    deck::preprocess(root_, {});
-    deck::read_case(root_);
+    fs::copy(own_input("parts"), scratch / "parts");
+    root_ = deck::read_deck({scratch.write("deck.xml", text)}, {});
+    read();
     try_element(root_);
   }
 
@@ -75,13 +76,15 @@ class Omissions {
   std::set<std::pair<std::string, std::string>> confirmed;
 
  private:
+  void read() const { deck::read_case(root_, deck::read_mesh_file(root_)); }
+
   void try_element(Element& element) {
     if (element.tag == "Parameters") return;
     for (std::size_t k = 0; k < element.attributes.size(); ++k) {
       const std::vector<deck::Attribute> all = element.attributes;
       element.attributes.erase(element.attributes.begin() + static_cast<std::ptrdiff_t>(k));
       try {
-        deck::read_case(root_);
+        read();
         EXPECT_NE(manual[element.tag][all[k].name], "required")
             << element.tag << " " << all[k].name;
       } catch (const Error& error) {
@@ -114,8 +117,10 @@ TEST(Manual, GivesTheReadersDefaults) {
       replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
   omissions.try_deck(own_deck("wells.xml"));
   omissions.try_deck(own_deck("fault.xml"));
+  if (config::has_vtk) omissions.try_deck(own_deck("anticline.xml"));
 
   for (const auto& [tag, entries] : omissions.manual) {
+    if (!config::has_vtk && (tag == "VTKMesh" || tag == "VTKWell")) continue;
     for (const auto& [name, usual] : entries) {
       if (starts_with(usual, "*")) continue;
       EXPECT_EQ(omissions.confirmed.count({tag, name}), 1)

@@ -47,11 +47,11 @@ TEST(Mesh, NeighboursMirrorTheCellAcrossEachFace) {
 
   int inner_faces = 0;
   for (int i = 0; i < mesh.owned(); ++i) {
-    for (int f = 0; f < faces_per_cell; ++f) {
+    for (int f = 0; f < mesh.neighbours.width; ++f) {
       const int j = mesh.neighbours[i][f];
       if (j == no_neighbour) continue;
       ++inner_faces;
-      const Face face = face_of(mesh.cell_nodes[i], f, mesh.nodes.data());
+      const Face face = mesh.face(i * mesh.neighbours.width + f);
       EXPECT_EQ(length(mesh.centre[i] + mesh.centre[j] - 2 * face.centre), 0);
       EXPECT_DOUBLE_EQ(length(face.area) * length(mesh.centre[i] - mesh.centre[j]), mesh.volume[i]);
     }

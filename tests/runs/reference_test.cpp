@@ -168,6 +168,34 @@ TEST_P(ReferenceDecks, WellsInAStaircase) {
   EXPECT_THAT(injecting, ElementsAre(30000));
 }
 
+#if FLOW3D_ENABLE_VTK
+
+TEST_P(ReferenceDecks, StructuredPointsGiveAnAnswerIndependentOfY) {
+  const Launch run = launch("vtk/3D_10x10x10_compressible_hex_gravity_smoke.xml");
+  expect_steps(run, 50);
+  EXPECT_THAT(run.log, HasSubstr("on 100 cell faces"));
+  const Values p = run.pressure();
+  for (int id = 0; id < 1000; ++id) EXPECT_NEAR(p.at(id), p.at(id % 10 + id / 100 * 100), 0.1);
+  EXPECT_GT(p.at(900) - p.at(909), 1e4);
+}
+
+// The values of this deck and the next are from tests/vtk_meshes.py.
+TEST_P(ReferenceDecks, Tetrahedra) {
+  const Launch run = launch("vtk/3D_10x10x10_compressible_tetra_gravity_smoke.xml");
+  expect_steps(run, 100);
+  EXPECT_THAT(run.log, HasSubstr("on 220 cell faces, 100 of them inside"));
+  expect_pressures(run, {{0, 1054218}, {500, 992641}, {1000, 1053973}}, 2);
+}
+
+TEST_P(ReferenceDecks, PolyhedralPrisms) {
+  const Launch run = launch("incompressible_pebi3d.xml");
+  expect_steps(run, 1);
+  expect_pressures(run, {{100, 719919}, {800, 6021}, {1500, 411505}}, 2);
+  EXPECT_NEAR(run.report()["total_mass"], 1000 * 0.9 * (0.075 + 0.1) / 2, 1e-4);
+}
+
+#endif
+
 INSTANTIATE_TEST_SUITE_P(Each, ReferenceDecks,
                          testing::Combine(testing::ValuesIn(solvers()), testing::Values(1, 3)));
 

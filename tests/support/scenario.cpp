@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "mesh/unstructured.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d::test {
@@ -57,6 +58,8 @@ Well vertical_well(const Case& input, double x, double y, const WellControls& co
 }
 
 Mesh mesh_of(const Case& input) {
+  if (input.grid.file)
+    return make_unstructured_mesh(MPI_COMM_WORLD, *input.grid.file, Partitioner::metis);
   const Index3 split = choose_split(cell_counts(input.grid), size_of(MPI_COMM_WORLD), {});
   return make_cartesian_mesh(MPI_COMM_WORLD, input.grid, split);
 }

@@ -1,0 +1,82 @@
+// <VTKMesh>, and the file of a <VTKWell>.
+
+#include <fmt/core.h>
+
+#include "core/config.hpp"
+#include "deck/readers.hpp"
+#include "grid/vtk.hpp"
+
+namespace flow3d::deck {
+namespace {
+
+Error needs_vtk(const Element& element) {
+  return bad_input(element.where,
+                   fmt::format("this build of flow3d cannot read a <{}>; configure it with "
+                               "-DFLOW3D_ENABLE_VTK=ON, as 'scripts/run --with-vtk' does",
+                               element.tag));
+}
+
+std::filesystem::path file_of(const Element& element) {
+  const Attribute& file = require(element, "file");
+  return resolve(file.where, file.value);
+}
+
+/// Adds the deck's line to an error about the element's file.
+template <class Read>
+auto for_element(const Element& element, const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    throw Error(error.status(), to_string(element.where) + ": " + error.what());
+  }
+}
+
+GridSource read_source(const Element& mesh) {
+  GridSource source;
+  source.path = file_of(mesh);
+  read(mesh, "mainBlockName", source.main_block);
+  read(mesh, "regionAttribute", source.region_attribute);
+  source.needs_attribute =
+      !source.region_attribute.empty() && source.region_attribute != GridSource().region_attribute;
+  source.arrays = names_in(mesh, "fieldsToImport");
+  source.node_sets = names_in(mesh, "nodesetNames");
+  for (const std::string& name : source.node_sets) check_name(require(mesh, "nodesetNames"), name);
+  read(mesh, "translate", source.translate);
+  read(mesh, "scale", source.scale);
+  if (contains(std::array{source.scale[0], source.scale[1], source.scale[2]}, 0))
+    throw bad_value(require(mesh, "scale"), "no factor may be 0");
+  read(mesh, "useGlobalIds", source.global_ids);
+  for (const char* name : {"faceBlocks", "surfacicFieldsToImport", "surfacicFieldsInGEOS"}) {
+    if (!names_in(mesh, name).empty()) throw unsupported(require(mesh, name), "fractures");
+  }
+  return source;
+}
+
+}  // namespace
+
+std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root) {
+  const Element& mesh = mesh_element(root);
+  if (mesh.tag != "VTKMesh") return nullptr;
+  const GridSource source = read_source(mesh);
+  if constexpr (config::has_vtk) {
+    return std::make_shared<UnstructuredGrid>(
+        for_element(mesh, [&] { return read_vtk_grid(source); }));
+  }
+  throw needs_vtk(mesh);
+}
+
+void read_vtk_mesh(const Element& mesh, MeshInput& grid) {
+  read_source(mesh);  // So that its attributes count as read where the file was not.
+  grid.block_names = grid.file->outline.blocks;
+  int refinements = 1;
+  read(mesh, "partitionRefinement", refinements, non_negative);
+  grid.partition_by_graph = refinements > 0;
+}
+
+std::vector<Vec3> read_well_file(const Element& well) {
+  const std::filesystem::path path = file_of(well);
+  if constexpr (config::has_vtk) return for_element(well, [&] { return read_vtk_line(path); });
+  throw needs_vtk(well);
+}
+
+}  // namespace flow3d::deck

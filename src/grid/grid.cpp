@@ -1,0 +1,149 @@
+#include "grid/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/host_loops.hpp"
+
+namespace flow3d {
+namespace {
+
+/// A lower bound, for tetrahedra: the grid, its graph and their copies on the way to the ranks.
+constexpr double least_bytes_per_cell = 150;
+
+/// A face as one cell sees it.
+struct Side {
+  Polygon sorted;
+  int cell;
+  int face;
+};
+
+bool same_nodes(const Side& a, const Side& b) {
+  return std::equal(a.sorted.begin(), a.sorted.end(), b.sorted.begin(), b.sorted.end());
+}
+
+bool precedes(const Side& a, const Side& b) {
+  return std::lexicographical_compare(a.sorted.begin(), a.sorted.end(), b.sorted.begin(),
+                                      b.sorted.end());
+}
+
+/// Sides, numbered cell * width + face, grouped by their least node.
+struct Buckets {
+  std::vector<int> offsets, sides;
+};
+
+Buckets sides_by_least_node(const UnstructuredGrid& grid, int width) {
+  const auto for_each_side = [&](const auto& visit) {
+    for (int i = 0; i < grid.cells(); ++i) {
+      const Cell cell = grid.cell(i);
+      for (int f = 0; f < cell.faces(); ++f) {
+        const Polygon polygon = face_nodes(cell, f);
+        if (polygon.is_face())
+          visit(*std::min_element(polygon.begin(), polygon.end()), i * width + f);
+      }
+    }
+  };
+  Buckets buckets{large_vector<int>(grid.nodes.size() + 1), {}};
+  for_each_side([&](int node, int /*side*/) { ++buckets.offsets[node]; });
+  std::partial_sum(buckets.offsets.begin(), buckets.offsets.end(), buckets.offsets.begin());
+  buckets.sides = large_vector<int>(buckets.offsets.back());
+  for_each_side([&](int node, int side) { buckets.sides[--buckets.offsets[node]] = side; });
+  return buckets;
+}
+
+void match(const UnstructuredGrid& grid, std::vector<Side>& sides, CellRows& neighbours) {
+  std::sort(sides.begin(), sides.end(), precedes);
+  for (std::size_t k = 1; k < sides.size(); ++k) {
+    const Side& a = sides[k - 1];
+    const Side& b = sides[k];
+    if (!same_nodes(a, b)) continue;
+    if (k + 1 < sides.size() && same_nodes(b, sides[k + 1])) {
+      std::vector ids{grid.id[a.cell], grid.id[b.cell], grid.id[sides[k + 1].cell]};
+      std::sort(ids.begin(), ids.end());
+      throw bad_input(fmt::format(
+          "{}: cells {}, {} and {} share the face at ({:g}), so two of them overlap; remove one",
+          grid.name, ids[0], ids[1], ids[2],
+          fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", ")));
+    }
+    neighbours[a.cell][a.face] = b.cell;
+    neighbours[b.cell][b.face] = a.cell;
+  }
+}
+
+void check_one_face_each(const UnstructuredGrid& grid, const CellRows& neighbours) {
+  for_each_on_host(grid.cells(), [&](std::size_t i) {
+    const int* row = neighbours[i];
+    for (int f = 0; f < neighbours.width; ++f) {
+      if (row[f] == no_neighbour || std::find(row, row + f, row[f]) == row + f) continue;
+      throw bad_input(fmt::format(
+          "{}: cells {} and {} share more than one face; if one repeats the other, remove it",
+          grid.name, grid.id[i], grid.id[row[f]]));
+    }
+  });
+}
+
+}  // namespace
+
+void check_grid_size(const std::string& name, GlobalIndex cells, int width) {
+  if (const GlobalIndex most = std::numeric_limits<int>::max() / std::max(width, 8); cells > most) {
+    throw bad_input(
+        fmt::format("{} has {} cells, and 32-bit indices allow {} of such shapes; coarsen it", name,
+                    cells, most));
+  }
+  const double needed = least_bytes_per_cell * static_cast<double>(cells);
+  if (needed <= installed_memory()) return;
+  throw Error(ExitStatus::machine,
+              fmt::format("{}: one rank prepares all {} cells, which need over {:.0f} GB on a node "
+                          "that has {:.0f} GB; start the first rank on a larger one",
+                          name, cells, needed / 1e9, installed_memory() / 1e9));
+}
+
+std::vector<double> volumes_of(const UnstructuredGrid& grid) {
+  std::vector<double> volume = large_vector<double>(grid.cells());
+  for_each_on_host(volume.size(),
+                   [&](std::size_t i) { volume[i] = volume_of(grid.cell(i), grid.nodes.data()); });
+
+  const auto is_bad = [](double V) { return !(V > 0); };
+  const auto first = std::find_if(volume.begin(), volume.end(), is_bad) - volume.begin();
+  if (first == grid.cells()) return volume;
+  const auto count = std::count_if(volume.begin(), volume.end(), is_bad);
+  std::string problem = "has no volume; remove it, or move its points apart";
+  if (volume[first] < 0) {
+    problem = fmt::format("is inverted, with a volume of {:g} m^3; list its points in VTK's order",
+                          volume[first]);
+    if (count == grid.cells()) problem += ", or change a sign of the scale if the mesh is mirrored";
+  }
+  throw bad_input(fmt::format(
+      "{}: cell {}, at ({:g}), {}. Cells without a positive volume: {} of {}", grid.name,
+      grid.id[first], fmt::join(centre_of(grid.cell(first), grid.nodes.data()).values, ", "),
+      problem, count, grid.cells()));
+}
+
+CellRows neighbours_of(const UnstructuredGrid& grid) {
+  const int width = Cell{nullptr, grid.cell_nodes.width}.faces();
+  CellRows neighbours{width, large_vector<int>(std::size_t{grid.id.size()} * width)};
+  std::fill(neighbours.values.begin(), neighbours.values.end(), no_neighbour);
+
+  const Buckets buckets = sides_by_least_node(grid, width);
+  in_stretches(grid.nodes.size(), [&](std::size_t begin, std::size_t end) {
+    std::vector<Side> sides;
+    for (std::size_t node = begin; node < end; ++node) {
+      sides.clear();
+      for (int k = buckets.offsets[node]; k < buckets.offsets[node + 1]; ++k) {
+        const int i = buckets.sides[k] / width;
+        const int f = buckets.sides[k] % width;
+        Polygon& polygon = sides.emplace_back(Side{face_nodes(grid.cell(i), f), i, f}).sorted;
+        std::sort(polygon.nodes.values, polygon.nodes.values + polygon.size);
+      }
+      match(grid, sides, neighbours);
+    }
+  });
+  check_one_face_each(grid, neighbours);
+  return neighbours;
+}
+
+}  // namespace flow3d

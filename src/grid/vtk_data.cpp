@@ -1,0 +1,200 @@
+#include "grid/vtk_data.hpp"
+
+#include <fmt/core.h>
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkCellTypes.h>
+#include <vtkPointData.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "grid/polyhedron.hpp"
+#include "grid/vtk_types.hpp"
+
+namespace flow3d::vtk {
+namespace {
+
+/// Up to here, a double holds every whole number.
+constexpr double largest_integer = 0x1p53;
+
+const char* noun(On where) { return where == On::points ? "point" : "cell"; }
+
+bool is_whole(vtkDataSet& set) {
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(&set); grid && set.GetNumberOfCells() > 0) {
+    return grid->GetCells()->IsValid() && grid->GetCellTypesArray() != nullptr &&
+           grid->GetCellTypesArray()->GetNumberOfTuples() == set.GetNumberOfCells();
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&set)) {
+    const int* size = grid->GetDimensions();
+    return grid->GetXCoordinates()->GetNumberOfTuples() == size[0] &&
+           grid->GetYCoordinates()->GetNumberOfTuples() == size[1] &&
+           grid->GetZCoordinates()->GetNumberOfTuples() == size[2];
+  }
+  return true;
+}
+
+/// Null unless the type fixes its count of points.
+const CellShape* shape_of_type(int type) {
+  if (type == voxel) return &shape_with(8);
+  const auto* shape = std::find_if(shapes.begin(), shapes.end(),
+                                   [&](const CellShape& each) { return each.type == type; });
+  return shape == shapes.end() || type == polyhedron ? nullptr : shape;
+}
+
+}  // namespace
+
+Data::Data(vtkDataSet& set, std::string file) : set_(set), file_(std::move(file)) {
+  check_grid_size(file_, count(On::cells), 0);
+  if (count(On::points) > std::numeric_limits<int>::max()) {
+    throw bad_input(fmt::format("{} has {} points, and 32-bit indices allow {}; coarsen it", file_,
+                                count(On::points), std::numeric_limits<int>::max()));
+  }
+  if (!is_whole(set)) {
+    throw bad_input(file_ +
+                    ": its lists of cells, types or coordinates differ in length from what "
+                    "it declares; it may be cut short");
+  }
+}
+
+vtkIdType Data::count(On where) const {
+  return where == On::points ? set_.GetNumberOfPoints() : set_.GetNumberOfCells();
+}
+
+vtkDataSetAttributes& Data::attributes(On where) const {
+  return *set_.GetAttributes(where == On::points ? vtkDataObject::POINT : vtkDataObject::CELL);
+}
+
+bool Data::has_array(On where, const std::string& name) const {
+  return attributes(where).GetArray(name.c_str()) != nullptr;
+}
+
+vtkDataArray& Data::array(On where, const std::string& name) const {
+  vtkDataSetAttributes& all = attributes(where);
+  if (!has_array(where, name)) {
+    std::vector<std::string> names;
+    for (int a = 0; a < all.GetNumberOfArrays(); ++a) {
+      if (all.GetArray(a) && all.GetArrayName(a)) names.emplace_back(all.GetArrayName(a));
+    }
+    const On other = where == On::points ? On::cells : On::points;
+    throw bad_input(fmt::format("{} has no {} array '{}'; {}", file_, noun(where), excerpt(name),
+                                has_array(other, name)
+                                    ? fmt::format("convert the {} array of that name", noun(other))
+                                    : suggest(name, names)));
+  }
+  vtkDataArray& found = *all.GetArray(name.c_str());
+  if (found.GetNumberOfTuples() != count(where)) {
+    throw bad_input(fmt::format("{}: the array '{}' has {} entries for {} {}s; give one for each",
+                                file_, excerpt(name), found.GetNumberOfTuples(), count(where),
+                                noun(where)));
+  }
+  return found;
+}
+
+std::vector<GlobalIndex> Data::integers(On where, vtkDataArray& array) const {
+  const std::string name = excerpt(array.GetName() ? array.GetName() : "");
+  if (array.GetNumberOfComponents() != 1 || array.GetNumberOfTuples() != count(where)) {
+    throw bad_input(fmt::format("{}: the array '{}' must have one number for each {}", file_, name,
+                                noun(where)));
+  }
+  std::vector<GlobalIndex> numbers(count(where));
+  for (vtkIdType k = 0; k < count(where); ++k) {
+    const double value = array.GetComponent(k, 0);
+    if (value != std::floor(value) || std::abs(value) >= largest_integer) {
+      throw bad_input(
+          fmt::format("{}: the array '{}' is {} for {} {}; give whole numbers under 2^53", file_,
+                      name, value, noun(where), k));
+    }
+    numbers[k] = static_cast<GlobalIndex>(value);
+  }
+  return numbers;
+}
+
+std::vector<GlobalIndex> Data::global_ids(On where, const GridSource& source) const {
+  vtkDataArray* ids = attributes(where).GetGlobalIds();
+  if (ids == nullptr && source.global_ids > 0) {
+    throw bad_input(
+        fmt::format("{} marks no {} array as its global ids, which useGlobalIds demands; "
+                    "add them, or set it to 0",
+                    file_, noun(where)));
+  }
+  return ids == nullptr || source.global_ids < 0 ? std::vector<GlobalIndex>()
+                                                 : integers(where, *ids);
+}
+
+std::vector<Vec3> Data::points(const GridSource& source) const {
+  std::vector<Vec3> x(count(On::points));
+  for (std::size_t n = 0; n < x.size(); ++n) {
+    set_.GetPoint(static_cast<vtkIdType>(n), x[n].values);
+    x[n] = source.scale * (x[n] + source.translate);
+    if (!std::isfinite(length(x[n])))
+      throw bad_input(fmt::format("{}: point {} is not finite; give its coordinates", file_, n));
+  }
+  return x;
+}
+
+int Data::dimension(vtkIdType cell) const {
+  constexpr unsigned absent =
+      vtkDataSetAttributes::DUPLICATECELL | unsigned{vtkDataSetAttributes::HIDDENCELL};
+  vtkUnsignedCharArray* ghosts = set_.GetCellGhostArray();
+  if (ghosts && cell < ghosts->GetNumberOfTuples() && (ghosts->GetValue(cell) & absent) != 0)
+    return 0;
+
+  const int type = set_.GetCellType(cell);
+  if (type <= VTK_POLY_VERTEX) return 0;
+  if (type <= VTK_POLY_LINE) return 1;
+  if (type <= VTK_QUAD) return 2;
+  if (type == polyhedron || shape_of_type(type) != nullptr) return 3;
+  throw bad_input(fmt::format(
+      "{}: cell {} is of type {}, {}; as in GEOS, give linear tetrahedra, pyramids, wedges, "
+      "hexahedra or prisms",
+      file_, cell, type, vtkCellTypes::GetClassNameFromTypeId(type)));
+}
+
+int Data::checked_point(vtkIdType cell, vtkIdType point) const {
+  if (0 <= point && point < count(On::points)) return static_cast<int>(point);
+  throw bad_input(fmt::format("{}: cell {} has the point {}, but there are {}, counted from 0",
+                              file_, cell, point, count(On::points)));
+}
+
+std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) const {
+  const int type = set_.GetCellType(cell);
+  if (type == polyhedron) return points_of_polyhedron(cell, x);
+  set_.GetCellPoints(cell, list_);
+  std::vector<int> nodes(list_->GetNumberOfIds());
+  std::transform(list_->begin(), list_->end(), nodes.begin(),
+                 [&](vtkIdType point) { return checked_point(cell, point); });
+  if (const CellShape* shape = shape_of_type(type);
+      shape && shape->nodes != list_->GetNumberOfIds()) {
+    throw bad_input(fmt::format("{}: cell {} has {} points, but its type says {}, which have {}",
+                                file_, cell, nodes.size(), shape->name, shape->nodes));
+  }
+  swap_order(type, nodes.data());
+  return nodes;
+}
+
+// Its stream has the count of faces, and then each one's count of points and its points.
+std::vector<int> Data::points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const {
+  vtkUnstructuredGrid::SafeDownCast(&set_)->GetFaceStream(cell, list_);
+  std::vector<Polygon> faces;
+  vtkIdType at = 1;
+  for (; at < list_->GetNumberOfIds(); at += list_->GetId(at) + 1) {
+    const vtkIdType size = list_->GetId(at);
+    if (size < 3 || size > most_corners || at + size >= list_->GetNumberOfIds()) break;
+    Polygon& face = faces.emplace_back();
+    for (vtkIdType k = 1; k <= size; ++k) face.add(checked_point(cell, list_->GetId(at + k)));
+  }
+  std::vector<int> nodes;
+  if (at == list_->GetNumberOfIds()) nodes = as_prism_or_cone(faces, x.data());
+  if (!nodes.empty()) return nodes;
+  throw bad_input(
+      fmt::format("{}: cell {} is a polyhedron, but no tetrahedron, pyramid or prism of "
+                  "up to {} sides; as in GEOS, split it into those",
+                  file_, cell, most_corners));
+}
+
+}  // namespace flow3d::vtk

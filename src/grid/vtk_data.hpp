@@ -1,0 +1,50 @@
+#pragma once
+
+// The parts of a VTK data set, checked: VTK's readers trust the counts and the indices in a file.
+
+#include <vtkDataArray.h>
+#include <vtkDataSet.h>
+#include <vtkIdList.h>
+#include <vtkNew.h>
+
+#include "grid/vtk.hpp"
+
+namespace flow3d::vtk {
+
+enum class On { points, cells };
+
+/// Each function throws bad input, naming the file and the point, the cell or the array.
+class Data {
+ public:
+  Data(vtkDataSet& set, std::string file);
+
+  vtkIdType count(On where) const;
+  bool has_array(On where, const std::string& name) const;
+  vtkDataArray& array(On where, const std::string& name) const;
+
+  /// An array of one whole number each.
+  std::vector<GlobalIndex> integers(On where, vtkDataArray& array) const;
+
+  /// Empty if there are none, or if the source ignores them.
+  std::vector<GlobalIndex> global_ids(On where, const GridSource& source) const;
+
+  /// Translated, and then scaled.
+  std::vector<Vec3> points(const GridSource& source) const;
+
+  /// 0 for a cell that is blanked, or that is a copy of another piece's.
+  int dimension(vtkIdType cell) const;
+
+  /// A 3-D cell's points are in the order of a Cell, for which a polyhedron needs their places.
+  std::vector<int> points_of(vtkIdType cell, const std::vector<Vec3>& x) const;
+
+ private:
+  vtkDataSetAttributes& attributes(On where) const;
+  int checked_point(vtkIdType cell, vtkIdType point) const;
+  std::vector<int> points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const;
+
+  vtkDataSet& set_;
+  std::string file_;
+  vtkNew<vtkIdList> list_;
+};
+
+}  // namespace flow3d::vtk

@@ -1,0 +1,101 @@
+#include "grid/vtk_file.hpp"
+
+#include <fmt/format.h>
+#include <vtkDataSetReader.h>
+#include <vtkInformation.h>
+#include <vtkLogger.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkNew.h>
+#include <vtkStringOutputWindow.h>
+#include <vtkXMLGenericDataObjectReader.h>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace flow3d::vtk {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::string> extensions =
+    split(".vtk .vtu .vts .vtr .vti .vtp .pvtu .pvts .pvtr .pvti .pvtp .vtm");
+
+/// VTK's readers go on after an error, and only print it.
+class Complaints {
+ public:
+  Complaints() {
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+    vtkOutputWindow::SetInstance(window_);
+  }
+
+  /// A message has a line on VTK's own source, and then "vtkClass (address): text".
+  void throw_first(const fs::path& path) const {
+    const std::vector<std::string> lines = split(window_->GetOutput(), "\r\n");
+    if (lines.empty()) return;
+    std::string text = lines[lines.size() > 1 ? 1 : 0];
+    if (starts_with(text, "vtk")) text.erase(0, text.find(": ") + 2);
+    throw bad_input(fmt::format("VTK cannot read {}, which may be damaged or cut short: {:.300}",
+                                path.string(), trim(text)));
+  }
+
+ private:
+  vtkNew<vtkStringOutputWindow> window_;
+};
+
+template <class Reader>
+vtkSmartPointer<vtkDataObject> output_of(Reader& reader, const fs::path& path) {
+  const Complaints complaints;
+  reader.SetFileName(path.c_str());
+  reader.Update();
+  complaints.throw_first(path);
+  return reader.GetOutputDataObject(0);
+}
+
+vtkSmartPointer<vtkDataObject> read_legacy(const fs::path& path) {
+  const vtkNew<vtkDataSetReader> reader;
+  // Otherwise it keeps only the first array of each kind.
+  reader->ReadAllScalarsOn();
+  reader->ReadAllVectorsOn();
+  reader->ReadAllNormalsOn();
+  reader->ReadAllTensorsOn();
+  reader->ReadAllFieldsOn();
+  return output_of(*reader, path);
+}
+
+vtkDataObject* block_of(vtkMultiBlockDataSet& blocks, const std::string& wanted,
+                        const fs::path& path) {
+  std::vector<std::string> names;
+  for (unsigned b = 0; b < blocks.GetNumberOfBlocks(); ++b) {
+    const char* name = blocks.GetMetaData(b)->Get(vtkCompositeDataSet::NAME());
+    if (name == nullptr) continue;
+    if (name == wanted) return blocks.GetBlock(b);
+    names.emplace_back(name);
+  }
+  throw bad_input(fmt::format("{} has no block '{}', which is the mainBlockName; {}", path.string(),
+                              excerpt(wanted), suggest(wanted, names)));
+}
+
+}  // namespace
+
+File read(const fs::path& path, const std::string& block) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(letter));
+  if (!contains(extensions, extension)) {
+    throw bad_input(fmt::format("{} is not named as a VTK file; convert it to one of {}",
+                                path.string(), fmt::join(extensions, " ")));
+  }
+  if (size_of_file(path) == 0) throw bad_input(path.string() + " is empty; write it again");
+
+  const vtkNew<vtkXMLGenericDataObjectReader> xml;
+  vtkSmartPointer<vtkDataObject> object =
+      extension == ".vtk" ? read_legacy(path) : output_of(*xml, path);
+  if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(object))
+    object = block_of(*blocks, block, path);
+  vtkDataSet* data = vtkDataSet::SafeDownCast(object);
+  if (data == nullptr) {
+    throw bad_input(path.string() + " holds no single data set there; merge its blocks into one");
+  }
+  return {data, extension == ".pvtu"};
+}
+
+}  // namespace flow3d::vtk

@@ -1,0 +1,177 @@
+// From a VTK data set to blocks of cells, node sets and arrays, as GEOS takes them.
+
+#include <fmt/core.h>
+
+#include <map>
+#include <numeric>
+
+#include "core/checksum.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "grid/vtk_data.hpp"
+#include "grid/vtk_file.hpp"
+#include "grid/vtk_types.hpp"
+
+namespace flow3d {
+namespace {
+
+using vtk::On;
+using NodeSets = std::map<std::string, std::vector<int>>;
+
+/// That of all cells if the file has no such array. It is left out of a block's name.
+constexpr GlobalIndex no_attribute = -1;
+
+/// For each index, the least one that has the same key.
+template <class KeyOf>
+std::vector<int> first_with_same_key(std::size_t count, const KeyOf& key_of) {
+  std::vector<int> first(count);
+  std::iota(first.begin(), first.end(), 0);
+  std::vector<int> order = first;
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return key_of(a) < key_of(b); });
+  for (std::size_t k = 1; k < count; ++k) {
+    if (key_of(order[k]) == key_of(order[k - 1])) first[order[k]] = first[order[k - 1]];
+  }
+  return first;
+}
+
+/// The node of each point. Points are one node if they have one global id; in a file of pieces that
+/// has no ids, if they coincide.
+std::vector<int> merge_points(const UnstructuredGrid& grid, const std::vector<GlobalIndex>& ids,
+                              bool in_pieces) {
+  const std::vector<Vec3>& x = grid.nodes;
+  const auto place_of = [&](int n) { return std::tie(x[n][0], x[n][1], x[n][2]); };
+  if (ids.empty() && in_pieces) return first_with_same_key(x.size(), place_of);
+  std::vector<int> node =
+      first_with_same_key(x.size(), [&](int n) { return ids.empty() ? n : ids[n]; });
+  for (std::size_t n = 0; n < x.size(); ++n) {
+    // Two pieces may round a point differently.
+    if (length(x[n] - x[node[n]]) <= 1e-6 * length(x[n])) continue;
+    throw bad_input(
+        fmt::format("{}: points {} and {} lie apart, but both have the global id {}; "
+                    "correct that, or ignore the ids with useGlobalIds=\"-1\"",
+                    grid.name, node[n], n, ids[n]));
+  }
+  return node;
+}
+
+/// The 3-D cells, one after the other.
+struct Solids {
+  std::vector<vtkIdType> in_file;
+  std::vector<int> sizes, nodes;
+};
+
+Solids sort_cells(const vtk::Data& data, const std::vector<Vec3>& x,
+                  const std::vector<int>& node_of, const std::vector<GlobalIndex>& attribute,
+                  NodeSets& sets) {
+  Solids solids;
+  for (vtkIdType c = 0; c < data.count(On::cells); ++c) {
+    const int dimension = data.dimension(c);
+    if (dimension < 2) continue;
+    const std::vector<int> points = data.points_of(c, x);
+    std::vector<int>& nodes = dimension == 2 ? sets[std::to_string(attribute[c])] : solids.nodes;
+    for (const int point : points) nodes.push_back(node_of[point]);
+    if (dimension == 2) continue;
+    solids.in_file.push_back(c);
+    solids.sizes.push_back(static_cast<int>(points.size()));
+  }
+  return solids;
+}
+
+CellRows rows_of(const Solids& solids, const std::string& name) {
+  if (solids.sizes.empty()) throw bad_input(name + " has no 3-D cell; give the mesh of the volume");
+  const int width = *std::max_element(solids.sizes.begin(), solids.sizes.end());
+  check_grid_size(name, static_cast<GlobalIndex>(solids.sizes.size()), width);
+  CellRows rows{width, std::vector<int>(solids.sizes.size() * width, no_node)};
+  const int* next = solids.nodes.data();
+  for (std::size_t i = 0; i < solids.sizes.size(); next += solids.sizes[i++])
+    std::copy_n(next, solids.sizes[i], rows[i]);
+  return rows;
+}
+
+void name_blocks(const Solids& solids, const std::vector<GlobalIndex>& attribute,
+                 UnstructuredGrid& grid) {
+  const auto key_of = [&](std::size_t i) {
+    return std::pair(attribute[solids.in_file[i]], solids.sizes[i]);
+  };
+  std::map<std::pair<GlobalIndex, int>, int> blocks;
+  for (std::size_t i = 0; i < solids.sizes.size(); ++i) blocks[key_of(i)];
+  for (auto& [key, block] : blocks) {
+    block = static_cast<int>(grid.outline.blocks.size());
+    const std::string prefix = key.first == no_attribute ? "" : fmt::format("{}_", key.first);
+    grid.outline.blocks.push_back(prefix + vtk::shape_with(key.second).name);
+  }
+  for (std::size_t i = 0; i < solids.sizes.size(); ++i) grid.block.push_back(blocks[key_of(i)]);
+}
+
+/// Without global ids, a cell's id is its place in the file.
+void number_cells(const Solids& solids, const std::vector<GlobalIndex>& ids,
+                  UnstructuredGrid& grid) {
+  for (const vtkIdType c : solids.in_file) grid.id.push_back(ids.empty() ? c : ids[c]);
+  if (ids.empty()) return;
+  const std::vector<int> first =
+      first_with_same_key(grid.id.size(), [&](int i) { return grid.id[i]; });
+  for (int i = 0; i < grid.cells(); ++i) {
+    if (first[i] == i && grid.id[i] >= 0) continue;
+    throw bad_input(
+        fmt::format("{}: cell {} has the global id {}, which is negative or another "
+                    "cell's; correct that, or ignore the ids with useGlobalIds=\"-1\"",
+                    grid.name, solids.in_file[i], grid.id[i]));
+  }
+}
+
+void add_array(vtkDataArray& array, const Solids& solids, UnstructuredGrid& grid) {
+  const int components = grid.outline.components.emplace_back(array.GetNumberOfComponents());
+  std::vector<double>& values = grid.arrays.emplace_back(solids.in_file.size() * components);
+  for (std::size_t i = 0; i < solids.in_file.size(); ++i)
+    array.GetTuple(solids.in_file[i], &values[i * components]);
+}
+
+std::uint64_t checksum_of(const UnstructuredGrid& grid) {
+  std::uint64_t sum = checksum(bytes_of(grid.nodes));
+  sum = checksum(bytes_of(grid.cell_nodes.values), sum);
+  sum = checksum(bytes_of(grid.id), sum);
+  sum = checksum(bytes_of(grid.block), sum);
+  for (const std::string& name : grid.outline.blocks) sum = checksum(name, sum);
+  for (const std::vector<int>& set : grid.node_sets) sum = checksum(bytes_of(set), sum);
+  for (const std::vector<double>& array : grid.arrays) sum = checksum(bytes_of(array), sum);
+  return sum;
+}
+
+}  // namespace
+
+UnstructuredGrid read_vtk_grid(const GridSource& source) {
+  UnstructuredGrid grid;
+  grid.name = source.path;
+  const vtk::File file = vtk::read(source.path, source.main_block);
+  const vtk::Data data(*file.data, grid.name);
+  grid.nodes = data.points(source);
+  const std::vector<int> node_of =
+      merge_points(grid, data.global_ids(On::points, source), file.in_pieces);
+
+  std::vector<GlobalIndex> attribute(data.count(On::cells), no_attribute);
+  if (source.needs_attribute || data.has_array(On::cells, source.region_attribute))
+    attribute = data.integers(On::cells, data.array(On::cells, source.region_attribute));
+  NodeSets sets;
+  const Solids solids = sort_cells(data, grid.nodes, node_of, attribute, sets);
+  grid.cell_nodes = rows_of(solids, grid.name);
+  name_blocks(solids, attribute, grid);
+  number_cells(solids, data.global_ids(On::cells, source), grid);
+  for (const std::string& name : source.arrays)
+    add_array(data.array(On::cells, name), solids, grid);
+
+  for (const std::string& name : source.node_sets) {
+    const std::vector<GlobalIndex> flags = data.integers(On::points, data.array(On::points, name));
+    std::vector<int>& members = sets[name];
+    for (std::size_t n = 0; n < flags.size(); ++n) {
+      if (flags[n] == 1) members.push_back(node_of[n]);
+    }
+  }
+  for (auto& [name, members] : sets) {
+    grid.outline.node_sets.push_back(name);
+    grid.node_sets.push_back(std::move(members));
+  }
+  grid.outline.checksum = checksum_of(grid);
+  return grid;
+}
+
+}  // namespace flow3d

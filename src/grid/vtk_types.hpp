@@ -1,0 +1,51 @@
+#pragma once
+
+// VTK's numbers for the shapes of cells, and its order of their points.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace flow3d::vtk {
+
+inline constexpr std::uint8_t line = 3;
+inline constexpr std::uint8_t voxel = 11;
+inline constexpr std::uint8_t wedge = 13;
+inline constexpr std::uint8_t polyhedron = 42;
+
+struct CellShape {
+  int nodes;
+  std::uint8_t type;
+  const char* name;  ///< GEOS's, for a block of such cells.
+};
+
+inline constexpr std::array<CellShape, 11> shapes{{{4, 10, "tetrahedra"},
+                                                   {5, 14, "pyramids"},
+                                                   {6, wedge, "wedges"},
+                                                   {8, 12, "hexahedra"},
+                                                   {10, 15, "pentagonalPrisms"},
+                                                   {12, 16, "hexagonalPrisms"},
+                                                   {14, polyhedron, "heptagonalPrisms"},
+                                                   {16, polyhedron, "octagonalPrisms"},
+                                                   {18, polyhedron, "nonagonalPrisms"},
+                                                   {20, polyhedron, "decagonalPrisms"},
+                                                   {22, polyhedron, "hendecagonalPrisms"}}};
+
+inline const CellShape& shape_with(int nodes) {
+  return *std::find_if(shapes.begin(), shapes.end(),
+                       [&](const CellShape& shape) { return shape.nodes == nodes; });
+}
+
+/// From VTK's order to a Cell's, or back. A wedge's base goes clockwise, and a voxel's by rows.
+template <class Index>
+void swap_order(int type, Index* nodes) {
+  if (type == wedge) {
+    std::swap(nodes[1], nodes[2]);
+    std::swap(nodes[4], nodes[5]);
+  } else if (type == voxel) {
+    std::swap(nodes[2], nodes[3]);
+    std::swap(nodes[6], nodes[7]);
+  }
+}
+
+}  // namespace flow3d::vtk

@@ -1,0 +1,177 @@
+#include "mesh/unstructured.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/config.hpp"
+#include "core/host_loops.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "grid/graph.hpp"
+#include "runtime/collective.hpp"
+
+namespace flow3d {
+namespace {
+
+/// With fewer, METIS may leave a rank without any.
+constexpr int least_cells_for_metis = 32;
+
+/// The whole mesh, on rank 0. A cell's row is its place in `order`.
+struct Whole {
+  std::vector<int> order;   ///< Rank by rank.
+  std::vector<int> counts;  ///< Of each rank's cells.
+  CellRows neighbours;      ///< Of each cell of the grid, as rows.
+  std::vector<double> volume;
+  std::vector<Vec3> centre;
+};
+
+std::vector<int> ranks_of(const Graph& graph, const std::vector<int>& order, int ranks,
+                          Partitioner partitioner) {
+  if constexpr (config::has_vtk) {
+    if (partitioner == Partitioner::metis && ranks > 1 &&
+        graph.size() / ranks >= least_cells_for_metis)
+      return partition_graph(graph, ranks);
+  }
+  std::vector<int> rank(order.size());
+  for (std::size_t k = 0; k < order.size(); ++k)
+    rank[order[k]] = static_cast<int>(k * ranks / order.size());
+  return rank;
+}
+
+Whole connect(const UnstructuredGrid& grid, int ranks, Partitioner partitioner) {
+  Whole whole{{}, std::vector<int>(ranks), {}, volumes_of(grid), large_vector<Vec3>(grid.cells())};
+  for_each_on_host(grid.cells(), [&](std::size_t i) {
+    whole.centre[i] = centre_of(grid.cell(i), grid.nodes.data());
+  });
+  whole.neighbours = neighbours_of(grid);
+
+  const Graph graph = graph_of(whole.neighbours);
+  Ordering ordering = order_for_locality(graph);
+  if (ordering.components > 1) {
+    warn(
+        "{} falls into {} parts that share no face; if fluid should pass between them, merge the "
+        "points that coincide",
+        grid.name, ordering.components);
+  }
+  whole.order = std::move(ordering.vertices);
+  const std::vector<int> rank = ranks_of(graph, whole.order, ranks, partitioner);
+  for (const int owner : rank) ++whole.counts[owner];
+  if (ranks > 1) {
+    std::stable_sort(whole.order.begin(), whole.order.end(),
+                     [&](int i, int j) { return rank[i] < rank[j]; });
+  }
+  const std::vector<int> row = places_in(whole.order);
+  for (int& j : whole.neighbours.values) j = j == no_neighbour ? j : row[j];
+  return whole;
+}
+
+/// The wanted rows of a table that rank 0 holds, with `width` items in each. Collective.
+template <class T>
+std::vector<T> fetch(MPI_Comm comm, const std::vector<T>& table, const std::vector<int>& wanted,
+                     std::size_t width = 1) {
+  const ByRank<int> asked = gather(comm, wanted);
+  std::vector<std::vector<T>> answers(size_of(comm));
+  for (std::size_t rank = 0; rank < answers.size(); ++rank) {
+    const int* rows = asked.items.data() + asked.offsets[rank];
+    const std::size_t count = asked.offsets[rank + 1] - asked.offsets[rank];
+    answers[rank] = large_vector<T>(count * width);
+    for_each_on_host(count, [&](std::size_t k) {
+      std::copy_n(&table[rows[k] * width], width, &answers[rank][k * width]);
+    });
+  }
+  return answers.size() == 1 ? std::move(answers[0]) : all_to_all(comm, answers).items;
+}
+
+CellRows fetch(MPI_Comm comm, const CellRows& table, const std::vector<int>& wanted) {
+  const int width = global_max(comm, table.width);
+  return {width, fetch(comm, table.values, wanted, width)};
+}
+
+/// From rows to the halo's local indices.
+void link_cells(const Distribution& rows, Mesh& mesh) {
+  std::vector<GlobalIndex> ghosts;
+  std::copy_if(mesh.neighbours.values.begin(), mesh.neighbours.values.end(),
+               std::back_inserter(ghosts),
+               [&](int j) { return j != no_neighbour && !rows.owns(j); });
+  mesh.halo = std::make_shared<const Halo>(rows, ghosts);
+  for (int& j : mesh.neighbours.values) j = j == no_neighbour ? j : mesh.halo->to_local(j);
+}
+
+/// Takes the nodes that this rank's cells use. They keep their order, on which face_of relies.
+void take_nodes(const UnstructuredGrid& grid, Mesh& mesh) {
+  MPI_Comm comm = mesh.comm();
+  std::vector<int> local(global_max(comm, static_cast<int>(grid.nodes.size())), no_node);
+  for (const int node : mesh.cell_nodes.values) {
+    if (node != no_node) local[node] = 0;
+  }
+  std::vector<int> used;
+  for (std::size_t node = 0; node < local.size(); ++node) {
+    if (local[node] == no_node) continue;
+    local[node] = static_cast<int>(used.size());
+    used.push_back(static_cast<int>(node));
+  }
+  for (int& node : mesh.cell_nodes.values) node = node == no_node ? node : local[node];
+  mesh.nodes = fetch(comm, grid.nodes, used);
+
+  for (std::size_t s = 0; s < grid.outline.node_sets.size(); ++s) {
+    std::vector<int>& own = mesh.node_sets.emplace_back();
+    for (const int node : broadcast(comm, rank_of(comm) == 0 ? grid.node_sets[s] : own)) {
+      if (local[node] != no_node) own.push_back(local[node]);
+    }
+  }
+}
+
+void find_bounds(Mesh& mesh) {
+  std::vector<double> coordinates(mesh.nodes.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t n = 0; n < coordinates.size(); ++n) coordinates[n] = mesh.nodes[n][axis];
+    const Extremes range = global_extremes(mesh.comm(), coordinates);
+    mesh.lower[axis] = range.min;
+    mesh.upper[axis] = range.max;
+  }
+}
+
+}  // namespace
+
+void share_outline(MPI_Comm comm, GridOutline& outline) {
+  for (std::vector<std::string>* names : {&outline.blocks, &outline.node_sets}) {
+    const std::string own = fmt::format("{}", fmt::join(*names, "\n"));
+    const std::vector<char> text = broadcast(comm, std::vector<char>(own.begin(), own.end()));
+    *names = split({text.data(), text.size()}, "\n");
+  }
+  outline.components = broadcast(comm, outline.components);
+  outline.checksum = broadcast(comm, std::vector{outline.checksum}).front();
+}
+
+Mesh make_unstructured_mesh(MPI_Comm comm, const UnstructuredGrid& grid, Partitioner partitioner) {
+  Whole whole;
+  on_first_rank(comm, [&] { whole = connect(grid, size_of(comm), partitioner); });
+  const Distribution rows = distribute(comm, fetch(comm, whole.counts, {rank_of(comm)}).front());
+  std::vector<int> cells(rows.owned());
+  std::iota(cells.begin(), cells.end(), rows.first());
+  cells = fetch(comm, whole.order, cells);
+
+  Mesh mesh;
+  mesh.neighbours = fetch(comm, whole.neighbours, cells);
+  link_cells(rows, mesh);
+  mesh.cell_nodes = fetch(comm, grid.cell_nodes, cells);
+  take_nodes(grid, mesh);
+  find_bounds(mesh);
+  mesh.id = fetch(comm, grid.id, cells);
+  mesh.volume = fetch(comm, whole.volume, cells);
+  const std::vector<double> none;
+  for (std::size_t a = 0; a < grid.outline.components.size(); ++a) {
+    mesh.arrays.push_back(
+        fetch(comm, rows.rank == 0 ? grid.arrays[a] : none, cells, grid.outline.components[a]));
+  }
+
+  const std::vector<int> ghosts =
+      fetch(comm, whole.order, {mesh.halo->ghosts().begin(), mesh.halo->ghosts().end()});
+  cells.insert(cells.end(), ghosts.begin(), ghosts.end());
+  mesh.centre = fetch(comm, whole.centre, cells);
+  mesh.block = fetch(comm, grid.block, cells);
+  return mesh;
+}
+
+}  // namespace flow3d

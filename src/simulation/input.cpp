@@ -1,0 +1,56 @@
+#include "simulation/input.hpp"
+
+#include <utility>
+
+#include "core/log.hpp"
+#include "deck/readers.hpp"
+#include "mesh/sets.hpp"
+#include "mesh/unstructured.hpp"
+#include "runtime/collective.hpp"
+#include "simulation/capacity.hpp"
+
+namespace flow3d {
+namespace {
+
+Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>& wanted_split) {
+  const Index3 cells = cell_counts(grid);
+  const Index3 split = choose_split(cells, size_of(comm), wanted_split);
+  log_line("mesh       {} x {} x {} = {} cells, split {} x {} x {}", cells[0], cells[1], cells[2],
+           product(cells), split[0], split[1], split[2]);
+  if (product(split) < size_of(comm)) {
+    warn("only {} of the {} ranks own cells; no finer split fits this mesh", product(split),
+         size_of(comm));
+  }
+  check_capacity(comm, grid, split);
+  return make_cartesian_mesh(comm, grid, split);
+}
+
+}  // namespace
+
+Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
+                const Parameters& overrides) {
+  deck::Element root;
+  collectively(comm, [&] { root = deck::read_deck(decks, overrides); });
+  std::shared_ptr<UnstructuredGrid> file;
+  on_first_rank(comm, [&] { file = deck::read_mesh_file(root); });
+  if (global_max(comm, file ? 1 : 0) == 1) {
+    if (!file) file = std::make_shared<UnstructuredGrid>();
+    share_outline(comm, file->outline);
+  }
+  Case input;
+  collectively(comm, [&] { input = deck::read_case(root, file); });
+  return input;
+}
+
+Mesh make_mesh(MPI_Comm comm, MeshInput& grid, const std::optional<Index3>& wanted_split) {
+  if (!grid.file) return make_box(comm, grid, wanted_split);
+  if (wanted_split) warn("as in GEOS, -x, -y and -z have no effect on a <VTKMesh>");
+  const UnstructuredGrid file = std::exchange(*grid.file, {});
+  Mesh mesh = make_unstructured_mesh(
+      comm, file, grid.partition_by_graph ? Partitioner::metis : Partitioner::slabs);
+  log_line("mesh       {} cells from {}, spanning {}; at most {} on a rank", mesh.total(),
+           file.name, extent(mesh.lower, mesh.upper), global_max(comm, mesh.owned()));
+  return mesh;
+}
+
+}  // namespace flow3d

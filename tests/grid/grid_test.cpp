@@ -1,0 +1,89 @@
+#include <numeric>
+#include <random>
+
+#include "grid/graph.hpp"
+#include "support/errors.hpp"
+
+namespace flow3d::test {
+namespace {
+
+/// A cube, a pyramid on its top, a tetrahedron on that one's front, and a wedge on the cube's
+/// right.
+UnstructuredGrid house() {
+  UnstructuredGrid grid;
+  grid.name = "house.vtu";
+  grid.nodes = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0},     {0, 1, 0},    {0, 0, 1},   {1, 0, 1},
+                {1, 1, 1}, {0, 1, 1}, {0.5, 0.5, 2}, {0.5, -1, 2}, {2, 0.5, 0}, {2, 0.5, 1}};
+  grid.cell_nodes = {8, {0, 1,  2, 3, 4,  5,  6,  7,   //
+                         4, 5,  6, 7, 8,  -1, -1, -1,  //
+                         4, 5,  8, 9, -1, -1, -1, -1,  //
+                         1, 10, 2, 5, 11, 6,  -1, -1}};
+  grid.id = {10, 20, 30, 40};
+  return grid;
+}
+
+TEST(Grid, CellsOfAllShapesMeetAtTheirFaces) {
+  EXPECT_THAT(neighbours_of(house()).values, ElementsAre(-1, 3, -1, -1, -1, 1,   //
+                                                         2, -1, -1, -1, 0, -1,   //
+                                                         -1, -1, -1, 1, -1, -1,  //
+                                                         -1, -1, 0, -1, -1, -1));
+  EXPECT_THAT(volumes_of(house()),
+              testing::Pointwise(testing::DoubleEq(), {1.0, 1.0 / 3, 0.25, 0.5}));
+}
+
+TEST(Grid, BadCellsAreRefusedByTheirIds) {
+  UnstructuredGrid grid = house();
+  std::swap(grid.cell_nodes[2][0], grid.cell_nodes[2][1]);
+  EXPECT_THAT(error_from([&] { volumes_of(grid); }),
+              AllOf(HasSubstr("house.vtu: cell 30"), HasSubstr("inverted"), HasSubstr("1 of 4")));
+
+  grid = house();
+  grid.nodes[9] = {0.5, 1, 3};
+  EXPECT_THAT(error_from([&] { volumes_of(grid); }),
+              AllOf(HasSubstr("cell 30"), HasSubstr("no volume")));
+
+  grid = house();
+  std::copy_n(grid.cell_nodes[2], 8, grid.cell_nodes[3]);
+  EXPECT_THAT(error_from([&] { neighbours_of(grid); }),
+              HasSubstr("cells 20, 30 and 40 share the face"));
+
+  std::copy_n(grid.cell_nodes[0], 8, grid.cell_nodes[1]);
+  EXPECT_THAT(error_from([&] { neighbours_of(grid); }),
+              HasSubstr("cells 10 and 20 share more than one"));
+  EXPECT_THAT(error_from([] { check_grid_size("huge", 100'000'000, 22); }), HasSubstr("32-bit"));
+}
+
+/// A square of 30 x 30 cells, in which the one at i + 30 j has this number.
+Graph lattice(const std::vector<int>& number) {
+  CellRows neighbours{4, std::vector<int>(3600, no_neighbour)};
+  for (int k = 0; k < 900; ++k) {
+    int* row = neighbours[number[k]];
+    if (k % 30 > 0) row[0] = number[k - 1];
+    if (k % 30 < 29) row[1] = number[k + 1];
+    if (k >= 30) row[2] = number[k - 30];
+    if (k < 870) row[3] = number[k + 30];
+  }
+  return graph_of(neighbours);
+}
+
+TEST(Grid, AShuffledOrderIsMadeLocalAndAGoodOneIsKept) {
+  std::vector<int> number(900);
+  std::iota(number.begin(), number.end(), 0);
+  EXPECT_EQ(order_for_locality(lattice(number)).vertices, number);
+
+  std::shuffle(number.begin(), number.end(), std::mt19937(1));
+  const Graph graph = lattice(number);
+  const Ordering ordering = order_for_locality(graph);
+
+  EXPECT_EQ(ordering.components, 1);
+  ASSERT_TRUE(std::is_permutation(number.begin(), number.end(), ordering.vertices.begin()));
+  const std::vector<int> place = places_in(ordering.vertices);
+  for (int i = 0; i < graph.size(); ++i) {
+    for (int k = graph.offsets[i]; k < graph.offsets[i + 1]; ++k)
+      EXPECT_LE(std::abs(place[i] - place[graph.columns[k]]), 31);
+  }
+  EXPECT_EQ(order_for_locality({{0, 1, 1, 2, 2}, {2, 0}}).components, 3);
+}
+
+}  // namespace
+}  // namespace flow3d::test

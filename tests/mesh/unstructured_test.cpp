@@ -1,0 +1,144 @@
+#include <numeric>
+#include <random>
+
+#include "flow/skew.hpp"
+#include "runtime/collective.hpp"
+#include "support/errors.hpp"
+#include "support/scenario.hpp"
+
+namespace flow3d::test {
+namespace {
+
+/// The same case, with its box as a list of cells in no order.
+Case as_shuffled_list(Case input) {
+  const Mesh box = make_cartesian_mesh(MPI_COMM_SELF, input.grid, {1, 1, 1});
+  UnstructuredGrid grid;
+  grid.nodes = box.nodes;
+  grid.cell_nodes.width = 8;
+  grid.id = box.id;
+  grid.block = box.block;
+  std::shuffle(grid.id.begin(), grid.id.end(), std::mt19937(1));
+  for (const GlobalIndex id : grid.id)
+    grid.cell_nodes.values.insert(grid.cell_nodes.values.end(), box.cell_nodes[id],
+                                  box.cell_nodes[id + 1]);
+  input.grid.file = std::make_shared<UnstructuredGrid>(grid);
+  return input;
+}
+
+TEST(Unstructured, AShuffledBoxGivesTheBoxsAnswer) {
+  Case input = box_case({7, 6, 5}, {70, 30, 10});
+  input.grid.axes[0].bias = {0.4};
+  input.gravity = {0, 0, -9.81};
+  input.regions[0].material.fluid.compressibility = 1e-8;
+  Specification layers = value_in(Everywhere{}, 1e-14);
+  layers.function = profile(2, {0, 10}, {1, 30});
+  input.initial_values = {{layers, Field::permeability, 1}, {value_in(Everywhere{}, 1e6)}};
+  input.face_multipliers = {value_in(slab(1, 15, 15), 0.01)};
+  input.face_pressures = {value_in(slab(1, 0, 0), 1e6)};
+  input.sources = {value_in(slab(1, 25, 30), 0.1)};
+  WellControls controls;
+  controls.rate = {{{0}}, {1}};
+  controls.bhp = {{{0}}, {5e5}};
+  input.wells = {vertical_well(input, 33, 12, controls)};
+
+  const Values expected = Scenario(input).run(3, 1e3);
+
+  EXPECT_LT(largest_difference(Scenario(as_shuffled_list(input)).run(3, 1e3), expected), 1e-3);
+  EXPECT_GT(largest_difference(Values(expected.size(), 1e6), expected), 1e5);
+}
+
+TEST(Unstructured, RanksGetEvenSharesAndFewGhosts) {
+  const Mesh mesh = mesh_of(as_shuffled_list(box_case({30, 10, 10}, {1, 1, 1})));
+
+  EXPECT_NEAR(mesh.owned() * size_of(mesh.comm()), 3000, 100);
+  EXPECT_LE(mesh.halo->ghosts().size(), 300);
+  EXPECT_LE(mesh.nodes.size(), 1.7 * mesh.owned());
+}
+
+TEST(Unstructured, RanksMayOutnumberCells) {
+  Case input = box_case({2, 1, 1}, {2, 1, 1});
+  input.face_pressures = {value_in(slab(0, 0, 0), 4), value_in(slab(0, 2, 2), 0)};
+
+  EXPECT_LT(largest_difference(Scenario(as_shuffled_list(input)).run(1, 1), {3, 1}), 1e-6);
+}
+
+/// Three layers of 6 x 5 regular hexagonal prisms, whose nodes lie on a lattice of 14 x 17 x 4.
+UnstructuredGrid honeycomb() {
+  UnstructuredGrid grid;
+  const Piece lattice{{}, {14, 17, 4}};
+  grid.nodes.resize(product(lattice.size));
+  for_each_cell(lattice, [&](int n, const Index3& at) {
+    grid.nodes[n] = {at[0] * std::sqrt(3) / 2, at[1] / 2.0, at[2] * 0.7};
+  });
+  const std::vector<std::pair<int, int>> corners{{1, 0}, {2, 1}, {2, 3}, {1, 4}, {0, 3}, {0, 1}};
+  grid.cell_nodes.width = 12;
+  for (int id = 0; id < 90; ++id) {
+    const auto [i, j, k] = Piece{{}, {6, 5, 3}}.cell_at(id);
+    for (const int z : {k, k + 1}) {
+      for (const auto& [x, y] : corners) {
+        grid.cell_nodes.values.push_back(
+            static_cast<int>(lattice.index_of({2 * i + j % 2 + x, 3 * j + y, z})));
+      }
+    }
+    grid.id.push_back(id);
+    grid.block.push_back(0);
+  }
+  return grid;
+}
+
+// The mesh is K-orthogonal, and a pinned skin surrounds 12 free cells.
+TEST(Unstructured, ALinearPressureIsExactOnHexagonalPrisms) {
+  Case input = box_case({1, 1, 1}, {1, 1, 1});
+  input.grid.file = std::make_shared<UnstructuredGrid>(honeycomb());
+  UnstructuredGrid& grid = *input.grid.file;
+  grid.outline.blocks = {"skin", "core"};
+  input.region_of_block = {0, 0};
+  Values exact;
+  for (int id = 0; id < 90; ++id) {
+    const auto [i, j, k] = Piece{{}, {6, 5, 3}}.cell_at(id);
+    grid.block[id] = i % 5 > 0 && j % 4 > 0 && k == 1 ? 1 : 0;
+    exact.push_back(1e4 * (1.5 * j + 1));
+  }
+  input.pins = {value_in(Everywhere{}, 1e4)};
+  input.pins[0].function = profile(1, {0, 100}, {0, 100});
+  input.pins[0].blocks = {true, false};
+  Scenario scenario(input);
+
+  EXPECT_LT(largest_difference(scenario.run(1, 1), exact), 1e-5);
+  EXPECT_LT(measure_skew(scenario.mesh, scenario.fields, input).worst, 1e-10);
+}
+
+// Shearing x by y / 4 tilts the faces across x, and the lines between centres along y.
+TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
+  Case input = as_shuffled_list(box_case({4, 4, 4}, {4, 4, 4}));
+  for (Vec3& node : input.grid.file->nodes) node[0] += node[1] / 4;
+  const double angle = std::atan(0.25) * 180 / M_PI;
+  const Mesh mesh = mesh_of(input);
+  const auto skew = [&] {
+    return measure_skew(mesh, make_initial_fields(mesh, input, EmptySets::refuse), input);
+  };
+
+  EXPECT_NEAR(skew().worst, angle, 1e-12);
+  EXPECT_NEAR(skew().mean, 2 * angle / 3, 1e-12);
+  input.regions[0].permeability[1] *= 4;
+  EXPECT_NEAR(skew().worst, 45, 1e-12);
+}
+
+TEST(Unstructured, ArraysAndNodeSetsFollowTheirCells) {
+  Case input = as_shuffled_list(box_case({8, 5, 4}, {8, 5, 4}));
+  UnstructuredGrid& grid = *input.grid.file;
+  grid.outline.components = {1};
+  grid.outline.node_sets = {"bottom"};
+  grid.arrays = {{grid.id.begin(), grid.id.end()}};
+  grid.node_sets = {std::vector<int>(54)};
+  std::iota(grid.node_sets[0].begin(), grid.node_sets[0].end(), 0);
+  input.imports.emplace_back().blocks = {true};
+  const Mesh mesh = mesh_of(input);
+
+  EXPECT_EQ(make_initial_fields(mesh, input, EmptySets::refuse).pressure,
+            Values(mesh.id.begin(), mesh.id.end()));
+  EXPECT_EQ(select_sides(mesh, value_in(NodeSet{0}, 0), EmptySets::refuse).total, 40);
+}
+
+}  // namespace
+}  // namespace flow3d::test

@@ -1,0 +1,114 @@
+// inputs/anticline.xml, and what can be wrong with its files.
+
+#include "core/config.hpp"
+#include "runs/launch.hpp"
+#include "support/dense.hpp"
+#include "support/errors.hpp"
+
+namespace flow3d::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Vtk : public testing::Test {
+ protected:
+  /// A copy of the deck and its files, with one change in one of them.
+  fs::path changed(const std::string& file, const std::string& from, const std::string& to) const {
+    fs::create_directories(scratch_ / "parts");
+    for (const char* name : {deck, mesh, well})
+      scratch_.write(name, name == file ? replaced(own_deck(name), from, to) : own_deck(name));
+    return scratch_ / deck;
+  }
+
+  static constexpr const char* deck = "anticline.xml";
+  static constexpr const char* mesh = "parts/anticline.vtk";
+  static constexpr const char* well = "parts/producer.vtk";
+  Scratch scratch_;
+};
+
+#if FLOW3D_ENABLE_VTK
+
+TEST_F(Vtk, TheAnswerIsTheSameOnAnyRanksAndSolver) {
+  const Launch first(own_input(deck), 1);
+  ASSERT_EQ(first.status, 0) << first.errors;
+  EXPECT_EQ(first.report()["cells"], 90);
+  EXPECT_NEAR(first.report()["mass_balance_error"], 0, 1e-9);
+  EXPECT_THAT(first.log, AllOf(HasSubstr("on 7 cell faces"), HasSubstr("from K-orthogonal")));
+
+  for (const std::string& solver : solvers()) {
+    const Launch run(own_input(deck), 3, "--solver " + solver);
+    EXPECT_LT(largest_difference(run.pressure(), first.pressure()), 0.1);
+  }
+  const Launch slabs(changed(deck, "<VTKMesh", R"(<VTKMesh partitionRefinement="0")"), 2);
+  EXPECT_LT(largest_difference(slabs.pressure(), first.pressure()), 0.1);
+}
+
+TEST_F(Vtk, AWellFromAFileIsThatOfItsPolyline) {
+  std::string text = text_of(changed(deck, "</VTKWell", "</InternalWell"));
+  text = replaced(text, R"(<VTKWell name="producer" file="parts/producer.vtk")",
+                  R"(<InternalWell name="producer" polylineSegmentConn="{{0, 1}, {1, 2}}"
+                     polylineNodeCoords="{{430, 250, -1900}, {430, 250, -1955}, {470, 250, -1965}}")");
+
+  const Launch internal(scratch_.write(deck, text), 1);
+
+  EXPECT_EQ(internal.pressure(), Launch(own_input(deck), 1).pressure());
+}
+
+TEST_F(Vtk, ARestartFollowsTheMeshsNumbersAndNotItsPlace) {
+  const Launch whole(own_input(deck), 1);
+  setenv("RESTART", (whole.folder / "anticline_restart_000000005.root").c_str(), 1);
+  const std::string resume = R"(-r "$RESTART")";
+
+  const Launch rest(changed(deck, "parts/anticline", "./parts/anticline"), 3, resume);
+  ASSERT_EQ(rest.status, 0) << rest.errors;
+  EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1);
+
+  expect_one_error(Launch(changed(mesh, "0.24", "0.25"), 1, resume), 2, "differs in <Mesh>");
+  expect_one_error(Launch(changed(well, "470", "471"), 1, resume), 2, "differs in <Mesh>");
+}
+
+TEST_F(Vtk, FaultsAreNamed) {
+  struct Fault {
+    const char *file, *from, *to, *message;
+  };
+  const char* first_cell = "8 0 1 10 9 54 55 64 63";
+  const std::vector<Fault> faults{
+      {mesh, first_cell, "8 54 55 64 63 0 1 10 9", "cell 0, at (50, 50, -1991), is inverted"},
+      {mesh, first_cell, "8 0 1 10 9 0 1 10 9", "has no volume"},
+      {mesh, first_cell, "8 10 11 20 19 64 65 74 73", "share the face"},
+      {mesh, first_cell, "8 0 1 10 9 54 55 64 216", "cell 0 has the point 216"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n10", "cell 0 has 8 points"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n25", "vtkQuadraticHexahedron"},
+      {mesh, "POINTS 216", "POINTS 2160", "VTK cannot read"},
+      {mesh, "0.24", "-999", "'PORO' gives cell 0 the value -999"},
+      {deck, "0, 0, -2000", "0, 0, -3000", "'upper' of 'producer'"},
+      {well, "LINES 1 4\n3 0 1 2", "LINES 2 6\n2 0 1\n2 0 2", "a second line"},
+      {deck, "PORO", "PHI", "no cell array 'PHI'"},
+      {deck, "PERM, PORO", "PORO, PERM", "needs kx, ky and kz"},
+      {deck, "{ spill }", "{ PORO }", "convert the cell array"},
+      {deck, "<VTKMesh", R"(<VTKMesh regionAttribute="zone")", "no cell array 'zone'"},
+      {deck, "<VTKMesh", R"(<VTKMesh regionAttribute="PORO")", "is 0.24 for cell 0"},
+      {deck, "<VTKMesh", R"(<VTKMesh useGlobalIds="1")", "global ids"},
+      {deck, "<VTKMesh", R"(<VTKMesh scale="{ 1, 1, -1 }")", "mirrored"},
+      {deck, "<VTKMesh", R"(<VTKMesh faceBlocks="{ fault }")", "fractures"},
+      {deck, "3_hexahedra, ", "", "'3_hexahedra' is in no region"},
+      {deck, "anticline.vtk", "absent.vtk", "No such file"},
+      {deck, "anticline.vtk", "anticline.grdecl", "not named as a VTK file"}};
+
+  for (std::size_t k = 0; k < faults.size(); ++k) {
+    const auto& [file, from, to, message] = faults[k];
+    SCOPED_TRACE(to);
+    expect_one_error(Launch(changed(file, from, to), k % 3 == 0 ? 3 : 1, "--check"), 2, message);
+  }
+}
+
+#else
+
+TEST_F(Vtk, ABuildWithoutItNamesTheOption) {
+  expect_one_error(Launch(changed(deck, "", ""), 2), 2, "-DFLOW3D_ENABLE_VTK=ON");
+}
+
+#endif
+
+}  // namespace
+}  // namespace flow3d::test
