@@ -6,6 +6,7 @@
 
 import math
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -97,15 +98,15 @@ def with_ids(grid, cell_ids):
     return grid
 
 
-def write_pieces(grid, path):
+def write_pieces(writer, grid, path):
     """Three pieces, each with its own points and a layer of ghost cells."""
     pieces = vtk.vtkExtractUnstructuredGridPiece()
     pieces.SetInputData(grid)
-    writer = vtk.vtkXMLPUnstructuredGridWriter()
     writer.SetInputConnection(pieces.GetOutputPort())
     writer.SetFileName(str(path))
     writer.SetNumberOfPieces(3)
-    writer.SetEndPiece(2)
+    if path.suffix == ".pvtu":
+        writer.SetEndPiece(2)
     writer.SetGhostLevel(1)
     writer.Write()
 
@@ -131,6 +132,10 @@ def write_boxes(folder):
         yield write(getattr(vtk, f"vtkXMLP{kind}Writer")(), data, f"box.pvt{letter}",
                     NumberOfPieces=2, EndPiece=1), True
 
+    image.SetOrigin(0, 0, 20)
+    image.SetSpacing(10, 10, -2)
+    yield write(vtk.vtkXMLImageDataWriter(), image, "downwards.vti"), False
+
     points = vtk_to_numpy(curved.GetPoints().GetData())
     order = np.random.default_rng(1).permutation(1000)
     kinds = [lambda i: (vtk.VTK_HEXAHEDRON, nodes_of(curved.GetCell(i))),
@@ -152,8 +157,10 @@ def write_boxes(folder):
         blocks.GetMetaData(k).Set(vtk.vtkCompositeDataSet.NAME(), name)
     yield write(vtk.vtkXMLMultiBlockDataWriter(), blocks, "blocks.vtm"), True
 
-    write_pieces(grid_of(points, [kinds[0](i) for i in order]), folder / "pieces.pvtu")
-    yield "pieces.pvtu", False
+    for writer, name in [(vtk.vtkXMLPUnstructuredGridWriter(), "pieces.pvtu"),
+                         (vtk.vtkXMLUnstructuredGridWriter(), "pieces.vtu")]:
+        write_pieces(writer, grid_of(points, map(kinds[0], order)), folder / name)
+        yield name, False
     for k, ids in enumerate(np.split(order, 2)):
         write(vtk.vtkXMLUnstructuredGridWriter(),
               with_ids(grid_of(points, map(kinds[0], ids)), ids), f"half{k}.vtu")
@@ -171,6 +178,10 @@ def check_boxes(program, folder):
             state = state[np.lexsort(state[:, 1:4].T)]
         assert np.allclose(state[:, 1:], expected[:, 1:], rtol=1e-7, atol=0), file
         print(f"{file} gives the InternalMesh's answer.")
+
+    (folder / "ids.pvtu").write_text(HALVES.replace('"Int64" IdType="1"', '"Int32"', 1))
+    refusal = subprocess.run([program, "--check", "-i", folder / "deck.xml"], capture_output=True)
+    assert b"declares 'ids' in PointData as Int32" in refusal.stderr, refusal
 
 
 def check_shapes(program, folder):

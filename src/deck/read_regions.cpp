@@ -58,14 +58,25 @@ bool is_empty_block(const std::string& name, const std::vector<std::string>& blo
   return wanted.size() == 2 && !contains(blocks, name) && some_block_has(0) && some_block_has(1);
 }
 
+/// The pattern for a file's cells of all shapes. As in GEOS, the attribute -1 is none.
+std::string with_attribute(const Attribute& list, const std::string& value,
+                           const std::vector<std::string>& blocks) {
+  if (value == "-1") return "[a-z]*";
+  if (std::none_of(blocks.begin(), blocks.end(),
+                   [](const std::string& name) { return contains(name, '_'); })) {
+    throw bad_value(list,
+                    "the mesh's cells have no attribute; name their array in regionAttribute");
+  }
+  return value + "_*";
+}
+
 void claim_blocks(const Element& element, Case& input) {
   const std::vector<std::string>& blocks = input.grid.block_names;
   const int region = static_cast<int>(input.regions.size()) - 1;
   const Attribute& list = require(element, "cellBlocks");
   for (std::string pattern : value_of<std::vector<std::string>>(list)) {
     if (input.grid.file && is_empty_block(pattern, blocks)) continue;
-    // A file's attribute stands for its cells of all shapes.
-    if (input.grid.file && parse_integer(pattern)) pattern += "_*";
+    if (input.grid.file && parse_integer(pattern)) pattern = with_attribute(list, pattern, blocks);
     for (const int block : matches(list, pattern, "cell block", blocks)) {
       int& owner = input.region_of_block[block];
       if (owner != no_region && owner != region) {

@@ -115,7 +115,9 @@ std::vector<double> volumes_of(const UnstructuredGrid& grid) {
   if (volume[first] < 0) {
     problem = fmt::format("is inverted, with a volume of {:g} m^3; list its points in VTK's order",
                           volume[first]);
-    if (count == grid.cells()) problem += ", or change a sign of the scale if the mesh is mirrored";
+    if (count == grid.cells())
+      problem +=
+          ". The whole mesh is mirrored, as by a negative scale or by layers that run downwards";
   }
   throw bad_input(fmt::format(
       "{}: cell {}, at ({:g}), {}. Cells without a positive volume: {} of {}", grid.name,

@@ -8,6 +8,7 @@
 #include <vtkRectilinearGrid.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersionMacros.h>
 
 #include <limits>
 
@@ -132,7 +133,7 @@ std::vector<Vec3> Data::points(const GridSource& source) const {
     set_.GetPoint(static_cast<vtkIdType>(n), x[n].values);
     x[n] = source.scale * (x[n] + source.translate);
     if (!std::isfinite(length(x[n])))
-      throw bad_input(fmt::format("{}: point {} is not finite; give its coordinates", file_, n));
+      x[n] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};  // Unlike NaN, it sorts.
   }
   return x;
 }
@@ -155,10 +156,13 @@ int Data::dimension(vtkIdType cell) const {
       file_, cell, type, vtkCellTypes::GetClassNameFromTypeId(type)));
 }
 
-int Data::checked_point(vtkIdType cell, vtkIdType point) const {
-  if (0 <= point && point < count(On::points)) return static_cast<int>(point);
-  throw bad_input(fmt::format("{}: cell {} has the point {}, but there are {}, counted from 0",
-                              file_, cell, point, count(On::points)));
+int Data::checked_point(vtkIdType cell, vtkIdType point, const std::vector<Vec3>& x) const {
+  if (point < 0 || point >= count(On::points)) {
+    throw bad_input(fmt::format("{}: cell {} has the point {}, but there are {}, counted from 0",
+                                file_, cell, point, count(On::points)));
+  }
+  if (std::isfinite(x[point][0])) return static_cast<int>(point);
+  throw bad_input(fmt::format("{}: point {} is not finite; give its coordinates", file_, point));
 }
 
 std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) const {
@@ -167,7 +171,7 @@ std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) con
   set_.GetCellPoints(cell, list_);
   std::vector<int> nodes(list_->GetNumberOfIds());
   std::transform(list_->begin(), list_->end(), nodes.begin(),
-                 [&](vtkIdType point) { return checked_point(cell, point); });
+                 [&](vtkIdType point) { return checked_point(cell, point, x); });
   if (const CellShape* shape = shape_of_type(type);
       shape && shape->nodes != list_->GetNumberOfIds()) {
     throw bad_input(fmt::format("{}: cell {} has {} points, but its type says {}, which have {}",
@@ -179,14 +183,21 @@ std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) con
 
 // Its stream has the count of faces, and then each one's count of points and its points.
 std::vector<int> Data::points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const {
-  vtkUnstructuredGrid::SafeDownCast(&set_)->GetFaceStream(cell, list_);
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(&set_);
+  if (grid->GetFaces() == nullptr) {
+    throw bad_input(
+        fmt::format("{}: VTK {} finds no faces for cell {}, a polyhedron; if a later VTK "
+                    "wrote the file, build flow3d with that one",
+                    file_, VTK_VERSION, cell));
+  }
+  grid->GetFaceStream(cell, list_);
   std::vector<Polygon> faces;
   vtkIdType at = 1;
   for (; at < list_->GetNumberOfIds(); at += list_->GetId(at) + 1) {
     const vtkIdType size = list_->GetId(at);
     if (size < 3 || size > most_corners || at + size >= list_->GetNumberOfIds()) break;
     Polygon& face = faces.emplace_back();
-    for (vtkIdType k = 1; k <= size; ++k) face.add(checked_point(cell, list_->GetId(at + k)));
+    for (vtkIdType k = 1; k <= size; ++k) face.add(checked_point(cell, list_->GetId(at + k), x));
   }
   std::vector<int> nodes;
   if (at == list_->GetNumberOfIds()) nodes = as_prism_or_cone(faces, x.data());

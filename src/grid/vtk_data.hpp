@@ -28,7 +28,7 @@ class Data {
   /// Empty if there are none, or if the source ignores them.
   std::vector<GlobalIndex> global_ids(On where, const GridSource& source) const;
 
-  /// Translated, and then scaled.
+  /// Translated, and then scaled. One that is not finite is refused only if a cell has it.
   std::vector<Vec3> points(const GridSource& source) const;
 
   /// 0 for a cell that is blanked, or that is a copy of another piece's.
@@ -39,7 +39,7 @@ class Data {
 
  private:
   vtkDataSetAttributes& attributes(On where) const;
-  int checked_point(vtkIdType cell, vtkIdType point) const;
+  int checked_point(vtkIdType cell, vtkIdType point, const std::vector<Vec3>& x) const;
   std::vector<int> points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const;
 
   vtkDataSet& set_;

@@ -7,7 +7,13 @@
 #include <vtkMultiBlockDataSet.h>
 #include <vtkNew.h>
 #include <vtkStringOutputWindow.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkXMLDataElement.h>
+#include <vtkXMLDataParser.h>
 #include <vtkXMLGenericDataObjectReader.h>
+#include <vtkXMLUnstructuredGridReader.h>
+
+#include <map>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -34,8 +40,9 @@ class Complaints {
     if (lines.empty()) return;
     std::string text = lines[lines.size() > 1 ? 1 : 0];
     if (starts_with(text, "vtk")) text.erase(0, text.find(": ") + 2);
-    throw bad_input(fmt::format("VTK cannot read {}, which may be damaged or cut short: {:.300}",
-                                path.string(), trim(text)));
+    throw bad_input(fmt::format(
+        "VTK cannot read {}, which may be damaged, cut short, or hold nan as text: {:.300}",
+        path.string(), trim(text)));
   }
 
  private:
@@ -62,6 +69,45 @@ vtkSmartPointer<vtkDataObject> read_legacy(const fs::path& path) {
   return output_of(*reader, path);
 }
 
+/// What the XML of a file declares.
+struct Declarations {
+  std::map<std::string, std::string> types;  ///< Of each array.
+  std::vector<std::string> pieces;           ///< Their files.
+
+  explicit Declarations(const fs::path& path) {
+    const vtkNew<vtkXMLDataParser> parser;
+    std::ifstream file(path, std::ios::binary);
+    parser->SetStream(&file);
+    if (parser->Parse() != 0) add(*parser->GetRootElement(), "");
+  }
+
+  void add(vtkXMLDataElement& element, const std::string& parent) {
+    const std::string tag = element.GetName();
+    const char* name = element.GetAttribute("Name");
+    const char* type = element.GetAttribute("type");
+    if (const char* source = element.GetAttribute("Source")) pieces.emplace_back(source);
+    if (name != nullptr && type != nullptr) {
+      const std::string place = tag == "PDataArray" ? parent.substr(1) : parent;
+      types[fmt::format("'{}' in {}", excerpt(name), place)] = type;
+    }
+    for (int k = 0; k < element.GetNumberOfNestedElements(); ++k)
+      add(*element.GetNestedElement(k), tag);
+  }
+};
+
+/// VTK copies a piece's bytes as if they had the declared type.
+void check_piece_types(const fs::path& path) {
+  const Declarations whole(path);
+  for (const std::string& piece : whole.pieces) {
+    for (const auto& [array, type] : Declarations(path.parent_path() / piece).types) {
+      const auto declared = whole.types.find(array);
+      if (declared == whole.types.end() || declared->second == type) continue;
+      throw bad_input(fmt::format("{} declares {} as {}, but {} has it as {}; make the two agree",
+                                  path.string(), array, declared->second, piece, type));
+    }
+  }
+}
+
 vtkDataObject* block_of(vtkMultiBlockDataSet& blocks, const std::string& wanted,
                         const fs::path& path) {
   std::vector<std::string> names;
@@ -86,9 +132,15 @@ File read(const fs::path& path, const std::string& block) {
   }
   if (size_of_file(path) == 0) throw bad_input(path.string() + " is empty; write it again");
 
+  if (extension == ".vtu") {
+    const vtkNew<vtkXMLUnstructuredGridReader> reader;
+    output_of(*reader, path);
+    return {reader->GetOutput(), reader->GetNumberOfPieces() > 1};
+  }
   const vtkNew<vtkXMLGenericDataObjectReader> xml;
   vtkSmartPointer<vtkDataObject> object =
       extension == ".vtk" ? read_legacy(path) : output_of(*xml, path);
+  if (starts_with(extension, ".p")) check_piece_types(path);
   if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(object))
     object = block_of(*blocks, block, path);
   vtkDataSet* data = vtkDataSet::SafeDownCast(object);

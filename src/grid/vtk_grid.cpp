@@ -45,7 +45,7 @@ std::vector<int> merge_points(const UnstructuredGrid& grid, const std::vector<Gl
       first_with_same_key(x.size(), [&](int n) { return ids.empty() ? n : ids[n]; });
   for (std::size_t n = 0; n < x.size(); ++n) {
     // Two pieces may round a point differently.
-    if (length(x[n] - x[node[n]]) <= 1e-6 * length(x[n])) continue;
+    if (!(length(x[n] - x[node[n]]) > 1e-6 * length(x[n]))) continue;
     throw bad_input(
         fmt::format("{}: points {} and {} lie apart, but both have the global id {}; "
                     "correct that, or ignore the ids with useGlobalIds=\"-1\"",
@@ -86,6 +86,13 @@ CellRows rows_of(const Solids& solids, const std::string& name) {
   for (std::size_t i = 0; i < solids.sizes.size(); next += solids.sizes[i++])
     std::copy_n(next, solids.sizes[i], rows[i]);
   return rows;
+}
+
+/// A structured grid has no lists of points to get wrong, and its layers often run downwards.
+void turn_upright(UnstructuredGrid& grid) {
+  if (volume_of(grid.cell(0), grid.nodes.data()) >= 0) return;
+  for (int i = 0; i < grid.cells(); ++i)
+    std::rotate(grid.cell_nodes[i], grid.cell_nodes[i] + 4, grid.cell_nodes[i + 1]);
 }
 
 void name_blocks(const Solids& solids, const std::vector<GlobalIndex>& attribute,
@@ -153,9 +160,11 @@ UnstructuredGrid read_vtk_grid(const GridSource& source) {
     attribute = data.integers(On::cells, data.array(On::cells, source.region_attribute));
   NodeSets sets;
   const Solids solids = sort_cells(data, grid.nodes, node_of, attribute, sets);
+  sets.erase(std::to_string(no_attribute));
   grid.cell_nodes = rows_of(solids, grid.name);
   name_blocks(solids, attribute, grid);
   number_cells(solids, data.global_ids(On::cells, source), grid);
+  if (!file.data->IsA("vtkUnstructuredGrid")) turn_upright(grid);
   for (const std::string& name : source.arrays)
     add_array(data.array(On::cells, name), solids, grid);
 

@@ -3,6 +3,8 @@
 #include <vtkIdList.h>
 #include <vtkNew.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "grid/vtk.hpp"
 #include "grid/vtk_file.hpp"
@@ -11,28 +13,30 @@ namespace flow3d {
 
 std::vector<Vec3> read_vtk_line(const std::filesystem::path& path) {
   const vtkSmartPointer<vtkDataSet> data = vtk::read(path, "main").data;
-  std::vector<vtkIdType> chain;
+  const auto place_of = [&](vtkIdType point) {
+    Vec3 x{NAN};
+    if (0 <= point && point < data->GetNumberOfPoints()) data->GetPoint(point, x.values);
+    if (std::isfinite(length(x))) return x;
+    throw bad_input(fmt::format("{}: its line has the point {}, which is missing or not finite",
+                                path.string(), point));
+  };
+
+  std::vector<Vec3> line;
   const vtkNew<vtkIdList> points;
   for (vtkIdType c = 0; c < data->GetNumberOfCells(); ++c) {
     if (data->GetCellType(c) != VTK_LINE && data->GetCellType(c) != VTK_POLY_LINE) continue;
     data->GetCellPoints(c, points);
     if (points->GetNumberOfIds() < 2) continue;
-    if (!chain.empty() && chain.back() != points->GetId(0)) {
-      throw bad_input(fmt::format(
-          "{}: cell {} begins a second line; give each well a file of its own", path.string(), c));
+    if (line.empty()) line.push_back(place_of(points->GetId(0)));
+    if (length(line.back() - place_of(points->GetId(0))) > 0) {
+      throw bad_input(
+          fmt::format("{}: cell {} does not start where the line before it ends; give one "
+                      "well, with its segments in order",
+                      path.string(), c));
     }
-    chain.insert(chain.end(), points->begin() + (chain.empty() ? 0 : 1), points->end());
+    std::transform(points->begin() + 1, points->end(), std::back_inserter(line), place_of);
   }
-  if (chain.empty()) throw bad_input(path.string() + " holds no line; give the well's polyline");
-
-  std::vector<Vec3> line;
-  for (const vtkIdType point : chain) {
-    const bool exists = 0 <= point && point < data->GetNumberOfPoints();
-    if (exists) data->GetPoint(point, line.emplace_back().values);
-    if (exists && std::isfinite(length(line.back()))) continue;
-    throw bad_input(fmt::format("{}: its line has the point {}, which is missing or not finite",
-                                path.string(), point));
-  }
+  if (line.empty()) throw bad_input(path.string() + " holds no line; give the well's polyline");
   return line;
 }
 

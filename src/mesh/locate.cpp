@@ -42,13 +42,28 @@ class Columns {
   std::vector<std::vector<int>> members_;
 };
 
-bool holds(const Mesh& mesh, int cell, const Vec3& point, double margin) {
+/// Of the triangle with these corners, from the origin (Van Oosterom and Strackee, 1983).
+double solid_angle(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const double A = length(a);
+  const double B = length(b);
+  const double C = length(c);
+  return 2 *
+         std::atan2(dot(a, cross(b, c)), A * B * C + dot(a, b) * C + dot(b, c) * A + dot(c, a) * B);
+}
+
+/// A cell's surface subtends 4 pi from within, and 0 from without. A warped face counts as a fan of
+/// triangles about its centre, which leaves no gap between cells.
+bool holds(const Mesh& mesh, int cell, Vec3 point) {
+  point = point + 1e-7 * (mesh.centre[cell] - point);  // So that the surface itself is within.
+  double angle = 0;
   for (int f = 0; f < mesh.cell(cell).faces(); ++f) {
-    const Face face = face_of(face_nodes(mesh.cell(cell), f), mesh.nodes.data());
-    const double beyond = dot(point - face.centre, outward(face, mesh.centre[cell]));
-    if (beyond > margin * length(face.area)) return false;
+    const Polygon polygon = face_nodes(mesh.cell(cell), f);
+    const Vec3 centre = face_of(polygon, mesh.nodes.data()).centre - point;
+    const auto corner = [&](int k) { return mesh.nodes[polygon.nodes[k % polygon.size]] - point; };
+    for (int k = 0; polygon.is_face() && k < polygon.size; ++k)
+      angle += solid_angle(centre, corner(k), corner(k + 1));
   }
-  return true;
+  return angle > 2 * M_PI;
 }
 
 }  // namespace
@@ -81,7 +96,7 @@ std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
     const Box tight = bounds_of(mesh, i);
     const Box box{tight.min - margins, tight.max + margins};
     columns.for_each_near(box, [&](int k) {
-      if (!is_within(box, points[k]) || !holds(mesh, i, points[k], margin)) return;
+      if (!is_within(box, points[k]) || !holds(mesh, i, points[k])) return;
       const std::lock_guard lock(guard);
       if (mesh.id[i] < least[k]) places[k].cell = i;
       least[k] = std::min(least[k], mesh.id[i]);

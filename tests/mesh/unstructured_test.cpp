@@ -2,6 +2,7 @@
 #include <random>
 
 #include "flow/skew.hpp"
+#include "mesh/locate.hpp"
 #include "runtime/collective.hpp"
 #include "support/errors.hpp"
 #include "support/scenario.hpp"
@@ -122,6 +123,31 @@ TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
   EXPECT_NEAR(skew().mean, 2 * angle / 3, 1e-12);
   input.regions[0].permeability[1] *= 4;
   EXPECT_NEAR(skew().worst, 45, 1e-12);
+}
+
+// Layers 1 thick, whose pillars are raised by up to 5. A cell holds the line from its centre to
+// the middle of each pillar.
+TEST(Unstructured, PointsAreFoundInThinTwistedLayers) {
+  const Case input = as_shuffled_list(box_case({4, 4, 4}, {400, 400, 4}));
+  UnstructuredGrid& grid = *input.grid.file;
+  for (Vec3& node : grid.nodes)
+    node[2] += 5 * std::sin(node[0] * node[0] + node[1] * node[0] + node[1]);
+  std::vector<Vec3> points;
+  for (int i = 0; i < grid.cells(); ++i) {
+    const Cell cell = grid.cell(i);
+    for (int k = 0; k < 4; ++k) {
+      points.push_back(0.4 * (grid.nodes[cell.nodes[k]] + grid.nodes[cell.above(k)]) +
+                       0.2 * centre_of(cell, grid.nodes.data()));
+    }
+  }
+  const Mesh mesh = mesh_of(input);
+
+  const std::vector<Place> places = locate(mesh, points, {true});
+
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    EXPECT_TRUE(places[k].found);
+    EXPECT_TRUE(places[k].cell < 0 || mesh.id[places[k].cell] == grid.id[k / 4]) << k;
+  }
 }
 
 TEST(Unstructured, ArraysAndNodeSetsFollowTheirCells) {
