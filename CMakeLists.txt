@@ -43,9 +43,10 @@ if(NOT FLOW3D_DOCTOR_ONLY)
   include(cmake/Dependencies.cmake)
 endif()
 include(cmake/Package.cmake)
+set(by_host_compiler $<NOT:$<BOOL:$<TARGET_PROPERTY:RULE_LAUNCH_COMPILE>>>)
 if(FLOW3D_WARNINGS_AS_ERRORS)
   # nvcc has a -Werror of its own, with other arguments.
-  add_compile_options($<$<NOT:$<BOOL:$<TARGET_PROPERTY:RULE_LAUNCH_COMPILE>>>:-Werror>)
+  add_compile_options($<${by_host_compiler}:-Werror>)
 endif()
 
 add_subdirectory(src)

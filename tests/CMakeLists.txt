@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # The tests spend their time in the library, and compiling them takes longer than running them.
-add_compile_options($<$<CONFIG:Release>:-O1>)
+add_compile_options($<$<AND:$<CONFIG:Release>,${by_host_compiler}>:-O1>)
 
 add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
             support/scenario.cpp)

@@ -139,7 +139,8 @@ CellRows neighbours_of(const UnstructuredGrid& grid) {
         const int i = buckets.sides[k] / width;
         const int f = buckets.sides[k] % width;
         Polygon& polygon = sides.emplace_back(Side{face_nodes(grid.cell(i), f), i, f}).sorted;
-        std::sort(polygon.nodes.values, polygon.nodes.values + polygon.size);
+        std::sort(polygon.nodes.values,
+                  polygon.nodes.values + std::min(polygon.size, most_corners));
       }
       match(grid, sides, neighbours);
     }

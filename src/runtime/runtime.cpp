@@ -23,7 +23,8 @@ std::vector<std::function<void()>> shutdown_steps;
 
 /// OMP_NUM_THREADS, or else the cores that this rank may use, up to its share of the node.
 int thread_count(int ranks_on_node) {
-  if (const char* wanted = std::getenv("OMP_NUM_THREADS")) return std::max(1, std::atoi(wanted));
+  if (const char* wanted = std::getenv("OMP_NUM_THREADS"))
+    return std::max(1, static_cast<int>(std::strtol(wanted, nullptr, 10)));
   cpu_set_t allowed{};
   sched_getaffinity(0, sizeof(allowed), &allowed);
   const int share = static_cast<int>(std::thread::hardware_concurrency()) / ranks_on_node;

@@ -30,11 +30,15 @@ fs::path Scratch::write(const std::string& name, const std::string& text) const 
 
 std::string text_of(const fs::path& path) { return read_file(path, 1U << 30U); }
 
-static std::vector<std::vector<std::string>> words_of(const fs::path& path) {
+namespace {
+
+std::vector<std::vector<std::string>> words_of(const fs::path& path) {
   std::vector<std::vector<std::string>> rows;
   for (const std::string& line : split(text_of(path), "\r\n")) rows.push_back(split(line, ","));
   return rows;
 }
+
+}  // namespace
 
 std::vector<std::vector<double>> rows_of(const fs::path& path) {
   const auto lines = words_of(path);

@@ -68,18 +68,17 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
   const auto Z = [&](int j) { return work[options.flexible ? 2 * j + 2 : 2]; };
   const double b_norm = norm(A.comm(), b);
   const double target = stop.tolerance * b_norm;
+  const auto finished = [&](const LeastSquares& fit, const Attempt& attempt) {
+    return fit.residual() <= target || attempt.iterations >= stop.max_iterations ||
+           attempt.broke_down;
+  };
 
   fill(x, 0);
   copy(b, w);
   for (Attempt attempt;; residual(A, x, b, w)) {
     double w_norm = norm(A.comm(), w);
     LeastSquares fit(w_norm);
-    const auto finished = [&] {
-      return fit.residual() <= target || attempt.iterations >= stop.max_iterations ||
-             attempt.broke_down;
-    };
-
-    for (int j = 0; j < options.restart && !finished(); ++j) {
+    for (int j = 0; j < options.restart && !finished(fit, attempt); ++j) {
       axpby(1 / w_norm, w, 0, V(j));
       M.apply(V(j), Z(j));
       multiply(A, Z(j), w);
@@ -104,7 +103,7 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
     }
     const double previous = std::exchange(attempt.estimate, fit.residual() / b_norm);
     const double digits = std::log10(previous / attempt.estimate);
-    if (finished() || digits * most_iterations_for_digit < fit.size()) return attempt;
+    if (finished(fit, attempt) || digits * most_iterations_for_digit < fit.size()) return attempt;
   }
 }
 
