@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """matrices_with_scipy.py FOLDER SOLVE...
 
-Gives every square matrix in the folder to each command, such as "mpiexec -n 3 flow3d-solve". It must
-end with status 3, or else SciPy must confirm the residual of the solution that it wrote.
+Gives every square matrix in the folder to each command, such as "mpiexec -n 3 flow3d-solve".
+It must end with status 3, or else SciPy must confirm the residual of the solution that it wrote.
 """
 
 import shlex

@@ -191,11 +191,12 @@ def check_shapes(program, folder):
     for n, tops in [(3, 1), (4, 1)] + [(n, n) for n in range(3, 12)]:
         base = [len(points) + k for k in range(n)]
         top = [len(points) + n + k % tops for k in range(n)]
-        points += [(3 * len(cells) + math.cos(2 * math.pi * k / n), math.sin(2 * math.pi * k / n), z)
+        turn = 2 * math.pi / n
+        points += [(3 * len(cells) + math.cos(k * turn), math.sin(k * turn), z)
                    for z, count in [(0, n), (2, tops)] for k in range(count)]
         sides = [list(dict.fromkeys([base[k - 1], base[k], top[k], top[k - 1]])) for k in range(n)]
         cells.append((vtk.VTK_POLYHEDRON, sides + [base] + [top] * (tops > 1)))
-        volumes.append(n * math.sin(2 * math.pi / n) / (1 if tops > 1 else 3))
+        volumes.append(n * math.sin(turn) / (1 if tops > 1 else 3))
     output_of(vtk.vtkXMLUnstructuredGridWriter(), grid_of(points, cells),
               FileName=str(folder / "shapes.vtu"))
 
@@ -282,7 +283,8 @@ def check_tetrahedra(program, folder, decks):
             outflow = np.bincount(i, F, len(p)) - np.bincount(j, F, len(p))
             p[:size] -= solve(50 * V * (rho[:size] / 1000) ** 2 - old + outflow[:size])
 
-    state = state_of(program, folder, decks / "vtk/3D_10x10x10_compressible_tetra_gravity_smoke.xml")
+    deck = decks / "vtk/3D_10x10x10_compressible_tetra_gravity_smoke.xml"
+    state = state_of(program, folder, deck)
     print("The tetrahedra differ from SciPy's by", np.abs(state[:, 4] - p[:size]).max(), "Pa:",
           {n: round(p[n]) for n in (0, 500, 1000)})
     assert np.allclose(state[:, 4], p[:size], rtol=0, atol=1e-4 * np.ptp(p))
