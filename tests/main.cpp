@@ -11,7 +11,7 @@
 
 namespace {
 
-class FailuresOnly : public testing::EmptyTestEventListener {
+struct FailuresOnly : testing::EmptyTestEventListener {
   void OnTestPartResult(const testing::TestPartResult& result) override {
     if (result.failed()) std::cout << "rank " << flow3d::rank_of(MPI_COMM_WORLD) << ": " << result;
   }

@@ -16,7 +16,7 @@ void enable_log(bool enabled) { log_enabled = enabled; }
 
 void write_log_line(std::string_view line) {
   // Flushed, because a batch system's log file would otherwise lag by hours.
-  if (log_enabled) std::cout << line << std::endl;
+  if (log_enabled) std::cout << line << '\n' << std::flush;
 }
 
 void write_warning(const std::string& text) {

@@ -178,7 +178,8 @@ class Reader {
       const int index = look_up(list, name, "function", functions_.names);
       if (contains(open_, index)) throw bad_value(list, fmt::format("'{}' contains itself", name));
       std::shared_ptr<const Function> part = open_.size() < max_parts ? function(index) : nullptr;
-      if (!part || (parts += parts_of(*part)) > max_parts) {
+      if (part) parts += parts_of(*part);
+      if (!part || parts > max_parts) {
         throw bad_value(list, fmt::format("a composite may have {} parts in all", max_parts));
       }
       if (of_time && arity(*part) == 1 && parts_of(*part) == 1) {

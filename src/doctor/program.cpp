@@ -129,7 +129,7 @@ Program read_loaded_library(const std::string& path, const Enough& enough) {
     void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) return std::string();
     const link_map* library = nullptr;
-    dlinfo(handle, RTLD_DI_LINKMAP, &library);
+    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library));
     dlclose(handle);
     return tidied(library->l_name);
   };

@@ -51,9 +51,10 @@ void start_mpi() {
 /// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF. Exit handlers run in reverse
 /// order, so ours comes before CUDA's.
 void watch_for_the_end() {
-  const auto on_finalise = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*extra*/) {
+  const auto on_finalise = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/,
+                              void* /*extra*/) -> int {
     end("MPI_Finalize");
-    return static_cast<int>(MPI_SUCCESS);
+    return MPI_SUCCESS;
   };
   int key = 0;
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalise, &key, nullptr);

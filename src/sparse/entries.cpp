@@ -49,6 +49,7 @@ struct HostCsr {
 };
 
 /// By counting, so each row keeps the order in which its entries came.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it takes them over, to release them.
 HostCsr sort_into_rows(const Distribution& rows, const Halo& halo, std::vector<Entry> entries) {
   HostCsr A{std::vector<int>(rows.owned() + 2), std::vector<int>(entries.size()),
             std::vector<double>(entries.size())};

@@ -68,6 +68,15 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
   const auto Z = [&](int j) { return work[options.flexible ? 2 * j + 2 : 2]; };
   const double b_norm = norm(A.comm(), b);
   const double target = stop.tolerance * b_norm;
+  // Against V_0 to V_j. The column has room for the norm of what is left of w.
+  const auto orthogonalise = [&](int j) {
+    std::vector<double> h(j + 2);
+    for (int i = 0; i <= j; ++i) {
+      h[i] = dot(A.comm(), V(i), w);
+      axpby(-h[i], V(i), 1, w);
+    }
+    return h;
+  };
   const auto finished = [&](const LeastSquares& fit, const Attempt& attempt) {
     return fit.residual() <= target || attempt.iterations >= stop.max_iterations ||
            attempt.broke_down;
@@ -82,11 +91,7 @@ Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Ve
       axpby(1 / w_norm, w, 0, V(j));
       M.apply(V(j), Z(j));
       multiply(A, Z(j), w);
-      std::vector<double> h(j + 2);
-      for (int i = 0; i <= j; ++i) {
-        h[i] = dot(A.comm(), V(i), w);
-        axpby(-h[i], V(i), 1, w);
-      }
+      std::vector<double> h = orthogonalise(j);
       h[j + 1] = w_norm = norm(A.comm(), w);
       attempt.broke_down = !fit.append(std::move(h));
       ++attempt.iterations;

@@ -16,7 +16,7 @@ struct Factors {
 };
 
 template <class RowKernel>
-void sweep(const char* label, const Levels& levels, RowKernel kernel) {
+void sweep(const char* label, const Levels& levels, const RowKernel& kernel) {
   const auto rows = view(levels.rows);
   for (std::size_t l = 0; l + 1 < levels.starts.size(); ++l) {
     Kokkos::parallel_for(
