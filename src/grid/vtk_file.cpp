@@ -95,8 +95,9 @@ struct Declarations {
   }
 };
 
-/// VTK copies a piece's bytes as if they had the declared type.
+/// VTK copies a piece's bytes as if they had the declared type, even past the array's end.
 void check_piece_types(const fs::path& path) {
+  const Complaints unheard;  // The reader will make them again.
   const Declarations whole(path);
   for (const std::string& piece : whole.pieces) {
     for (const auto& [array, type] : Declarations(path.parent_path() / piece).types) {
@@ -137,10 +138,10 @@ File read(const fs::path& path, const std::string& block) {
     output_of(*reader, path);
     return {reader->GetOutput(), reader->GetNumberOfPieces() > 1};
   }
+  if (starts_with(extension, ".p")) check_piece_types(path);
   const vtkNew<vtkXMLGenericDataObjectReader> xml;
   vtkSmartPointer<vtkDataObject> object =
       extension == ".vtk" ? read_legacy(path) : output_of(*xml, path);
-  if (starts_with(extension, ".p")) check_piece_types(path);
   if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(object))
     object = block_of(*blocks, block, path);
   vtkDataSet* data = vtkDataSet::SafeDownCast(object);
