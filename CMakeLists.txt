@@ -13,6 +13,7 @@ option(FLOW3D_DOCTOR_ONLY "Build only flow3d-doctor, which needs no Kokkos, MPI 
 option(FLOW3D_BUILD_PROGRAMS "Build the programs too, and not only the solver library"
        ${PROJECT_IS_TOP_LEVEL})
 option(FLOW3D_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLOW3D_BUILD_FUZZER "Build flow3d-fuzz with the tests; needs Clang" OFF)
 option(FLOW3D_WARNINGS_AS_ERRORS "Stop at a compiler warning" $ENV{FLOW3D_WARNINGS_AS_ERRORS})
 set(FLOW3D_REFERENCE_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Other people's decks and data; the tests that read them are skipped without it")

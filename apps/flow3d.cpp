@@ -83,6 +83,8 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
       warn("GEOS's option {} has no effect in flow3d", option->get_single_name());
   }
   for (const auto& [name, value] : parameters) options.parameters[name] = value;
+  if (report.name.find('/') != std::string::npos)
+    throw bad_input(fmt::format("-n {}: a name has no '/'; give the folder with -o", report.name));
   report.deck = options.decks.front();
   if (report.name.empty()) report.name = std::filesystem::path(report.deck).stem();
   if (app.count("-x") + app.count("-y") + app.count("-z") > 0) options.split = split;

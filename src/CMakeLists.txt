@@ -34,7 +34,8 @@ target_link_libraries(flow3d_solver_kernels PRIVATE flow3d_headers flow3d::kokko
 
 add_library(flow3d_solver_host OBJECT
   core/host_loops.cpp
-  runtime/arena.cpp runtime/collective.cpp runtime/runtime.cpp runtime/self_check.cpp
+  runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/runtime.cpp
+  runtime/self_check.cpp
   sparse/distribution.cpp sparse/halo.cpp
   solvers/choice.cpp solvers/defect_correction.cpp solvers/general_solver.cpp
   solvers/kokkos_iteration.cpp solvers/ladder.cpp solvers/linear_solver.cpp solvers/settings.cpp
@@ -78,7 +79,7 @@ add_library(flow3d_host OBJECT
   deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_trajectory.cpp
   deck/read_vtk.cpp deck/read_wells.cpp
   deck/shape.cpp deck/table.cpp deck/units.cpp deck/vocabulary.cpp
-  runtime/launcher.cpp runtime/program.cpp
+  runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
   sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp
   sparse/market/header.cpp sparse/market/read.cpp sparse/market/text.cpp sparse/market/write.cpp
   solvers/guesses.cpp solvers/sequence_solver.cpp
@@ -88,7 +89,7 @@ add_library(flow3d_host OBJECT
   flow/reservoir.cpp flow/skew.cpp flow/term.cpp flow/wellbore.cpp flow/wells.cpp
   output/final_state.cpp output/folder.cpp output/plot_series.cpp output/report.cpp
   output/snapshot.cpp output/statistics.cpp output/steps.cpp output/system_dump.cpp
-  output/time_history.cpp output/vtu.cpp
+  output/time_history.cpp output/twin_file.cpp output/vtu.cpp
   simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/input.cpp
   simulation/restart.cpp simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp
   simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp

@@ -17,8 +17,8 @@ flow3d_test_program(flow3d-tests main.cpp
   core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
   grid/cell_test.cpp grid/grid_test.cpp
-  deck/case_test.cpp deck/function_test.cpp deck/manual_test.cpp deck/preprocess_test.cpp
-  deck/table_test.cpp
+  deck/case_test.cpp deck/function_test.cpp deck/limits_test.cpp deck/manual_test.cpp
+  deck/preprocess_test.cpp deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp
   sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp sparse/survey_test.cpp
   sparse/vector_test.cpp
@@ -34,9 +34,10 @@ flow3d_test_program(flow3d-tests main.cpp
 target_link_libraries(flow3d-tests PRIVATE test_support)
 
 # This one starts the MPI launcher, and so must not run under it.
-flow3d_test_program(flow3d-run-tests runs/bench_test.cpp runs/launch.cpp runs/opm_test.cpp
-                    runs/outputs_test.cpp runs/reference_test.cpp runs/restart_test.cpp
-                    runs/runs_test.cpp runs/solve_test.cpp runs/callers_test.cpp runs/vtk_test.cpp)
+flow3d_test_program(flow3d-run-tests runs/campaign.cpp runs/launch.cpp
+  runs/bench_test.cpp runs/callers_test.cpp runs/faults_test.cpp runs/opm_test.cpp
+  runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp runs/restart_test.cpp
+  runs/runs_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
 
@@ -60,6 +61,17 @@ endif()
 if(FLOW3D_HAS_CUDA AND TARGET CUDA::cupti)
   flow3d_test_program(flow3d-transfers transfers.cpp)
   target_link_libraries(flow3d-transfers PRIVATE flow3d CUDA::cupti)
+endif()
+
+# It is linked only where libFuzzer is, but always compiled.
+add_library(fuzz_targets OBJECT fuzz.cpp)
+target_link_libraries(fuzz_targets PRIVATE test_support)
+if(FLOW3D_BUILD_FUZZER)
+  foreach(readers flow3d_doctor flow3d_host)
+    target_compile_options(${readers} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  add_executable(flow3d-fuzz)
+  target_link_libraries(flow3d-fuzz PRIVATE fuzz_targets test_support -fsanitize=fuzzer)
 endif()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src

@@ -10,7 +10,14 @@
 namespace flow3d {
 
 /// What flow3d's programs return to the shell.
-enum class ExitStatus { done = 0, bug = 1, bad_input = 2, no_convergence = 3, machine = 4 };
+enum class ExitStatus {
+  done = 0,
+  bug = 1,
+  bad_input = 2,
+  no_convergence = 3,
+  machine = 4,
+  stopped = 143
+};
 
 /// A failure that the user can act on. The message says what to change.
 class Error : public std::runtime_error {

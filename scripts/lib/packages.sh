@@ -37,6 +37,10 @@ install_packages() { # PACKAGE...
 packages_for() { # HOST_CONFIG
   printf '%s\n' g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libelf-dev
   [[ $1 != doctor ]] || return 0
+  if [[ $1 == sanitize ]]; then
+    printf '%s\n' clang libclang-rt-dev
+    set -- cpu
+  fi
   printf '%s\n' xz-utils liblzma-dev libpugixml-dev libmuparser-dev libhdf5-dev
   printf '%s\n' libgtest-dev libgmock-dev python3
   # Debian's hypre is tied to Debian's Open MPI; the pinned chain takes any MPI that is there.

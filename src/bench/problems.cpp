@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/config.hpp"
 #include "core/text.hpp"
 #include "mesh/cartesian.hpp"
 #include "mesh/unstructured.hpp"
@@ -38,8 +37,7 @@ Mesh mesh_of(const ProblemName& name, const Rock& rock, const MeshInput& box, Pi
   if (name.family == Family::tets) {
     UnstructuredGrid grid;
     on_first_rank(comm, [&] { grid = cut_into_tetrahedra(rock, name.text); });
-    return make_unstructured_mesh(comm, grid,
-                                  config::has_vtk ? Partitioner::metis : Partitioner::slabs);
+    return make_unstructured_mesh(comm, grid, Partitioner::metis);
   }
   const Index3 split = choose_split(rock.cells, size_of(comm), std::nullopt);
   check_capacity(comm, box, split);

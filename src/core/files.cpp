@@ -53,6 +53,24 @@ Error cannot_write(const std::filesystem::path& path) {
           fmt::format("cannot write {}: {}", path.string(), std::strerror(errno))};
 }
 
+void append_to(const std::filesystem::path& path, const std::string& text,
+               const std::string& ending) {
+  const auto write_ending = [&](const std::string& bytes) {
+    std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+    file.seekp(-static_cast<std::streamoff>(ending.size()), std::ios::end);
+    return static_cast<bool>(file << bytes << std::flush);
+  };
+  std::error_code ignored;
+  const std::uintmax_t size = std::filesystem::file_size(path, ignored);
+  if (write_ending(text + ending)) return;
+
+  const int reason = errno;
+  std::filesystem::resize_file(path, size, ignored);
+  write_ending(ending);
+  errno = reason;
+  throw cannot_write(path);
+}
+
 namespace {
 
 /// Renaming would replace a link, or a device such as /dev/null, and not write to it.

@@ -21,6 +21,11 @@ void make_folder(const std::filesystem::path& path);
 /// The error for a write that has just failed, with the system's reason.
 Error cannot_write(const std::filesystem::path& path);
 
+/// Puts the text before the ending of a file, in a single write. If that fails, the file is left as
+/// it was.
+void append_to(const std::filesystem::path& path, const std::string& text,
+               const std::string& ending = "");
+
 /// A file that gets its name only when it is whole. Left unfinished, it is removed.
 class WholeFile {
  public:

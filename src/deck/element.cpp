@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t max_deck_bytes = 64U << 20U;  ///< Of all its XML files together.
+constexpr std::uintmax_t max_deck_bytes = 32U << 20U;  ///< Of all its XML files together.
+constexpr std::ptrdiff_t max_marks = 500'000;          ///< Tags and attributes, likewise.
 constexpr int max_files = 1000;
 constexpr int max_depth = 64;  ///< Of elements and includes together.
 
@@ -25,7 +26,7 @@ class LineIndex {
       : file_(std::move(file)) {
     const bool wide = encoding == pugi::encoding_utf16_le || encoding == pugi::encoding_utf16_be;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (bytes[i] == '\n') line_ends_.push_back(static_cast<std::ptrdiff_t>(wide ? i / 2 + 2 : i));
+      if (bytes[i] == '\n') line_ends_.push_back(static_cast<int>(wide ? i / 2 + 2 : i));
     }
   }
 
@@ -36,7 +37,7 @@ class LineIndex {
 
  private:
   std::string file_;
-  std::vector<std::ptrdiff_t> line_ends_;
+  std::vector<int> line_ends_;
 };
 
 /// Gives an included file's content to the element that includes it.
@@ -82,15 +83,23 @@ class Loader {
  private:
   std::string read(const fs::path& path, const Location* mention) {
     try {
-      std::string bytes = read_file(path, max_deck_bytes);
+      bytes_ += size_of_file(path);
       if (contains(open_, fs::weakly_canonical(path))) {
         throw bad_input(fmt::format("{} includes itself; remove this include", path.string()));
       }
-      bytes_ += bytes.size();
-      if (++files_ > max_files || bytes_ > max_deck_bytes) {
-        throw bad_input(fmt::format("the includes come to more than {} files or {} bytes",
-                                    max_files, max_deck_bytes));
-      }
+      const auto too_large = [&] {
+        return bad_input(fmt::format(
+            "with {}, the deck has more than {} files, {} bytes, or {} tags and attributes; give "
+            "long lists of values as a table's files",
+            path.string(), max_files, max_deck_bytes, max_marks));
+      };
+      if (++files_ > max_files || bytes_ > max_deck_bytes) throw too_large();
+
+      // Counted before parsing, since each takes a hundred times its bytes.
+      std::string bytes = read_file(path, max_deck_bytes);
+      marks_ +=
+          std::count_if(bytes.begin(), bytes.end(), [](char c) { return c == '<' || c == '='; });
+      if (marks_ > max_marks) throw too_large();
       return bytes;
     } catch (const Error& error) {
       if (mention == nullptr) throw;
@@ -153,6 +162,7 @@ class Loader {
   std::vector<fs::path> open_;  ///< The chain of files being included.
   int files_ = 0;
   std::uintmax_t bytes_ = 0;
+  std::ptrdiff_t marks_ = 0;
 };
 
 }  // namespace

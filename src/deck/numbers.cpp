@@ -7,9 +7,29 @@
 
 namespace flow3d {
 
+constexpr std::uintmax_t max_bytes = std::uintmax_t{8} << 30U;
+
 std::vector<double> read_numbers(const std::filesystem::path& path) {
-  constexpr std::uintmax_t max_bytes = std::uintmax_t{8} << 30U;
   return parse_numbers(read_file(path, max_bytes), path);
+}
+
+std::vector<double> read_coordinates(const std::filesystem::path& path) {
+  const std::string text = read_file(path, max_bytes);
+  const std::vector<std::string> words = split(text);
+  const auto has_inner_comma = [](const std::string& word) {
+    return word.find(',', 1) < word.size() - 1;
+  };
+  const auto may_be_one_number = [](const std::string& word) {
+    return std::count(word.begin(), word.end(), ',') <= 1 && !contains(word, '.');
+  };
+  const auto first = std::find_if(words.begin(), words.end(), has_inner_comma);
+  if (words.size() > 1 && first != words.end() &&
+      std::all_of(words.begin(), words.end(), may_be_one_number)) {
+    throw bad_input(fmt::format(
+        "in {}, the comma in '{}' may be a decimal mark; write a point, or put a blank after it",
+        path.string(), excerpt(*first)));
+  }
+  return parse_numbers(text, path);
 }
 
 std::vector<double> parse_numbers(std::string_view text, const std::filesystem::path& path) {

@@ -12,7 +12,7 @@
 namespace flow3d::deck {
 namespace {
 
-constexpr std::size_t max_expanded_bytes = 16U << 20U;  ///< Of all parameters' uses together.
+constexpr std::size_t max_expanded_bytes = 4U << 20U;  ///< Of all parameters' uses together.
 constexpr std::size_t max_nesting = 64;
 constexpr auto npos = std::string::npos;
 

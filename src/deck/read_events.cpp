@@ -7,6 +7,8 @@
 namespace flow3d::deck {
 namespace {
 
+constexpr double max_cycles = 1e9;
+
 struct Context {
   const Element& root;
   const Definitions& defined;
@@ -105,6 +107,30 @@ void add_events(const Elements& siblings, const Context& context, std::vector<Ev
   }
 }
 
+/// The longest step that the event allows while it is active.
+double longest_step(const Event& event, const StepParameters& steps) {
+  if (event.forced_dt > 0) return event.forced_dt;
+  double dt = event.max_dt > 0 ? event.max_dt : HUGE_VAL;
+  if (event.lands_on_time && event.period > 0) dt = std::min(dt, event.period);
+  const bool never_grows = event.target.kind == Target::Kind::solver && steps.increase_factor <= 1;
+  return never_grows ? std::min(dt, steps.initial_dt) : dt;
+}
+
+/// A step that is too short by powers of ten would look like a run that hangs.
+void check_pace(const Schedule& schedule, const StepParameters& steps) {
+  if (schedule.max_cycles <= max_cycles) return;
+  for (const Event& event : schedule.events) {
+    const double end = std::min(event.end, schedule.end);
+    const double dt = longest_step(event, steps);
+    const double cycles = (end - std::max(event.begin, schedule.start)) / dt;
+    if (end == Event().end || cycles <= max_cycles) continue;
+    throw bad_input(event.where,
+                    fmt::format("'{}' allows steps of only {:g} s, and so needs {:.2g} cycles to "
+                                "reach {:g} s; the limit is {:g}. Lengthen them, or give maxCycle",
+                                event.name, dt, cycles, end, max_cycles));
+  }
+}
+
 /// Warns of an order of events that surprises people.
 void check_order(const Schedule& schedule, Case& input) {
   std::vector<const Event*> solving;
@@ -161,6 +187,7 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
     throw bad_value(require(block, "maxTime"),
                     fmt::format("it is before minTime, {}", schedule.start));
   }
+  check_pace(schedule, input.steps);
   check_order(schedule, input);
 }
 

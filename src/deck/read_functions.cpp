@@ -13,9 +13,10 @@ namespace {
 /// With each function counted as often as it is used.
 constexpr int max_parts = 1000;
 
-std::vector<double> read_named_file(const Attribute& mention, const std::string& name) {
+std::vector<double> read_named_file(const Attribute& mention, const std::string& name,
+                                    decltype(read_numbers) read) {
   try {
-    return read_numbers(resolve(mention.where, name));
+    return read(resolve(mention.where, name));
   } catch (const Error& error) {
     throw bad_value(mention, error.what());
   }
@@ -46,8 +47,9 @@ Table read_table(const Element& element) {
     if (files.empty() || files.size() > max_table_axes) {
       throw bad_value(axes, fmt::format("a table has 1 to {} axes", max_table_axes));
     }
-    for (const std::string& file : files) table.axes.push_back(read_named_file(axes, file));
-    table.values = read_named_file(values, values.value);
+    for (const std::string& file : files)
+      table.axes.push_back(read_named_file(axes, file, read_coordinates));
+    table.values = read_named_file(values, values.value, read_numbers);
   } else {
     table.axes.push_back(value_of<std::vector<double>>(axes));
     table.values = value_of<std::vector<double>>(values);

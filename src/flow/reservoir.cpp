@@ -73,6 +73,19 @@ void Reservoir::accept() {
   copy(trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
   state_.balance.present = sum(model_.comm(), mass_);
+  warn_of_suction();
+}
+
+void Reservoir::warn_of_suction() {
+  // Below this, not even a gauge pressure can be real.
+  const double lowest = warned_of_pressure_ ? 0 : extremes(model_.comm(), pressure()).min;
+  if (lowest < -atmosphere) {
+    warned_of_pressure_ = true;
+    warn(
+        "the pressure is negative, {:g} Pa at {:g} s. If that is not meant, the sinks take more "
+        "than the rock supplies: a positive SourceFlux withdraws, in kg/s",
+        lowest, state_.time);
+  }
   if (!warned_of_mass_ && extremes(model_.comm(), mass_).min < 0) {
     warned_of_mass_ = true;
     warn(

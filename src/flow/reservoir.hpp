@@ -46,6 +46,8 @@ class Reservoir {
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
  private:
+  void warn_of_suction();
+
   ReservoirState state_;
   Model model_;
   Vector pressure_, trial_pressure_;  ///< For each column.
@@ -53,6 +55,7 @@ class Reservoir {
   Surroundings surroundings_;
   Newton newton_;
   Step step_;
+  bool warned_of_pressure_ = false;
   bool warned_of_mass_ = false;
 };
 

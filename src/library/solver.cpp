@@ -9,10 +9,9 @@
 #include <utility>
 
 #include "core/config.hpp"
-#include "core/error.hpp"
 #include "library/lifetime.hpp"
 #include "library/memory.hpp"
-#include "runtime/gpu.hpp"
+#include "runtime/failure.hpp"
 #include "solvers/general_solver.hpp"
 #include "solvers/hypre/library.hpp"
 #include "sparse/import.hpp"
@@ -33,25 +32,16 @@ struct OwnCommunicator {
   MPI_Comm comm = MPI_COMM_NULL;
 };
 
-/// Neither side's kernels wait for the other's streams, so each hand-over waits for the GPU.
-void hand_over([[maybe_unused]] const std::string& moment) {
-#if FLOW3D_HAS_CUDA
-  wait_for_gpu(moment);
-#endif
-}
-
-void call(const std::string& phase, const std::function<void()>& work) {
+/// Neither side's kernels wait for the other's streams, so a call waits for the GPU at both ends.
+void call(const std::string& name, const std::function<void()>& work) {
   try {
-    hand_over("before flow3d's " + phase);
+    device::fence_and_check("before flow3d's " + name);
     const hypre::Visit visit;
+    double seconds = 0;
+    const device::Phase phase(name, seconds);
     work();
-    hand_over("in flow3d's " + phase);
-  } catch (const Error&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw Error(ExitStatus::machine, "out of host memory in flow3d's " + phase);
-  } catch (const std::exception& error) {
-    throw Error(ExitStatus::bug, fmt::format("in flow3d's {}: {}", phase, error.what()));
+  } catch (const std::exception& exception) {
+    throw as_error(exception);
   }
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "output/twin_file.hpp"
+
 namespace flow3d {
 
 /// For each series of records, the key of its last: a step or a time. A resumed run keeps the
@@ -17,6 +19,7 @@ struct Folder {
   std::filesystem::path path;
   Bookmarks bookmarks;
   std::set<std::string> begun{};  ///< The series that this process has taken up.
+  std::map<std::string, TwinFile> twins{};
 };
 
 /// A CSV file whose first column is the key.

@@ -37,6 +37,7 @@ hid_t create_dataset(hid_t file, const DataArray& array, hid_t type, Extent reco
 }  // namespace
 
 Hdf5File::Hdf5File(std::filesystem::path path) : path_(std::move(path)) {
+  H5dont_atexit();  // HDF5 1.10 crashes there if a full disk has kept a file from closing.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   // Someone who looks at the file during the run must not end it.
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
+#include <sstream>
 #include <utility>
 
 #include "core/files.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view closing_tags = "</Collection>\n</VTKFile>\n";
+constexpr const char* closing_tags = "</Collection>\n</VTKFile>\n";
 
 /// Names the files of one time.
 struct Pieces {
@@ -81,7 +82,7 @@ void take_up_times(Folder& folder, const std::string& name) {
     earlier.load_file((folder.path / name).c_str());
     for (const pugi::xml_node entry : earlier.first_child().child("Collection")) {
       const double time = entry.attribute("timestep").as_double();
-      if (time > last.mapped()) break;
+      if (time > last.mapped() || !entry.attribute("file")) break;
       entry.print(file.stream());
       folder.bookmarks[name] = time;
     }
@@ -101,10 +102,9 @@ void list_time(Folder& folder, const std::string& name, double time, const fs::p
   pugi::xml_node data_set = entry.append_child("DataSet");
   data_set.append_attribute("timestep") = fmt::to_string(time).c_str();
   data_set.append_attribute("file") = blocks.c_str();
-  std::fstream file(folder.path / name);
-  file.seekp(-static_cast<std::streamoff>(closing_tags.size()), std::ios::end);
-  data_set.print(file);
-  if (!(file << closing_tags << std::flush)) throw cannot_write(folder.path / name);
+  std::ostringstream line;
+  data_set.print(line);
+  append_to(folder.path / name, line.str(), closing_tags);
 }
 
 }  // namespace

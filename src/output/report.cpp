@@ -16,6 +16,7 @@ using Json = nlohmann::ordered_json;
 
 const char* status_name(const std::optional<ExitStatus>& status) {
   if (!status) return "running";
+  if (status == ExitStatus::stopped) return "stopped";
   return std::array{"done", "bug", "bad_input", "no_convergence", "machine"}.at(
       static_cast<int>(*status));
 }

@@ -113,15 +113,18 @@ void TimeHistory::write(Folder& folder, const std::string& name,
     // Another run's file is replaced.
     std::error_code ignored;
     if (folder.bookmarks.count(name) == 0) std::filesystem::remove(folder.path / name, ignored);
-    const Hdf5File file(folder.path / name);
     const std::string series = name + ": " + collection_.field;
-    if (records_.count(name) == 0 && folder.bookmarks.count(series) > 0) {
-      const std::vector<double> times = file.read(arrays.back().name);
-      records_[name] =
-          std::upper_bound(times.begin(), times.end(), folder.bookmarks[series]) - times.begin();
-    }
-    for (const DataArray& array : arrays) file.write(array, records_[name]);
-    file.finish();
+    const auto add_record = [&](const std::filesystem::path& path) {
+      const Hdf5File file(path);
+      if (records_.count(name) == 0 && folder.bookmarks.count(series) > 0) {
+        const std::vector<double> times = file.read(arrays.back().name);
+        records_[name] =
+            std::upper_bound(times.begin(), times.end(), folder.bookmarks[series]) - times.begin();
+      }
+      for (const DataArray& array : arrays) file.write(array, records_[name]);
+      file.finish();
+    };
+    folder.twins.try_emplace(name, folder.path / name).first->second.change(add_record);
     ++records_[name];
     folder.bookmarks[name] = folder.bookmarks[series] = time;
   }

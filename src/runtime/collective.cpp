@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.hpp"
+#include "runtime/failure.hpp"
 
 namespace flow3d {
 
@@ -43,7 +43,8 @@ void collectively(MPI_Comm comm, const std::function<void()>& work) {
   std::string message;
   try {
     work();
-  } catch (const Error& error) {
+  } catch (const std::exception& exception) {
+    const Error error = as_error(exception);
     failed = rank_of(comm);
     status = static_cast<int>(error.status());
     message = error.what();

@@ -132,7 +132,7 @@ std::vector<T> broadcast(MPI_Comm comm, const std::vector<T>& items) {
   return all_gather(comm, rank_of(comm) == 0 ? items : std::vector<T>()).items;
 }
 
-/// Runs work that sends no messages. If it throws an Error on any rank, every rank throws that of
+/// Runs work that sends no messages. If it throws on any rank, every rank throws the Error of
 /// the lowest such rank, so that none is left waiting.
 void collectively(MPI_Comm comm, const std::function<void()>& work);
 

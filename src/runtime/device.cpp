@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
 
-#include "core/error.hpp"
+#include "core/config.hpp"
+#include "runtime/failure.hpp"
+#include "runtime/gpu.hpp"
 #include "runtime/views.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -19,6 +22,7 @@ bool ours_to_stop = false;
 std::size_t bytes_in_use = 0;
 std::size_t peak_bytes = 0;
 std::size_t allocation_count = 0;
+std::string innermost_phase = "start-up";
 
 using HostBytes = Kokkos::View<char*, Kokkos::LayoutLeft, Kokkos::HostSpace, Unmanaged>;
 using ConstHostBytes = HostBytes::const_type;
@@ -81,16 +85,21 @@ int concurrency() { return ExecutionSpace().concurrency(); }
 
 void fence() { Kokkos::fence(); }
 
+void fence_and_check([[maybe_unused]] const std::string& moment) {
+#if FLOW3D_HAS_CUDA
+  wait_for_gpu(moment);
+#else
+  fence();
+#endif
+}
+
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
   if (bytes == 0) return nullptr;
   void* memory = nullptr;
   try {
     memory = MemorySpace().allocate(label.c_str(), bytes);
   } catch (const std::exception&) {
-    throw Error(ExitStatus::machine,
-                "out of " + std::string(MemorySpace::name()) + " memory: '" + label + "' needs " +
-                    std::to_string(bytes) + " bytes, and this rank already holds " +
-                    std::to_string(bytes_in_use) + "; spread the problem over more memory");
+    throw out_of_device_memory("'" + label + "' needs " + std::to_string(bytes) + " bytes");
   }
   ++allocation_count;
   bytes_in_use += bytes;
@@ -100,6 +109,8 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
             bytes_in_use -= bytes;
           }};
 }
+
+std::size_t memory_in_use() { return bytes_in_use; }
 
 std::size_t peak_memory() { return peak_bytes; }
 
@@ -120,15 +131,20 @@ void copy_within(const void* from, void* to, std::size_t bytes) {
                     View<const char>(static_cast<const char*>(from), bytes));
 }
 
-Phase::Phase(const std::string& name, double& total_seconds) : total_seconds_(total_seconds) {
+Phase::Phase(const std::string& name, double& total_seconds)
+    : outer_(std::exchange(innermost_phase, name)), total_seconds_(total_seconds) {
   Kokkos::Profiling::pushRegion(name);
 }
 
-Phase::~Phase() {
-  // After a device error the fence would throw again, and hide the first message.
-  if (std::uncaught_exceptions() == 0) fence();
+Phase::~Phase() noexcept(false) {
+  if (std::uncaught_exceptions() == 0) {
+    fence_and_check("in flow3d's " + innermost_phase);
+    innermost_phase = outer_;
+  }
   Kokkos::Profiling::popRegion();
   total_seconds_ += stopwatch_.seconds();
 }
+
+const std::string& phase_name() { return innermost_phase; }
 
 }  // namespace flow3d::device

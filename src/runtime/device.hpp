@@ -37,10 +37,14 @@ int concurrency();
 /// Waits for all kernels, other libraries' included.
 void fence();
 
+/// The same, but a kernel that has failed is an Error, which names the moment.
+void fence_and_check(const std::string& moment);
+
 /// Device memory that holds nothing yet. The label appears in profiles, and in the error.
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
 
-/// The most that `allocate` has had out at one time, in bytes.
+/// The bytes that `allocate` has out now, and the most that it has had.
+std::size_t memory_in_use();
 std::size_t peak_memory();
 
 /// How often `allocate` has been called.
@@ -50,17 +54,22 @@ void copy_in(const void* host, void* device, std::size_t bytes);
 void copy_out(const void* device, void* host, std::size_t bytes);
 void copy_within(const void* from, void* to, std::size_t bytes);
 
-/// A named stretch of work: a region in a Kokkos profile, whose time is added to a total.
+/// A named stretch of work: a region in a Kokkos profile, whose time is added to a total. At its
+/// end it waits for its kernels, and throws if one has failed.
 class Phase {
  public:
   Phase(const std::string& name, double& total_seconds);
-  ~Phase();
+  ~Phase() noexcept(false);
   Phase(const Phase&) = delete;
   Phase& operator=(const Phase&) = delete;
 
  private:
+  std::string outer_;
   double& total_seconds_;
   Stopwatch stopwatch_;
 };
+
+/// That of the innermost phase, or of the one that an exception has just left.
+const std::string& phase_name();
 
 }  // namespace flow3d::device

@@ -6,9 +6,9 @@
 
 #include <cstdlib>
 
-#include "core/error.hpp"
 #include "doctor/code.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/runtime.hpp"
 
 #if __has_include(<mpi-ext.h>)
@@ -40,12 +40,23 @@ GpuAwareness query_gpu_aware_mpi() {
 
 void check_cuda_runtime() {
   int count = 0;
-  const cudaError_t error = cudaGetDeviceCount(&count);
+  cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaSuccess) error = cudaSetDevice(machine().gpu);
+  if (error == cudaSuccess) error = cudaFree(nullptr);  // Makes the context.
   if (error == cudaSuccess) return;
+  if (error == cudaErrorMemoryAllocation)
+    throw out_of_device_memory("CUDA needs several hundred MB to start");
   throw Error(
       ExitStatus::machine,
       fmt::format("CUDA {} does not start on this driver for CUDA {}: {}",
                   doctor::dotted(CUDART_VERSION), driver_version(), cudaGetErrorString(error)));
+}
+
+std::size_t free_gpu_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  return free;
 }
 
 std::string cuda_versions() {

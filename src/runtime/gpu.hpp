@@ -9,8 +9,11 @@
 
 namespace flow3d {
 
-/// Throws if the CUDA runtime does not start, where Kokkos would abort.
+/// Throws if the CUDA runtime does not start on this rank's GPU, where Kokkos would abort.
 void check_cuda_runtime();
+
+/// In bytes; 0 if CUDA could not start.
+std::size_t free_gpu_memory();
 
 /// The CUDA versions of the runtime and the driver.
 std::string cuda_versions();

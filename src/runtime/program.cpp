@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <cmath>
-#include <cstring>
+#include <csignal>
 #include <new>
 #include <optional>
 #include <thread>
@@ -12,6 +12,7 @@
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/launcher.hpp"
 
 namespace flow3d {
@@ -21,16 +22,8 @@ std::optional<Error> failure_of(const std::function<void()>& work) {
   try {
     work();
     return std::nullopt;
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return Error(ExitStatus::machine, "out of host memory; spread the problem over more nodes");
-  } catch (const std::exception& error) {
-    if (std::strstr(error.what(), "cudaErrorNoKernelImageForDevice") != nullptr) {
-      return Error(ExitStatus::machine,
-                   fmt::format("{} (flow3d-doctor names the library)", error.what()));
-    }
-    return Error(ExitStatus::bug, fmt::format("{} (this is a bug in flow3d)", error.what()));
+  } catch (const std::exception& exception) {
+    return as_error(exception);
   }
 }
 
@@ -58,6 +51,8 @@ int run_program(const std::function<void()>& work,
     MPI_Finalize();
     return static_cast<int>(ExitStatus::machine);
   }
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit on files then fails, and says so.
+
   MPI_Comm failures = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &failures);
   const int rank = rank_of(failures);

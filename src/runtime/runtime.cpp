@@ -60,6 +60,9 @@ doctor::Platform choose_gpu([[maybe_unused]] int rank_on_node) {
 
 void check_gpu([[maybe_unused]] MPI_Comm comm) {
 #if FLOW3D_HAS_CUDA
+  const std::size_t card = std::hash<std::string>()(host_name() + this_machine.card.bus_address);
+  const std::vector<std::size_t> cards = all_gather(comm, std::vector{card}).items;
+  this_machine.ranks_on_gpu = static_cast<int>(std::count(cards.begin(), cards.end(), card));
   collectively(comm, check_cuda_runtime);
   this_machine.gpu_aware_mpi = choose_halo_path(comm);
 #endif

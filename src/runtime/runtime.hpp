@@ -14,6 +14,7 @@ struct Machine {
   std::vector<std::string> hosts;    ///< By rank.
   std::vector<std::string> devices;  ///< By rank.
   int ranks_on_node = 1;
+  int ranks_on_gpu = 1;
   int gpu = 0;  ///< This rank's, in a GPU build, by CUDA's number.
   doctor::Card card;
   SelfCheck self_check;

@@ -5,6 +5,7 @@
 #include "output/statistics.hpp"
 #include "output/system_dump.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/termination.hpp"
 
 namespace flow3d {
 
@@ -48,11 +49,13 @@ void Run::dump_next_system(const std::string& prefix) {
 }
 
 void Run::finish() {
+  defer_termination();
   on_first_rank(scene_.mesh.comm(), [&] { begin_step_files(folder_, scene_.input); });
   const auto triggered = [&](const Event& event) {
     return scene_.triggers.test(event, clock_.state().time, pressure());
   };
   while (clock_.running()) {
+    if (termination_requested(scene_.mesh.comm())) stop_early();
     clock_.begin_cycle(stepper_.proposal());
     while (const Event* event = clock_.next_event(triggered)) {
       if (event->target.kind == Target::Kind::solver) {
@@ -73,6 +76,17 @@ void Run::finish() {
       if (event->target.kind == kind) write(event->target);
     }
   }
+}
+
+void Run::stop_early() {
+  write({Target::Kind::restart});
+  throw Error(ExitStatus::stopped,
+              fmt::format("SIGTERM has stopped the run at {:g} s; to go on, add -r {}",
+                          clock_.state().time, restart_path().string()));
+}
+
+std::filesystem::path Run::restart_path() const {
+  return folder_.path / restart_name(report_.name, clock_.state().cycle);
 }
 
 void Run::solve() {
@@ -107,7 +121,7 @@ void Run::write(const Target& target) {
     case Target::Kind::statistics:
       return write_statistics(folder_, input.statistics[target.index], snapshot, now.time + now.dt);
     default:
-      write_restart(folder_.path / restart_name(report_.name, now.cycle), scene_.mesh, input,
+      write_restart(restart_path(), scene_.mesh, input,
                     {now, stepper_.state(), reservoir_.state(), folder_.bookmarks,
                      std::move(snapshot.pressure)});
   }

@@ -27,6 +27,8 @@ class Run {
       Report& report);
 
   void resume(const Checkpoint& checkpoint);
+
+  /// On SIGTERM, it writes a restart between two cycles, and throws.
   void finish();
 
   /// Has the next linear system written to files with this prefix.
@@ -35,6 +37,8 @@ class Run {
   ConstVector pressure() const { return reservoir_.pressure(); }
 
  private:
+  [[noreturn]] void stop_early();
+  std::filesystem::path restart_path() const;
   void solve();
   void write(const Target& target);
   void update_report();

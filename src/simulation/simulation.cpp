@@ -72,6 +72,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
+  log_memory(scene.mesh, *report.solver);
   Run run(scene, *report.solver, options.folder, report);
   if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
   if (!options.dump_prefix.empty()) run.dump_next_system(options.dump_prefix);

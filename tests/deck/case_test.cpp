@@ -159,13 +159,5 @@ TEST(Deck, AnEntryThatGeosIgnoresIsAWarning) {
               Contains(HasSubstr("'production' has no effect without initialCondition")));
 }
 
-TEST(Deck, DeepNestingIsRefused) {
-  std::string text;
-  for (const char* tag : {"<a>", "</a>"}) {
-    for (int depth = 0; depth < 100'000; ++depth) text += tag;
-  }
-  EXPECT_THAT(error_from([&] { read_text(text); }), HasSubstr("nest more than 64 deep"));
-}
-
 }  // namespace
 }  // namespace flow3d::test

@@ -47,6 +47,17 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
   EXPECT_THAT(read_numbers(path), ElementsAre(1.5, 2e-3, 4, 0.5));
 }
 
+TEST(Table, AnAxisWhoseCommasMayBeDecimalMarksIsRefused) {
+  const Scratch scratch;
+  const auto read = [&](const char* text) {
+    return read_coordinates(scratch.write("x.txt", text));
+  };
+
+  EXPECT_THAT(error_from([&] { read("0,5\n10,25\n"); }), HasSubstr("'0,5' may be a decimal mark"));
+  for (const char* text : {"0,5,10,25\n", "0, 5,\n10, 25", "0.0,5\n10,25"})
+    EXPECT_THAT(read(text), ElementsAre(0, 5, 10, 25));
+}
+
 TEST(Table, NamesTheLineOfABadNumber) {
   const Scratch scratch;
   EXPECT_THAT(error_from([&] { read_numbers(scratch.write("k.txt", "1\n2\n3;4\n")); }),

@@ -144,6 +144,7 @@ TEST_F(Runs, ABadDeckIsReportedOnceWithStatus2) {
 TEST_F(Runs, BadOptionsAreReportedOnceWithStatus2) {
   expect_one_error(Launch(short_sample(), 2, "--solver petsc"), 2, "petsc");
   expect_one_error(Launch(short_sample(), 2, "-x 3"), 2, "3 parts for 2 ranks");
+  expect_one_error(Launch(short_sample(), 1, "-n ../up"), 2, "give the folder with -o");
 }
 
 TEST_F(Runs, AnEmptySetStopsTheRunUnlessAllowed) {
@@ -236,6 +237,32 @@ TEST_F(Runs, AMeshTooLargeForARankIsRefusedAtOnce) {
   const fs::path deck = short_sample(
       {{R"(nx="{ 10 }" ny="{ 10 }" nz="{ 10 }")", R"(nx="{ 700 }" ny="{ 700 }" nz="{ 700 }")"}});
   expect_one_error(Launch(deck, 1), 2, "use at least 2 ranks");
+
+  const fs::path larger = short_sample(
+      {{R"(nx="{ 10 }" ny="{ 10 }" nz="{ 10 }")", R"(nx="{ 1300 }" ny="{ 1300 }" nz="{ 1300 }")"}});
+  expect_one_error(Launch(larger, 2), 2, "use at least 9 ranks");
+}
+
+TEST_F(Runs, SurprisesOfUnitsAndSignsAreFlagged) {
+  const Launch sink(short_sample({{"-0.5", "50"}}), 1);
+  const Launch percent(short_sample({{R"(Porosity="0.2")", R"(Porosity="20")"}}), 1, "--check");
+
+  EXPECT_THAT(sink.log, AllOf(HasSubstr("withdraws 50 kg/s shared by 10 cells"),
+                              HasSubstr("warning: the pressure is negative")));
+  EXPECT_THAT(percent.log, HasSubstr("warning: the porosity exceeds 1"));
+}
+
+TEST_F(Runs, RanksThatShareAGpuAreToldSoAndHowTheirHalosGo) {
+  setenv("FLOW3D_HALOS_THROUGH_HOST", "1", 1);
+  const Launch run(short_sample(), 2);
+  unsetenv("FLOW3D_HALOS_THROUGH_HOST");
+
+  const nlohmann::json devices = run.report()["devices"];
+  ASSERT_EQ(devices.size(), 2);
+  EXPECT_EQ(run.log.find("2 ranks share 1 GPU") != std::string::npos,
+            config::has_gpu && devices[0] == devices[1]);
+  EXPECT_EQ(run.log.find("halos: through the host (FLOW3D_HALOS") != std::string::npos,
+            config::has_gpu);
 }
 
 }  // namespace

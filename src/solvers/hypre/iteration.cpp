@@ -122,6 +122,8 @@ class HypreIteration final : public Iteration {
 }  // namespace hypre
 
 std::unique_ptr<Iteration> make_hypre_iteration(const Matrix& A, const SolverSettings& settings) {
+  if (settings.preconditioner == Preconditioning::amg)
+    hypre::check_headroom(A.comm(), A.values.size());
   return std::make_unique<hypre::HypreIteration>(A, settings);
 }
 

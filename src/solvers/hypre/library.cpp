@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <type_traits>
 
@@ -142,6 +144,17 @@ Visit::~Visit() {
 std::string version() {
   return fmt::format("{} ({}-bit local and {}-bit global indices, double precision)",
                      HYPRE_RELEASE_VERSION, 8 * sizeof(HYPRE_Int), 8 * sizeof(HYPRE_BigInt));
+}
+
+void check_headroom(MPI_Comm comm, std::size_t entries) {
+  constexpr double limit = static_cast<double>(std::numeric_limits<HYPRE_Int>::max()) / 4;
+  const auto own = static_cast<double>(entries);
+  const double most = global_max(comm, own);
+  if (most <= limit) return;
+  throw bad_input(fmt::format(
+      "a rank has {:.0f} matrix entries, and BoomerAMG's 32-bit counts leave room for {:.0f}; use "
+      "at least {} ranks, or the kokkos solver",
+      most, limit, std::ceil(global_sum(comm, own) / limit)));
 }
 
 void trim_pool() {

@@ -35,6 +35,10 @@ class Visit {
 /// With its index widths and its precision.
 std::string version();
 
+/// Refuses a matrix with so many entries on a rank that BoomerAMG's products might overflow hypre's
+/// count of them. Collective.
+void check_headroom(MPI_Comm comm, std::size_t entries);
+
 /// Frees pooled memory that the last setup had no use for.
 void trim_pool();
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+namespace flow3d {
+
+/// A file that a library changes in place, and would leave broken if it were interrupted. So each
+/// change is made to a twin, the two swap names, and the other then catches up.
+class TwinFile {
+ public:
+  explicit TwinFile(std::filesystem::path path);
+  ~TwinFile();
+  TwinFile(const TwinFile&) = delete;
+  TwinFile& operator=(const TwinFile&) = delete;
+
+  /// Calls `apply` for each of the two, which must create one that is missing.
+  void change(const std::function<void(const std::filesystem::path&)>& apply) const;
+
+ private:
+  void discard_twin() const;
+
+  std::filesystem::path path_, twin_, former_;
+};
+
+}  // namespace flow3d

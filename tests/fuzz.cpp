@@ -1,0 +1,125 @@
+// libFuzzer's entry, for the reader that FLOW3D_FUZZ names. A reader may refuse its input with an
+// Error; all else is a finding. .ci/fuzz runs this.
+
+#include "core/checksum.hpp"
+#include "core/text.hpp"
+#include "deck/numbers.hpp"
+#include "doctor/diagnosis.hpp"
+#include "simulation/input.hpp"
+#include "simulation/restart.hpp"
+#include "sparse/market/market.hpp"
+#include "support/files.hpp"
+
+namespace flow3d::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Scratch scratch;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+/// The first byte chooses a sample. Each line after it has a byte that chooses one of the sample's
+/// attributes, and then its new value, in which @ stands for the old.
+std::string edited_sample(const std::string& edits) {
+  static const std::array samples{own_deck("wells.xml"), own_deck("fault.xml"),
+                                  own_deck("rate_schedule.xml")};
+  std::string text = samples.at(static_cast<unsigned char>(edits[0]) % samples.size());
+  for (std::string edit : split(edits.substr(1), "\n")) {
+    std::vector<std::size_t> starts;
+    for (std::size_t at = 0; (at = text.find("=\"", at)) != std::string::npos;)
+      starts.push_back(at += 2);
+    const std::size_t start = starts[static_cast<unsigned char>(edit[0]) % starts.size()];
+    const std::size_t length = text.find('"', start) - start;
+    if (const std::size_t old = edit.find('@', 1); old != std::string::npos)
+      edit.replace(old, 1, text, start, length);
+    text.replace(start, length, edit, 1);
+  }
+  return text;
+}
+
+void fuzz_deck(const std::string& bytes) {
+  const Case input =
+      read_case({scratch.write("deck.xml", bytes[0] == '<' ? bytes : edited_sample(bytes))});
+  for (const Specification& source : input.sources) {
+    if (source.function) value_at(*source.function, 1);
+  }
+}
+
+void fuzz_table(const std::string& bytes) {
+  const fs::path path = scratch.write("table.txt", bytes);
+  const std::vector<double> values = read_numbers(path);
+  require(std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); }));
+  require(read_coordinates(path) == values);
+}
+
+void fuzz_market(const std::string& bytes) {
+  const fs::path path = scratch.write("A.mtx", bytes);
+  const market::Contents contents = bytes.size() % 4 == 0
+                                        ? market::read_vector(MPI_COMM_WORLD, path, 3)
+                                        : market::read_square_matrix(MPI_COMM_WORLD, path);
+  for (const auto& [i, j, value] : contents.entries)
+    require(0 <= i && i < contents.rows && 0 <= j && j < contents.columns && std::isfinite(value));
+}
+
+/// A restart file with these blocks, whose checksums hold.
+std::string sealed(const std::string& state, const std::string& cells) {
+  std::string file = "flow3d restart, format 1\n";
+  std::uint64_t sum = 0;
+  for (const std::string& block : {state, cells, std::string()}) {
+    sum = checksum(block, sum);
+    file.append(bytes_of(std::vector<std::uint64_t>{block.size()})).append(block);
+    file.append(bytes_of(std::vector{sum}));
+  }
+  return file;
+}
+
+void fuzz_restart(const std::string& bytes) {
+  static const fs::path data = setting("FLOW3D_TEST_DATA");
+  static Case input = read_case({data / "format1.xml"});
+  static const Mesh mesh = make_mesh(MPI_COMM_WORLD, input.grid, {});
+  static const std::string stored = text_of(data / "format1.root");
+  const std::string cells = stored.substr(stored.size() - 24 - 16 * 6, 16 * 6);
+
+  const fs::path path = scratch.write("a.root", bytes[0] == '{' ? sealed(bytes, cells) : bytes);
+  const Checkpoint checkpoint = read_restart(path, mesh, input);
+
+  for (const WellState& well : checkpoint.reservoir.wells)
+    require(well.control == Control::bhp || well.control == Control::rate);
+  EventClock clock(input.schedule);
+  clock.restore(checkpoint.clock);
+  for (int cycles = 0; cycles < 3 && clock.running(); ++cycles, clock.end_cycle()) {
+    clock.begin_cycle(checkpoint.stepper.habit.proposal);
+    while (clock.next_event([](const Event& /*event*/) { return true; }) != nullptr) continue;
+  }
+}
+
+void fuzz_doctor(const std::string& bytes) {
+  const doctor::Program program{{doctor::read_binary(scratch.write("libsome.so", bytes))}, {}};
+  doctor::diagnose(program, doctor::supposed_platform(90, 12080));
+}
+
+}  // namespace
+}  // namespace flow3d::test
+
+// NOLINTBEGIN(readability-identifier-naming): these are libFuzzer's
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) { return MPI_Init(argc, argv); }
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace flow3d::test;
+  static const auto target = std::map<std::string, void (*)(const std::string&)>{
+      {"deck", fuzz_deck},
+      {"table", fuzz_table},
+      {"market", fuzz_market},
+      {"restart", fuzz_restart},
+      {"doctor", fuzz_doctor}}.at(setting("FLOW3D_FUZZ"));
+  try {
+    if (size > 0) target({data, size});
+  } catch (const flow3d::Error& error) {
+    require(error.status() == flow3d::ExitStatus::bad_input);
+  }
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)
