@@ -76,8 +76,8 @@ add_library(flow3d_host OBJECT
   deck/function.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp deck/read_aquifer.cpp
   deck/read_events.cpp deck/read_functions.cpp deck/read_geometry.cpp deck/read_linear_solver.cpp
   deck/read_mesh.cpp deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp
-  deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_trajectory.cpp
-  deck/read_vtk.cpp deck/read_wells.cpp
+  deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
+  deck/read_trajectory.cpp deck/read_vtk.cpp deck/read_wells.cpp
   deck/shape.cpp deck/table.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
   sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp

@@ -1,14 +1,10 @@
 #include "bench/results.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/log.hpp"
 
 namespace flow3d::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 double rate(const Throughput& kernel) { return kernel.bytes / kernel.seconds; }
 
@@ -111,9 +107,7 @@ void write_json(const std::filesystem::path& path, const Results& results) {
       {"results", json_of(results.solvers)},
       {"kernels", kernels},
       {"sweep", json_of(results.sweep)}};
-  WholeFile file(path);
-  file.stream() << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  file.finish();
+  save_json(path, json);
 }
 
 }  // namespace flow3d::bench

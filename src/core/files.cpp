@@ -10,16 +10,14 @@
 
 namespace flow3d {
 
-namespace {
-
 Error cannot_read(const std::filesystem::path& path, const std::string& reason) {
   return bad_input(fmt::format("cannot read {}: {}", path.string(), reason));
 }
 
-}  // namespace
-
 std::uintmax_t size_of_file(const std::filesystem::path& path) {
   std::error_code error;
+  if (std::filesystem::is_other(path, error))
+    throw cannot_read(path, "it is a pipe or a device; give a file");
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) throw cannot_read(path, error.message());
   return size;

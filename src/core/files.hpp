@@ -9,6 +9,8 @@
 
 namespace flow3d {
 
+Error cannot_read(const std::filesystem::path& path, const std::string& reason);
+
 /// In bytes. Anything but a regular file is bad input.
 std::uintmax_t size_of_file(const std::filesystem::path& path);
 

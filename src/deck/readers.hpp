@@ -67,6 +67,7 @@ Catalogue<Region> read_models(const Elements& models, Case& input);
 /// The one fluid in a region's materialList.
 const Element& fluid_of(const Element& region, const Elements& models);
 Fluid read_fluid(const Element& element);
+Table read_table(const Element& element);
 
 void read_linear_solver(const Element& element, LinearParameters& linear, Forcing& forcing);
 

@@ -1,13 +1,10 @@
-#include <nlohmann/json.hpp>
+
+#include "core/json.hpp"
 
 #include "doctor/report.hpp"
 
 namespace flow3d::doctor {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json version(CudaVersion cuda) { return cuda > 0 ? Json(dotted(cuda)) : Json(); }
 
@@ -20,7 +17,7 @@ Json array_of(const Items& items, Convert convert) {
 
 Json card_json(const Card& card) {
   return {{"architecture", card.capability},
-          {"name", or_null(card.name)},
+          {"name", text_or_null(card.name)},
           {"concurrent_managed_access",
            card.name.empty() ? Json() : Json(card.concurrent_managed_access)}};
 }
@@ -30,19 +27,20 @@ Json group_json(const Group& group) {
           {"machine_code", machine_code_targets(group.code)},
           {"ptx", ptx_targets(group.code)},
           {"objects", group.objects},
-          {"owners", array_of(group.owners, [](Owner owner) { return or_null(to_string(owner)); })},
+          {"owners",
+           array_of(group.owners, [](Owner owner) { return text_or_null(to_string(owner)); })},
           {"names", group.names}};
 }
 
 Json library_json(const Library& library) {
   return {{"path", library.path},
-          {"owner", or_null(to_string(library.owner))},
+          {"owner", text_or_null(to_string(library.owner))},
           {"verdict", to_string(library.verdict)},
           {"machine_code", machine_code_targets(library.code)},
           {"ptx", ptx_targets(library.code)},
           {"cuda", version(library.cuda)},
           {"is_mpi", library.is_mpi},
-          {"mpi_family", or_null(to_string(library.mpi_family))},
+          {"mpi_family", text_or_null(to_string(library.mpi_family))},
           {"blas_bits", library.blas_bits},
           {"groups", array_of(library.groups, group_json)}};
 }
@@ -54,7 +52,8 @@ Json file_json(const Diagnosis& file) {
 }
 
 Json finding_json(const Finding& finding) {
-  return {{"fatal", finding.fatal}, {"library", or_null(finding.library)}, {"text", finding.text}};
+  return {
+      {"fatal", finding.fatal}, {"library", text_or_null(finding.library)}, {"text", finding.text}};
 }
 
 }  // namespace
@@ -68,8 +67,7 @@ std::string as_json(const Report& report) {
                      {"gpus", array_of(platform.cards, card_json)},
                      {"files", array_of(report.files, file_json)},
                      {"findings", array_of(report.findings, finding_json)}};
-  // Paths and symbols need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return printed(json);
 }
 
 }  // namespace flow3d::doctor

@@ -14,9 +14,8 @@ namespace flow3d::doctor {
 /// The driver chooses an image for each of these on its own, so one misfit is enough to fail.
 struct GpuObject {
   Code code;
-  std::string
-      source;  ///< Its source file, and one of its kernels; empty where symbols do not tell.
-  std::string kernel;
+  /// Its source file, and one of its kernels; empty where symbols do not tell.
+  std::string source, kernel;
   Owner owner = Owner::unknown;
 
   enum class Role {

@@ -46,8 +46,7 @@ doctor::Platform choose_gpu([[maybe_unused]] int rank_on_node) {
   if (platform.cards.empty()) {
     throw Error(
         ExitStatus::machine,
-        fmt::format("this flow3d is built for a GPU, but {}. The cpu and openmp builds need "
-                    "none",
+        fmt::format("this flow3d is built for a GPU, but {}. The cpu and openmp builds need none",
                     platform.trouble));
   }
   this_machine.gpu =

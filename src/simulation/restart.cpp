@@ -49,8 +49,7 @@ void write_block(std::ostream& file, std::string_view bytes, std::uint64_t& sum)
 class Reader {
  public:
   explicit Reader(fs::path path) : path_(std::move(path)), file_(path_, std::ios::binary) {
-    if (!file_)
-      throw bad_input(fmt::format("cannot read {}: {}", path_.string(), std::strerror(errno)));
+    if (!file_) throw cannot_read(path_, std::strerror(errno));
     std::array<char, 32> start{};
     file_.getline(start.data(), start.size());
     const std::string line = start.data();

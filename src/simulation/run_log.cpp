@@ -143,8 +143,7 @@ void log_closing(const Report& report, Extremes pressure) {
   log_line("pressure   {} Pa{}", span(pressure), pressure.min < 0 ? ", negative in places" : "");
   log_line(
       "timings    {:.3f} s: start-up {:.3f}, steps {:.3f} (assembly {:.3f}, setup {:.3f}, solve "
-      "{:.3f}), "
-      "output {:.3f}",
+      "{:.3f}), output {:.3f}",
       report.total_seconds, report.startup_seconds, report.step_seconds, effort.assembly_seconds,
       effort.setup_seconds, effort.solve_seconds, report.output_seconds);
   log_line("mass       {:.9g} kg, from {:.9g} with {:.6g} in and {:.6g} out; balance error {:.2e}",

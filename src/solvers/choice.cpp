@@ -151,8 +151,7 @@ Character characterise(const Survey& survey, int first_index) {
   if (const auto bad = row(Trait::empty)) {
     throw bad_input(
         fmt::format("row {} is empty or all zeros, as are {} in all, so the matrix is singular. "
-                    "Give the row of "
-                    "an unused unknown a 1 on the diagonal",
+                    "Give the row of an unused unknown a 1 on the diagonal",
                     *bad, survey.count(Trait::empty)));
   }
   const bool negative = survey.all(Trait::negative_diagonal);
@@ -197,8 +196,7 @@ std::vector<Candidate> list_candidates(const Character& matrix, const Request& r
     const Rung other = rungs_for(matrix, {}).front();
     throw bad_input(
         fmt::format("{}, but this one is {}. Leave the choice to flow3d, or ask for the {} solver "
-                    "with method {} "
-                    "and preconditioner {}",
+                    "with method {} and preconditioner {}",
                     objection, describe(matrix), to_string(other.backend), to_string(other.method),
                     to_string(other.preconditioner)));
   }

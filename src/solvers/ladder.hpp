@@ -30,8 +30,7 @@ class Ladder {
   Matrix A_;
   std::vector<Candidate> candidates_;
   std::size_t rung_ = 0;
-  bool in_vain_ =
-      false;  ///< The last solve came down here, and failed; the next starts at the top.
+  bool in_vain_ = false;  ///< The last solve failed down here, so the next starts at the top.
   std::unique_ptr<LinearSolver> solver_;
   std::vector<std::string> history_;
 };

@@ -86,8 +86,7 @@ std::string describe_method(const SolverSettings& settings) {
   } else if (settings.preconditioner == Preconditioning::amg) {
     preconditioner = fmt::format(
         "BoomerAMG ({}, threshold {}, {} interpolation of {} entries, {} aggressive levels, {} x "
-        "{} weighted {}, "
-        "{} on the coarsest level)",
+        "{} weighted {}, {} on the coarsest level)",
         amg.coarsening.value(), amg.threshold.value(), amg.interpolation.value(),
         amg.interpolation_entries.value(), amg.aggressive_levels.value(), amg.sweeps.value(),
         amg.smoother.value(), amg.relaxation_weight.value(), amg.coarse_solver.value());

@@ -12,8 +12,6 @@ constexpr double negligible_sum = 1e-14;
 constexpr double small_sum = 1e-5;
 constexpr double negligible_asymmetry = 1e-12;
 
-constexpr double most_positive_share = 0.1;
-
 /// a_ji, for an a_ij.
 struct Mirror {
   double value;

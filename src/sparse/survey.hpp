@@ -8,12 +8,15 @@
 
 namespace flow3d {
 
+/// Multigrid tolerates entries with the diagonal's sign up to this share of it.
+inline constexpr double most_positive_share = 0.1;
+
 enum class Trait {
   not_finite,
   empty,  ///< All its entries are 0, if it has any.
   zero_diagonal,
   negative_diagonal,
-  positive_couplings,  ///< Entries with the diagonal's sign come to over a tenth of it.
+  positive_couplings,  ///< Entries with the diagonal's sign come to more than that.
   unsymmetric,
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
   zero_row_sum,  ///< To rounding, as is the next.

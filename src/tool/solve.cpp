@@ -1,8 +1,6 @@
 #include "tool/solve.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "runtime/runtime.hpp"
@@ -127,7 +125,6 @@ void solve(const Options& options, Outcome& outcome) {
 }
 
 void write_json(const fs::path& path, const Outcome& outcome) {
-  using Json = nlohmann::ordered_json;
   const std::optional<SolveResult>& result = outcome.result;
   const char* no_result = outcome.error.empty() ? "unfinished" : "error";
   Json levels = Json::array();
@@ -146,10 +143,8 @@ void write_json(const fs::path& path, const Outcome& outcome) {
                      {"solve_s", outcome.solve_seconds},
                      {"levels", levels},
                      {"notes", outcome.notes},
-                     {"error", outcome.error.empty() ? Json() : Json(outcome.error)}};
-  WholeFile file(path);
-  file.stream() << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  file.finish();
+                     {"error", text_or_null(outcome.error)}};
+  save_json(path, json);
 }
 
 }  // namespace flow3d::tool

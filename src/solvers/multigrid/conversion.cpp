@@ -5,15 +5,13 @@
 #include "runtime/collective.hpp"
 #include "solvers/multigrid/border_kernels.hpp"
 #include "solvers/multigrid/csr_rows.hpp"
+#include "sparse/survey.hpp"
 
 namespace flow3d::multigrid {
 namespace kernels {
 
 /// What can be wrong with a row, from bad to worse.
 enum Fault { positive_couplings, out_of_range, bad_diagonal, faults };
-
-/// Positive entries off the diagonal are tolerated up to this share of it.
-constexpr double most_positive_share = 0.1;
 
 /// Of a scaled diagonal entry. It leaves single precision room for residuals and their quotients.
 constexpr double widest_range = 1e24;

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace flow3d::market {
@@ -56,21 +57,14 @@ std::string_view take_word(std::string_view& line) {
 }
 
 Text::Text(const std::filesystem::path& path) : name_(path) {
-  const auto cannot_read = [&](const std::string& reason) {
-    return bad_input(fmt::format("cannot read {}: {}", name_, reason));
-  };
-  std::error_code error;
-  if (std::filesystem::is_other(path, error))
-    throw cannot_read("it is a pipe or a device; give a file");
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) throw cannot_read(error.message());
-  if (size == 0) throw cannot_read("it is empty");
+  const std::size_t size = size_of_file(path);
+  if (size == 0) throw cannot_read(path, "it is empty");
 
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "r"),
                                                              std::fclose);
   void* start =
       file ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0) : MAP_FAILED;
-  if (start == MAP_FAILED) throw cannot_read(std::strerror(errno));
+  if (start == MAP_FAILED) throw cannot_read(path, std::strerror(errno));
   mapping_ = {start, [size](void* mapped) { munmap(mapped, size); }};
   text_ = {static_cast<const char*>(start), size};
 
