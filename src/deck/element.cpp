@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t max_deck_bytes = 32U << 20U;  ///< Of all its XML files together.
-constexpr std::ptrdiff_t max_marks = 500'000;          ///< Tags and attributes, likewise.
+constexpr std::uintmax_t max_deck_bytes = 16U << 20U;  ///< Of all its XML files together.
+constexpr std::ptrdiff_t max_marks = 300'000;          ///< Tags and attributes, likewise.
 constexpr int max_files = 1000;
 constexpr int max_depth = 64;  ///< Of elements and includes together.
 
@@ -25,6 +25,7 @@ class LineIndex {
   LineIndex(std::string file, std::string_view bytes, pugi::xml_encoding encoding)
       : file_(std::move(file)) {
     const bool wide = encoding == pugi::encoding_utf16_le || encoding == pugi::encoding_utf16_be;
+    line_ends_.reserve(std::count(bytes.begin(), bytes.end(), '\n'));
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       if (bytes[i] == '\n') line_ends_.push_back(static_cast<int>(wide ? i / 2 + 2 : i));
     }

@@ -117,13 +117,13 @@ double longest_step(const Event& event, const StepParameters& steps) {
 }
 
 /// A step that is too short by powers of ten would look like a run that hangs.
-void check_pace(const Schedule& schedule, const StepParameters& steps) {
+void check_pace(const Schedule& schedule, const StepParameters& steps, bool may_halt) {
   if (schedule.max_cycles <= max_cycles) return;
   for (const Event& event : schedule.events) {
     const double end = std::min(event.end, schedule.end);
     const double dt = longest_step(event, steps);
     const double cycles = (end - std::max(event.begin, schedule.start)) / dt;
-    if (end == Event().end || cycles <= max_cycles) continue;
+    if (cycles <= max_cycles || (may_halt && end == Event().end)) continue;
     throw bad_input(event.where,
                     fmt::format("'{}' allows steps of only {:g} s, and so needs {:.2g} cycles to "
                                 "reach {:g} s; the limit is {:g}. Lengthen them, or give maxCycle",
@@ -177,8 +177,8 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
   read(block, "maxTime", schedule.end);
   read(block, "maxCycle", schedule.max_cycles, non_negative);
   const auto halts = [](const Event& event) { return event.kind == Event::Kind::halt; };
-  if (!find(block, "maxTime") && !find(block, "maxCycle") &&
-      std::none_of(schedule.events.begin(), schedule.events.end(), halts)) {
+  const bool may_halt = std::any_of(schedule.events.begin(), schedule.events.end(), halts);
+  if (!find(block, "maxTime") && !find(block, "maxCycle") && !may_halt) {
     throw bad_input(block.where,
                     "the run would never end; give maxTime or maxCycle in this, the "
                     "deck's last <Events> block");
@@ -187,7 +187,7 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
     throw bad_value(require(block, "maxTime"),
                     fmt::format("it is before minTime, {}", schedule.start));
   }
-  check_pace(schedule, input.steps);
+  check_pace(schedule, input.steps, may_halt);
   check_order(schedule, input);
 }
 

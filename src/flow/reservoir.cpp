@@ -29,6 +29,11 @@ Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& 
   compute_mass(model_, pressure_, mass_);
   state_.time = input.schedule.start;
   state_.balance.initial = state_.balance.present = sum(model_.comm(), mass_);
+  if (!std::isfinite(state_.balance.initial)) {  // Any residual would be small beside it.
+    throw bad_input(input.grid.where,
+                    "the mass of the fluid overflows; check the porosity, the density and the "
+                    "mesh's coordinates");
+  }
   state_.wells = surroundings_.wells.states();
   state_.drained = surroundings_.boundary.drained;
   state_.source_rates = state_.withdrawn = std::vector<double>(input.sources.size());

@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <array>
+#include <cstring>
 
 #include "core/error.hpp"
 
@@ -57,6 +58,9 @@ std::int64_t Hdf5File::checked(std::int64_t result) const {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, take_innermost, &reason);
+  // It buries the system's reason in two lines of offsets and addresses.
+  if (const std::size_t at = reason.find("errno = "); at != std::string::npos)
+    reason = std::strerror(std::stoi(reason.substr(at + std::strlen("errno = "))));
   throw Error(ExitStatus::machine, fmt::format("cannot write {}: {}", path_.string(), reason));
 }
 

@@ -121,6 +121,11 @@ const std::vector<Fault> faults = {
 
 TEST(Deck, EachFaultIsReportedWithItsFileAndLine) { expect_faults(sample_deck(), faults); }
 
+TEST(Deck, AFragmentSaysThatItMayBeOne) {
+  EXPECT_THAT(error_from([] { read_case({own_input("parts/sandstone.xml")}); }),
+              HasSubstr("run the file that includes it"));
+}
+
 TEST(Deck, SoIsEachOfAWell) {
   expect_faults(
       own_deck("wells.xml"),

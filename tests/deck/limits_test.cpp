@@ -33,7 +33,7 @@ TEST(Limits, IncludesCannotChainOrMultiplyWithoutEnd) {
   EXPECT_THAT(chain(100, 1, "<Problem/>"), HasSubstr("nest more than 64 deep"));
   EXPECT_THAT(chain(9, 10, "<Problem/>"), HasSubstr("more than 1000 files"));
   EXPECT_THAT(chain(1, 9, "<Problem>" + repeated("<a/>", 60'000) + "</Problem>"),
-              HasSubstr("500000 tags and attributes"));
+              HasSubstr("300000 tags and attributes"));
 }
 
 TEST(Limits, AHugeFileIsNotRead) {
@@ -42,7 +42,7 @@ TEST(Limits, AHugeFileIsNotRead) {
   const auto deck = scratch.write("deck.xml", replaced(sample_deck(), "<Outputs>", R"(<Functions>
     <TableFunction name="f" coordinateFiles="{ huge }" voxelFile="huge"/></Functions><Outputs>)"));
 
-  EXPECT_THAT(error_from([&] { read_case({scratch / "huge"}); }), HasSubstr("33554432 bytes"));
+  EXPECT_THAT(error_from([&] { read_case({scratch / "huge"}); }), HasSubstr("16777216 bytes"));
   EXPECT_THAT(error_from([&] { read_case({deck}); }), HasSubstr("the limit is 8589934592"));
 }
 
@@ -59,6 +59,9 @@ TEST(Limits, AnEventLoopThatWouldCrawlIsRefused) {
                 {{R"(forceDt="3600")", R"(forceDt="1e-30")", "needs 8.6e+34 cycles"},
                  {R"(forceDt="3600")", R"(maxEventDt="1e-6")", "steps of only 1e-06 s"},
                  {R"(timeFrequency="21600")", R"(timeFrequency="1e-9")", "'plots' allows"}});
+
+  EXPECT_THAT(error_from([] { read_text(replaced(sample_deck(), "86400", "1e300")); }),
+              HasSubstr("the limit is 1e+09"));
 
   const std::string brief = replaced(sample_deck(), "3600", "1e-9");
   EXPECT_NO_THROW(read_text(replaced(brief, "<Events", R"(<Events maxCycle="5")")));

@@ -95,6 +95,12 @@ TEST(Conditions, AStartWithNegativePorosityIsRefused) {
               HasSubstr("not positive below 1e+07 Pa"));
 }
 
+TEST(Conditions, AMassThatOverflowsIsRefused) {
+  Case input = box_case({4, 1, 1}, {4000, 1000, 1000});
+  input.regions[0].porosity = 1e300;
+  EXPECT_THAT(error_from([&] { const Scenario scenario(input); }), HasSubstr("overflows"));
+}
+
 TEST(Conditions, ABadValueOnOneRankStopsAll) {
   Case input = four_cells();
   input.initial_values = {{value_in(slab(0, 3.5, 4), -1), Field::porosity}};

@@ -151,6 +151,34 @@ TEST(Wells, AStepOfARoundingErrorLeavesTheRatesAsTheyWere) {
   EXPECT_LT(largest_difference(only_well(scenario).q, before.q), 1e-6 * std::abs(before.q[0]));
 }
 
+// Each of these faces is between two ranks, if there are four.
+TEST(Wells, APerforationOnAFaceOpensTheCellWithTheLowerId) {
+  Case input = reservoir({4, 1, 1}, {40, 10, 10});
+  for (const double x : {10, 20, 30})
+    input.wells.push_back(vertical_well(input, x, 5, producer(Control::bhp, 1e7, 1)));
+  const Mesh mesh = mesh_of(input);
+
+  std::vector<GlobalIndex> ids;
+  for (const Completion& completion :
+       complete_wells(mesh, make_initial_fields(mesh, input, EmptySets::refuse), input))
+    ids.push_back(completion.id);
+
+  EXPECT_THAT(ids, ElementsAre(0, 1, 2));
+}
+
+TEST(Wells, ARateThatFallsToZeroShutsTheWell) {
+  Case input = reservoir({3, 3, 1}, {90, 90, 10});
+  WellControls controls = producer(Control::rate, 1e7, 0);
+  controls.rate = {{{0, 150, 1000}}, {1e-4, 0, 0}, Interpolation::lower};
+  input.wells = {vertical_well(input, 45, 45, controls)};
+  Scenario scenario(input);
+
+  scenario.run(4, 100);
+
+  EXPECT_TRUE(only_well(scenario).shut);
+  EXPECT_NEAR(scenario.reservoir.state().balance.outflow, 1e-4 * 100 * 1000, 1e-6);
+}
+
 TEST(Wells, APerforationThatCannotWorkIsRefused) {
   const auto error_with = [](double x, double skin) {
     Case input = reservoir({4, 1, 1}, {40, 10, 10});
