@@ -76,6 +76,8 @@ endif()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.py)
+set_tests_properties(manual PROPERTIES LABELS manual)
 add_test(NAME spe10-tables COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/spe10_tables.py)
 
 # These compile small files of their own, and so stay out of the install tree.

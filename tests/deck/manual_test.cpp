@@ -1,4 +1,4 @@
-// Keeps docs/reference.md in step with the reader.
+// Keeps the reference in docs/decks.md in step with the reader.
 
 #include <set>
 
@@ -34,7 +34,8 @@ std::map<std::string, Entries> read_manual() {
     }
   };
   bool inert = false;
-  std::istringstream page(text_of(setting("FLOW3D_DOCS") + "/reference.md"));
+  const std::string whole = text_of(setting("FLOW3D_DOCS") + "/decks.md");
+  std::istringstream page(whole.substr(whole.find("\n## Reference")));
   for (std::string line; std::getline(page, line);) {
     inert = starts_with(line, "No effect:") || (inert && !line.empty());
     if (starts_with(line, "#")) tags = quoted(line);
