@@ -6,7 +6,7 @@ add_compile_options($<$<AND:$<CONFIG:Release>,${by_host_compiler}>:-O1>)
 add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
             support/scenario.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock)
+target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock LibLZMA::LibLZMA)
 
 function(flow3d_test_program name)
   add_executable(${name} ${ARGN})
@@ -85,8 +85,9 @@ function(flow3d_python_test name)
   add_test(NAME ${name} COMMAND python3 -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set(apps ${PROJECT_BINARY_DIR}/apps)
-  set_tests_properties(${name} PROPERTIES LABELS doctor
-                       ENVIRONMENT "FLOW3D_DOCTOR=${apps}/flow3d-doctor;FLOW3D_PROGRAM=${apps}/flow3d")
+  set_tests_properties(${name} PROPERTIES LABELS doctor)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT FLOW3D_DOCTOR=${apps}/flow3d-doctor
+               FLOW3D_PROGRAM=${apps}/flow3d ASAN_OPTIONS=detect_leaks=0)
 endfunction()
 flow3d_python_test(doctor.host_files)
 flow3d_python_test(chain.building)

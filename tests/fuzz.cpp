@@ -1,7 +1,6 @@
 // libFuzzer's entry, for the reader that FLOW3D_FUZZ names. A reader may refuse its input with an
 // Error; all else is a finding. .ci/fuzz runs this.
 
-#include "core/checksum.hpp"
 #include "core/text.hpp"
 #include "deck/numbers.hpp"
 #include "doctor/diagnosis.hpp"
@@ -9,6 +8,7 @@
 #include "simulation/restart.hpp"
 #include "sparse/market/market.hpp"
 #include "support/files.hpp"
+#include "support/restarts.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -64,26 +64,13 @@ void fuzz_market(const std::string& bytes) {
     require(0 <= i && i < contents.rows && 0 <= j && j < contents.columns && std::isfinite(value));
 }
 
-/// A restart file with these blocks, whose checksums hold.
-std::string sealed(const std::string& state, const std::string& cells) {
-  std::string file = "flow3d restart, format 1\n";
-  std::uint64_t sum = 0;
-  for (const std::string& block : {state, cells, std::string()}) {
-    sum = checksum(block, sum);
-    file.append(bytes_of(std::vector<std::uint64_t>{block.size()})).append(block);
-    file.append(bytes_of(std::vector{sum}));
-  }
-  return file;
-}
-
 void fuzz_restart(const std::string& bytes) {
   static const fs::path data = setting("FLOW3D_TEST_DATA");
   static Case input = read_case({data / "format1.xml"});
   static const Mesh mesh = make_mesh(MPI_COMM_WORLD, input.grid, {});
-  static const std::string stored = text_of(data / "format1.root");
-  const std::string cells = stored.substr(stored.size() - 24 - 16 * 6, 16 * 6);
 
-  const fs::path path = scratch.write("a.root", bytes[0] == '{' ? sealed(bytes, cells) : bytes);
+  const fs::path path =
+      scratch.write("a.root", bytes[0] == '{' ? stored_restart_with(bytes) : bytes);
   const Checkpoint checkpoint = read_restart(path, mesh, input);
 
   for (const WellState& well : checkpoint.reservoir.wells)

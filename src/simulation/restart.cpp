@@ -108,28 +108,56 @@ void check_deck(const Reader& reader, const std::map<std::string, std::uint64_t>
                   fmt::join(blocks, ", ")));
 }
 
+/// A checkpoint whose lists are as long as the case's.
+Checkpoint blank_checkpoint(const Case& input) {
+  Checkpoint blank;
+  blank.clock.last_runs.resize(input.schedule.events.size());
+  blank.reservoir.drained.resize(input.aquifers.size());
+  blank.reservoir.withdrawn.resize(input.sources.size());
+  blank.reservoir.source_rates.resize(input.sources.size());
+  for (const Well& well : input.wells) {
+    const std::vector<double> zeros(well.elements());
+    blank.reservoir.wells.push_back({zeros, zeros});
+  }
+  return blank;
+}
+
+/// Whether it has the model's lengths, and whole numbers where the model has: the JSON library
+/// would cast any real.
+bool is_like(const Json& saved, const Json& model) {
+  if (model.is_primitive()) return saved.is_number_integer() || !model.is_number_integer();
+  if (model.is_array())
+    return std::equal(saved.begin(), saved.end(), model.begin(), model.end(), is_like);
+  const auto members = model.items();
+  return std::all_of(members.begin(), members.end(), [&](const auto& member) {
+    return is_like(saved.at(member.key()), member.value());
+  });
+}
+
 Checkpoint read_state(Reader& reader, const Case& input) {
   try {
     const Json json = Json::parse(reader.block<char>());
-    check_deck(reader, json.at("deck").get<std::map<std::string, std::uint64_t>>(), input);
+    const Json& deck = json.at("deck");
+    if (!std::all_of(deck.begin(), deck.end(), std::mem_fn(&Json::is_number_unsigned)))
+      throw reader.damaged();
+    check_deck(reader, deck.get<std::map<std::string, std::uint64_t>>(), input);
+    if (!is_like(json, blank_checkpoint(input))) throw reader.damaged();
     return json.get<Checkpoint>();
   } catch (const Json::exception&) {
     throw reader.damaged();
   }
 }
 
-/// Whether its lists are as long as the case's.
-bool fits(const Checkpoint& checkpoint, const Case& input) {
-  const ReservoirState& state = checkpoint.reservoir;
-  const auto same_elements = [](const WellState& saved, const Well& well) {
-    return static_cast<int>(saved.p.size()) == well.elements() && saved.q.size() == saved.p.size();
-  };
-  return checkpoint.clock.last_runs.size() == input.schedule.events.size() &&
-         checkpoint.clock.next >= 0 && state.drained.size() == input.aquifers.size() &&
-         state.withdrawn.size() == input.sources.size() &&
-         state.source_rates.size() == input.sources.size() &&
-         std::equal(state.wells.begin(), state.wells.end(), input.wells.begin(), input.wells.end(),
-                    same_elements);
+/// Whether a run could have come to these counts and controls.
+bool is_possible(const Checkpoint& checkpoint) {
+  const ClockState& clock = checkpoint.clock;
+  for (const LastRun& last : clock.last_runs) {
+    if (last.cycle < -1 || last.cycle > clock.cycle) return false;
+  }
+  for (const WellState& well : checkpoint.reservoir.wells) {
+    if (well.control != Control::bhp && well.control != Control::rate) return false;
+  }
+  return clock.next >= 0 && clock.cycle >= 0 && clock.cycle < std::numeric_limits<int>::max();
 }
 
 std::vector<double> read_pressure(Reader& reader, const Mesh& mesh, const Case& input) {
@@ -203,7 +231,7 @@ Checkpoint read_restart(const fs::path& path, const Mesh& mesh, const Case& inpu
   collectively(mesh.comm(), [&] {
     Reader reader(path);
     checkpoint = read_state(reader, input);
-    if (!fits(checkpoint, input)) throw reader.damaged();
+    if (!is_possible(checkpoint)) throw reader.damaged();
     checkpoint.pressure = read_pressure(reader, mesh, input);
   });
   return checkpoint;

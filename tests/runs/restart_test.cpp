@@ -2,6 +2,7 @@
 #include "runs/launch.hpp"
 #include "support/dense.hpp"
 #include "support/errors.hpp"
+#include "support/restarts.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -123,6 +124,23 @@ TEST_F(Restart, ADamagedFileIsRefused) {
   expect_refusal("\x89HDF", "no restart file of flow3d");
   expect_one_error(Launch(deck(), 2, from(scratch_ / "absent")), 2,
                    "no restart file has that name");
+}
+
+TEST_F(Restart, AnImpossibleStateIsRefusedThoughItsChecksumsHold) {
+  ASSERT_EQ(stored_restart_with(stored_state()), stored_restart());
+  const std::vector<std::pair<std::string, std::string>> edits{
+      {R"("Mesh":8)", R"("Mesh":888)"},
+      {R"("steps":2)", R"("steps":2e30)"},
+      {R"("control":0)", R"("control":7)"},
+      {R"("cycle":2,"dt")", R"("cycle":2147483647,"dt")"},
+      {R"("cycle":1,)", R"("cycle":-2147483648,)"},
+      {R"("drained":[)", R"("drained":[1,)"}};
+  for (const auto& [before, after] : edits) {
+    const fs::path file =
+        scratch_.write("bad.root", stored_restart_with(replaced(stored_state(), before, after)));
+    const Launch run(setting("FLOW3D_TEST_DATA") + "/format1.xml", 1, "--check" + from(file));
+    expect_one_error(run, 2, "damaged");
+  }
 }
 
 // The file stands for those that users have stored, and is never written anew.
