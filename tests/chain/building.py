@@ -21,7 +21,8 @@ class Building(Workshop):
     def test_the_count_of_jobs_follows_the_memory(self):
         self.environment.pop("CMAKE_BUILD_PARALLEL_LEVEL", None)
         script = """source "$0"; bytes=$1
-            memory_limits() { echo 900000000000; echo "$bytes"; }; nproc() { echo 16; }; job_count"""
+            memory_limits() { echo 900000000000; echo "$bytes"; }
+            nproc() { echo 16; }; job_count"""
         counts = [self.make("bash", "-c", script, SOURCE / "scripts/lib/jobs.sh", f"{gb}000000000")
                   for gb in (1, 7, 64)]
         self.assertEqual(counts, ["1\n", "3\n", "16\n"])
