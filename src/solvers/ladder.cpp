@@ -73,16 +73,18 @@ SolveResult Ladder::solve(const ConstVector& b, const Vector& x, const Goal& goa
     return solver_->solve(b, x, goal.tolerance, start, limit);
   };
   SolveResult result = attempt(goal.start, 0);
-  const auto only_rounding_is_left = [&] {
+  while (!result.converged() && !is_last() && result.iterations != goal.max_iterations) {
     const double b_norm = norm(A_.comm(), b);
-    return result.residual < std::min(nearly_solved, solver_->rounding_level(x, b_norm) / b_norm);
-  };
-  while (!result.converged() && !is_last() && result.iterations != goal.max_iterations &&
-         !only_rounding_is_left()) {
+    const double rounding = solver_->rounding_level(x, b_norm) / b_norm;
+    if (result.residual < std::min(nearly_solved, rounding)) break;
+
+    // An x may have a fair residual, and yet have run so far along a null vector that its own
+    // rounding would stop every later method.
+    const bool worth_keeping = result.residual < 1 && rounding < goal.tolerance;
     history_.push_back("left       for " + describe(result));
     take(rung_ + 1);
     const SolveResult earlier = result;
-    result = attempt(earlier.residual < 1 ? Start::from_x : Start::from_zero, earlier.iterations);
+    result = attempt(worth_keeping ? Start::from_x : Start::from_zero, earlier.iterations);
     result.iterations += earlier.iterations;
     result.initial_residual = earlier.initial_residual;
   }
