@@ -10,7 +10,9 @@ namespace {
 TEST(Callers, EachEndsCleanlyAndSilently) {
   std::vector<std::string> names{"start-nothing", "finalise-mpi-early", "own-kokkos"};
   if (config::has_hypre) names.emplace_back("own-hypre");
-  setenv("OMP_PROC_BIND", "false", 1);  // The caller's Kokkos would print advice.
+  // The caller's Kokkos would print advice, and Open MPI 5 warns of interfaces that it cannot pair.
+  setenv("OMP_PROC_BIND", "false", 1);
+  setenv("OMPI_MCA_btl_tcp_if_include", "lo", 1);
 
   for (const std::string& name : names) {
     const Job job(name == "own-kokkos" ? 1 : 2, R"("$FLOW3D_CALLERS" )" + name);

@@ -153,8 +153,9 @@ TEST(Memory, AFullGpuIsNamedWithThePhaseAndTheBytes) {
 TEST(Memory, ARankThatRunsOutAloneEndsTheJob) {
   const Campaign campaign({0, 0, 0});
   const std::string large = "-p cells 600";
-  const Job run(
-      1, campaign.command(large) + " : -n 1 " + campaign.command(large, "ulimit -d 230000;"));
+  // OpenBLAS, which hypre may link, would use up the limit on its threads' buffers before main.
+  const std::string limit = "export OPENBLAS_NUM_THREADS=1; ulimit -d 230000;";
+  const Job run(1, campaign.command(large) + " : -n 1 " + campaign.command(large, limit));
   expect_one_error(run, 4, "out of host memory in ");
 }
 #endif
