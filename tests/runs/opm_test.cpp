@@ -77,9 +77,9 @@ class Opm : public testing::Test {
 };
 
 TEST_F(Opm, TheBenchmarksLooseTolerancesStillMatchFlow) {
-  std::string text = replaced(deck_of("spe10_layer85"), "1.0e-10", "1e-4");
+  std::string text = replaced(deck_of("spe10_layer85"), "1.0e-10", "1e-3");
   text = replaced(text, R"(directParallel="0")",
-                  R"(solverType="cg" preconditionerType="amg" krylovTol="1e-3")");
+                  R"(solverType="cg" preconditionerType="amg" krylovTol="3e-3")");
 
   compare("spe10_layer85", by_flow, Launch(scratch_.write("deck.xml", text), 1));
 }

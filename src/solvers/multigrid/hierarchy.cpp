@@ -1,5 +1,7 @@
 // Setup and refresh.
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runtime/collective.hpp"
@@ -11,9 +13,6 @@
 namespace flow3d::multigrid {
 namespace {
 
-/// On a GPU a small level costs its launches, and inverting this many rows costs less.
-constexpr int largest_dense = config::has_gpu ? 1500 : 400;
-
 constexpr GlobalIndex largest_replica = 20'000;
 
 /// Pairs never span ranks, so on many ranks coarsening slows down before a level is that small.
@@ -21,6 +20,13 @@ constexpr GlobalIndex largest_replica_if_slow = 1'000'000;
 
 GlobalIndex total_nodes(const Level& level) { return level.A.distribution().total(); }
 bool is_shared(const Level& level) { return level.A.distribution().ranks() > 1; }
+
+/// On a GPU a small level costs its launches, and inverting this many rows costs less. On a CPU the
+/// inverse costs its entries, which should not outnumber the rows of the finest level.
+int largest_dense(const Level& finest) {
+  if constexpr (config::has_gpu) return 1500;
+  return static_cast<int>(std::clamp(std::sqrt(total_nodes(finest)), 100.0, 400.0));
+}
 
 bool should_replicate(const std::vector<Level>& levels) {
   const GlobalIndex nodes = total_nodes(levels.back());
@@ -80,7 +86,8 @@ void Multigrid::refresh() {
 }
 
 void Multigrid::complete_hierarchy() {
-  while (is_shared(levels_.back()) || total_nodes(levels_.back()) > largest_dense) {
+  const int dense = largest_dense(levels_.front());
+  while (is_shared(levels_.back()) || total_nodes(levels_.back()) > dense) {
     if (should_replicate(levels_)) {
       add_replica();
     } else {
@@ -113,9 +120,10 @@ void Multigrid::add_level(Network A, Role role) {
 void Multigrid::add_coarser_level() {
   Level& fine = levels_.back();
   const GlobalIndex nodes = total_nodes(fine);
+  const int dense = largest_dense(levels_.front());
   Coarsening coarsening;
   const auto try_with = [&](Matching matching) {
-    matching.enough = is_shared(fine) ? 0 : largest_dense;
+    matching.enough = is_shared(fine) ? 0 : dense;
     matching.unsymmetric = unsymmetric_;
     coarsening = {};
     coarsening = coarsen(fine.A, matching, arena_);
@@ -126,7 +134,7 @@ void Multigrid::add_coarser_level() {
   // left with all nodes.
   GlobalIndex aggregates = try_with({});
   const auto keeps_over = [&](int percent) {
-    return 100 * aggregates > percent * nodes && aggregates > largest_dense;
+    return 100 * aggregates > percent * nodes && aggregates > dense;
   };
   if (keeps_over(75)) aggregates = try_with({0});
   if (keeps_over(90) && (!is_shared(fine) || nodes > largest_replica_if_slow)) {
