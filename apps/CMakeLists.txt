@@ -17,3 +17,6 @@ flow3d_install(flow3d-bench bin ..)
 add_executable(flow3d-solve flow3d-solve.cpp)
 target_link_libraries(flow3d-solve PRIVATE flow3d CLI11::CLI11)
 flow3d_install(flow3d-solve bin ..)
+
+# What scripts/run builds: everything that the README calls, without the tests.
+add_custom_target(programs DEPENDS flow3d_app flow3d-bench flow3d-solve flow3d-doctor)

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-int main() {
+int main() try {
   const int n = 1000;
   std::vector<int> offsets{0};
   std::vector<int> columns;
@@ -27,4 +27,7 @@ int main() {
   std::cout << solver.explanation() << to_string(result.reason) << " in " << result.iterations
             << " iterations; x[0] = " << x[0] << '\n';  // 500
   return result.converged() ? 0 : 3;
+} catch (const flow3d::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return 2;
 }

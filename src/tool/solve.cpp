@@ -32,7 +32,7 @@ void log_where_it_runs() {
 
 void log_levels(const std::vector<LevelSize>& levels) {
   for (std::size_t l = 0; l < levels.size(); ++l) {
-    log_line("level {:<4} {} rows, {} couplings, {} visits, on {} ranks", l, levels[l].rows,
+    log_line("level {:<4} rows {}, stored couplings {}, visits {}, ranks {}", l, levels[l].rows,
              levels[l].couplings, levels[l].visits, levels[l].ranks);
   }
 }
