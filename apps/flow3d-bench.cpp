@@ -33,7 +33,8 @@ std::optional<bench::Options> parse_arguments(int argc, char** argv) {
   app.add_option("--runs", options.runs, "Timed runs of each solver (default: 5)")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
-  app.add_flag("!--no-kernels", options.kernels, "Leave out SpMV and assembly");
+  app.add_flag_callback(
+      "--no-kernels", [&] { options.kernels = false; }, "Leave out SpMV and assembly");
   if (!parse(app, argc, argv)) return std::nullopt;
 
   for (const std::string& name : problems) options.problems.push_back(bench::parse_problem(name));

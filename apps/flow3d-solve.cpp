@@ -43,8 +43,7 @@ std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   app.add_option("--amg-coarsening", request.amg.coarsening, "BoomerAMG's, by GEOS's name");
   app.add_option("--amg-interpolation", request.amg.interpolation, "Likewise");
   app.add_option("--amg-smoother", request.amg.smoother, "Likewise");
-  app.add_option("--amg-threshold", request.amg.threshold, "BoomerAMG's, for a strong coupling")
-      ->check(CLI::Range(0.0, 1.0).description(""));
+  app.add_option("--amg-threshold", request.amg.threshold, "BoomerAMG's, for a strong coupling");
   if (!parse(app, argc, argv)) return std::nullopt;
   tool::check_paths(options);
   return options;

@@ -73,8 +73,9 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
   app.add_flag("--check", options.check_only, "Check the deck, and run nothing; needs no GPU");
   app.add_flag("--no-library-check", options.skip_library_check,
                "Start even if a library has no code for this GPU");
-  app.add_flag("!--no-reuse", options.reuse,
-               "Set up the preconditioner at every Newton iteration, and start each solve from 0");
+  app.add_flag_callback(
+      "--no-reuse", [&] { options.reuse = false; },
+      "Set up the preconditioner at every Newton iteration, and start each solve from 0");
   const std::vector<CLI::Option*> idle = add_idle_options(app);
   if (!parse(app, argc, argv)) return std::nullopt;
 

@@ -69,6 +69,11 @@ void log_timings(const std::vector<Timing>& timings) {
     log_line("  the best BoomerAMG above takes {:.2f} times as long, and {:.2f} to solve alone",
              best_total / own.total(), best_solve / own.solve);
   }
+  for (const Timing& timing : timings) {
+    if (timing.solver != "hypre-pfmg" || !timing.converged()) continue;
+    log_line("  PFMG, which is told the grid, takes {:.2f} times as long",
+             timing.total() / own.total());
+  }
   std::string levels;
   for (const LevelSize& level : own.levels) {
     levels += fmt::format(

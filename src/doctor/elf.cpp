@@ -103,6 +103,7 @@ void for_each_elf(const std::string& path,
                   const std::function<void(Elf*, const std::string&)>& visit) {
   const OpenFile file(path);
   if (!file.is_open()) throw bad_input(std::strerror(errno));
+  if (std::filesystem::is_directory(path)) throw bad_input("it is a folder; give the files in it");
   const Handle whole =
       std::filesystem::is_regular_file(path) ? file.map() : Handle(nullptr, elf_end);
   switch (elf_kind(whole.get())) {

@@ -4,6 +4,8 @@
 
 #include <flow3d/solver.hpp>
 
+#include <cstdint>
+
 #include "runtime/array.hpp"
 
 namespace flow3d::library {
@@ -25,6 +27,22 @@ class Mirror {
 
  private:
   Array<std::byte> copy_;
+};
+
+/// The bits of a thousand of the values, always from the same places, or of all if they are fewer.
+/// That shows whether the matrix has changed, without a pass over it.
+class Sampler {
+ public:
+  Sampler() = default;
+  explicit Sampler(Span<const double> values);
+
+  std::vector<std::uint64_t> read() const;
+
+ private:
+  Span<const double> values_;
+  std::vector<int> places_;
+  Array<int> on_device_;
+  Array<double> gathered_;
 };
 
 }  // namespace flow3d::library

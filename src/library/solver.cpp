@@ -105,6 +105,7 @@ class Solver::State {
         pattern_.sources.size() > 0
             ? Vector("matrix::values", given_.size)
             : as_vector(values_.place_for(given_.data, bytes_of(given_), given_.memory), given_);
+    if (pattern_.matrix.values.data() != given_.data) sampler_ = library::Sampler(given_);
     solver.emplace(pattern_.matrix, Request{options, {}, 0});
   }
 
@@ -114,12 +115,15 @@ class Solver::State {
     const Vector values =
         as_vector(values_.read(given_.data, bytes_of(given_), given_.memory), given_);
     if (pattern_.sources.size() > 0) gather(values, pattern_.sources, pattern_.matrix.values);
+    sample_ = sampler_.read();
   }
 
   SolveResult solve(Span<const double> b, Span<double> x, const Goal& goal) {
     collectively(own_.comm, [&] {
       check_goal(goal);
       check_vectors(pattern_.matrix.rows, b, x);
+      if (!sample_.empty() && sample_ != sampler_.read())
+        throw bad_input("the matrix's values have changed; call refresh() or setup() first");
     });
     check_agreement(
         own_.comm, "goals",
@@ -141,6 +145,8 @@ class Solver::State {
   Span<const double> given_;
   Mirror offsets_, columns_, values_, b_, x_;
   ImportedPattern pattern_;
+  library::Sampler sampler_;  ///< If the solver has a copy, and so would solve the old matrix.
+  std::vector<std::uint64_t> sample_;  ///< As of the last setup or refresh.
 
  public:
   std::optional<GeneralSolver> solver;  ///< Last, so that it ends first.

@@ -134,6 +134,14 @@ void check_request(const Request& request) {
   if (request.amg.any() && kind != Preconditioning::amg && kind != Preconditioning::relaxation) {
     throw bad_input(fmt::format("{} takes no {}; ask for amg", to_string(kind), wish));
   }
+  const AmgOptions& amg = request.amg;
+  if (kind == Preconditioning::relaxation &&
+      (amg.coarsening || amg.interpolation || amg.threshold)) {
+    throw bad_input("relaxation has no coarse levels, and takes only a smoother; ask for amg");
+  }
+  if (const double threshold = amg.threshold.value_or(0); !(0 <= threshold && threshold <= 1)) {
+    throw bad_input(fmt::format("the threshold is {}; give one from 0 to 1", threshold));
+  }
   if (kind == Preconditioning::ilut && (config::has_gpu || request.method == Method::cg)) {
     throw bad_input(fmt::format("ilut {}; ask for ilu", config::has_gpu
                                                             ? "needs unified memory on a GPU"
@@ -150,9 +158,15 @@ Character characterise(const Survey& survey, int first_index) {
   }
   if (const auto bad = row(Trait::empty)) {
     throw bad_input(
-        fmt::format("row {} is empty or all zeros, as are {} in all, so the matrix is singular. "
+        fmt::format("row {} is empty or all zeros ({} in all), so the matrix is singular. "
                     "Give the row of an unused unknown a 1 on the diagonal",
                     *bad, survey.count(Trait::empty)));
+  }
+  if (const auto bad = row(Trait::empty_column)) {
+    throw bad_input(
+        fmt::format("column {} is empty or all zeros ({} in all), so no equation has that unknown. "
+                    "Check the columns, which are global on every rank",
+                    *bad, survey.count(Trait::empty_column)));
   }
   const bool negative = survey.all(Trait::negative_diagonal);
   return {survey.count(Trait::zero_diagonal),
@@ -160,7 +174,8 @@ Character characterise(const Survey& survey, int first_index) {
           row(Trait::unsymmetric),
           row(Trait::zero_diagonal),
           negative ? std::nullopt : row(Trait::negative_diagonal),
-          row(Trait::positive_couplings)};
+          row(Trait::positive_couplings),
+          survey.any(Trait::towering_diagonal)};
 }
 
 std::string describe(const Character& matrix) {
@@ -194,11 +209,11 @@ std::vector<Candidate> list_candidates(const Character& matrix, const Request& r
 
   if (const std::string objection = objection_to(wanted, matrix); !objection.empty()) {
     const Rung other = rungs_for(matrix, {}).front();
-    throw bad_input(
-        fmt::format("{}, but this one is {}. Leave the choice to flow3d, or ask for the {} solver "
-                    "with method {} and preconditioner {}",
-                    objection, describe(matrix), to_string(other.backend), to_string(other.method),
-                    to_string(other.preconditioner)));
+    throw bad_input(fmt::format(
+        "{}, but the matrix is {}. Leave the choice to flow3d, or ask for the {} solver "
+        "with method {} and preconditioner {}",
+        objection, describe(matrix), to_string(other.backend), to_string(other.method),
+        to_string(other.preconditioner)));
   }
   std::vector<Candidate> candidates;
   for (const Rung& rung : rungs_for(matrix, wanted)) {

@@ -21,13 +21,14 @@ struct Character {
   GlobalIndex zeros_on_diagonal = 0;
   bool negative = false;  ///< The whole diagonal is. All that follows is then said of -A.
   std::optional<GlobalIndex> unsymmetric_row, zero_row, negative_row, positively_coupled_row;
+  bool may_have_penalties = false;
 
   bool positive_diagonal() const { return !zero_row && !negative_row; }
   bool like_m_matrix() const { return positive_diagonal() && !positively_coupled_row; }
   bool may_be_definite() const { return positive_diagonal() && !unsymmetric_row; }
 };
 
-/// Refuses a row that is empty or not finite. Collective.
+/// Refuses an empty row or column, and a value that is not finite. Collective.
 Character characterise(const Survey& survey, int first_index);
 
 std::string describe(const Character& matrix);

@@ -73,8 +73,34 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
     failure_ = fmt::format("no convergence to {:g}: {} (by the method's own count, {:.2e}). {}",
                            goal.tolerance, describe(result), result.estimated_residual,
                            advice(result, goal, b, x));
+  } else if (warning_.empty() && size > 0) {
+    warning_ = penalty_warning(b, x, goal.tolerance);
   }
   return result;
+}
+
+/// Rows that fix a value by a huge diagonal make up nearly all of |b|, and the tolerance then says
+/// little of the others. With each row divided by its diagonal, all count alike.
+std::string GeneralSolver::penalty_warning(const ConstVector& b, const ConstVector& x,
+                                           double tolerance) {
+  if (!character_.may_have_penalties || character_.zero_row) return "";
+  const Vector weights = arena_.take<double>(b.size());
+  const Vector r = arena_.take<double>(b.size());
+  diagonal(A_, weights);
+  invert(weights);
+  const auto scaled_size = [&](const ConstVector& v) {
+    scale_by(1, weights, v, 0, r);
+    return extremes(A_.comm(), r).magnitude();
+  };
+  residual(A_, x, b, r);
+  const double error = scaled_size(r);
+  const double scaled = error / std::max(scaled_size(b), extremes(A_.comm(), x).magnitude());
+  if (!(scaled > std::max(1e3 * tolerance, 1e-6))) return "";
+  return fmt::format(
+      "x may be far off: rows with a huge diagonal, such as penalties, outweigh the others in b, "
+      "and with each row divided by its diagonal the residual is {:.1e}. Divide those rows and "
+      "their b by the penalty, or eliminate them",
+      scaled);
 }
 
 /// Iterative refinement: the ladder solves the regular form for b / unit, and A itself judges.

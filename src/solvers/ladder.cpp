@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace flow3d {
@@ -9,6 +11,9 @@ namespace {
 
 /// An x that has diverged has a high rounding level too, so only a residual below this counts.
 constexpr double nearly_solved = 1e-4;
+
+/// A stale hierarchy gets twice the iterations that it took when fresh, and this many more.
+constexpr int grace_iterations = 30;
 
 }  // namespace
 
@@ -34,6 +39,7 @@ void Ladder::refresh(const Matrix& A, std::vector<Candidate> candidates) {
     return setup(A, std::move(candidates));
   }
   solver_->refresh();
+  stale_ = solver_->settings().preconditioner == Preconditioning::amg;
   leave_if_unsuited();
 }
 
@@ -41,7 +47,8 @@ void Ladder::take(std::size_t rung) {
   const Candidate& candidate = candidates_[rung];
   if (!holds(A_, candidate)) solver_ = std::make_unique<LinearSolver>(A_, candidate.settings);
   rung_ = rung;
-  in_vain_ = false;
+  in_vain_ = stale_ = false;
+  fresh_iterations_ = 0;
   history_.push_back(fmt::format("method     {}, since {}", describe_method(candidate.settings),
                                  candidate.reason));
   for (const std::string& text : candidate.replacements) history_.push_back("warning: " + text);
@@ -62,18 +69,25 @@ void Ladder::leave_if_unsuited() {
   take(rung_ + 1);
 }
 
+/// The iterations for the method in use, after others have spent some.
+int Ladder::allowance(const Goal& goal, int spent) const {
+  const int own = solver_->settings().max_iterations;
+  const int left = goal.max_iterations ? *goal.max_iterations - spent : own;
+  if (stale_) return std::min({left, own, 2 * fresh_iterations_ + grace_iterations});
+  return rung_ + 1 == candidates_.size() ? left : std::min(left, own);
+}
+
 SolveResult Ladder::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
   if (in_vain_) setup(A_, candidates_);
-  const auto is_last = [&] { return rung_ + 1 == candidates_.size(); };
   const auto attempt = [&](Start start, int spent) {
-    int limit = solver_->settings().max_iterations;
-    if (const std::optional<int> most = goal.max_iterations) {
-      limit = is_last() ? *most - spent : std::min(*most - spent, limit);
-    }
-    return solver_->solve(b, x, goal.tolerance, start, limit);
+    const SolveResult own = solver_->solve(b, x, goal.tolerance, start, allowance(goal, spent));
+    if (!stale_) fresh_iterations_ = std::max(fresh_iterations_, own.iterations);
+    return own;
   };
+  const auto next_rung = [&] { return stale_ ? rung_ : rung_ + 1; };
   SolveResult result = attempt(goal.start, 0);
-  while (!result.converged() && !is_last() && result.iterations != goal.max_iterations) {
+  while (!result.converged() && next_rung() < candidates_.size() &&
+         result.iterations != goal.max_iterations) {
     const double b_norm = norm(A_.comm(), b);
     const double rounding = solver_->rounding_level(x, b_norm) / b_norm;
     if (result.residual < std::min(nearly_solved, rounding)) break;
@@ -81,8 +95,10 @@ SolveResult Ladder::solve(const ConstVector& b, const Vector& x, const Goal& goa
     // An x may have a fair residual, and yet have run so far along a null vector that its own
     // rounding would stop every later method.
     const bool worth_keeping = result.residual < 1 && rounding < goal.tolerance;
-    history_.push_back("left       for " + describe(result));
-    take(rung_ + 1);
+    if (stale_) history_.clear();  // It would grow with each of a run's thousands of refreshes.
+    history_.push_back(
+        fmt::format("left       {}for {}", stale_ ? "the old hierarchy, " : "", describe(result)));
+    take(next_rung());
     const SolveResult earlier = result;
     result = attempt(worth_keeping ? Start::from_x : Start::from_zero, earlier.iterations);
     result.iterations += earlier.iterations;

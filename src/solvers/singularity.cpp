@@ -63,7 +63,7 @@ double Singularity::room_for_error(const ConstVector& b, double unit, double tol
   throw bad_input(fmt::format(
       "the system is singular and has no solution: {} are closed, and the right-hand side has a "
       "net rate of {:g} there. Balance its sources, or give one of those rows a fixed value or "
-      "some storage. As it is, only a tolerance above {:.1e} can be met",
+      "some storage. As it is, no x has a residual below {:.1e}",
       in_words(by_columns_, worst), net[worst] * unit, least));
 }
 

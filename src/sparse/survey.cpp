@@ -11,6 +11,7 @@ namespace kernels {
 constexpr double negligible_sum = 1e-14;
 constexpr double small_sum = 1e-5;
 constexpr double negligible_asymmetry = 1e-12;
+constexpr double small_couplings = 1e-4;
 
 /// a_ji, for an a_ij.
 struct Mirror {
@@ -27,7 +28,7 @@ struct SurveyRow {
   const int* first_crossing;  ///< Of each row.
   const Mirror* mirrors;      ///< Of each crossing.
   Traits* traits;
-  double* unpaired = nullptr;  ///< The sum of such entries in each column, if there are any.
+  Sums<2>* unpaired = nullptr;  ///< For each column: the sum of such entries, and of their sizes.
 
   KOKKOS_FUNCTION Mirror entry(int i, int j) const {
     const int begin = offsets[i];
@@ -40,13 +41,16 @@ struct SurveyRow {
   }
 
   struct Totals {
-    double diagonal, row, column, magnitude, positive, negative, asymmetry;
+    double diagonal, row, column, magnitude, column_magnitude, positive, negative, asymmetry;
     bool unpaired;
   };
 
   KOKKOS_FUNCTION Totals add_up(int i) const {
     Totals sum{};
-    if (unpaired != nullptr) sum.column = unpaired[i];
+    if (unpaired != nullptr) {
+      sum.column = unpaired[i][0];
+      sum.column_magnitude = unpaired[i][1];
+    }
     const Mirror* crossing = mirrors != nullptr ? mirrors + first_crossing[i] : nullptr;
     for (int k = offsets[i]; k < offsets[i + 1]; ++k) {
       const int j = columns[k];
@@ -56,6 +60,7 @@ struct SurveyRow {
       sum.row += a;
       sum.column += mirror.value;
       sum.magnitude += std::fabs(a);
+      sum.column_magnitude += std::fabs(mirror.value);
       sum.asymmetry = at_least(sum.asymmetry, std::fabs(a - mirror.value));
       sum.unpaired |= a != 0 && !mirror.stored;
       sum.diagonal += j == i ? a : 0;
@@ -72,8 +77,11 @@ struct SurveyRow {
     const auto is = [](Trait trait, bool holds) { return holds ? bit(trait) : Traits{0}; };
     traits[i] =
         is(Trait::not_finite, !std::isfinite(sum.magnitude)) |
-        is(Trait::empty, sum.magnitude == 0) | is(Trait::zero_diagonal, sum.diagonal == 0) |
+        is(Trait::empty, sum.magnitude == 0) | is(Trait::empty_column, sum.column_magnitude == 0) |
+        is(Trait::zero_diagonal, sum.diagonal == 0) |
         is(Trait::negative_diagonal, sum.diagonal < 0) |
+        is(Trait::towering_diagonal,
+           sum.positive + sum.negative < small_couplings * sum.magnitude) |
         is(Trait::positive_couplings, alike > most_positive_share * std::fabs(sum.diagonal)) |
         is(Trait::unsymmetric, sum.asymmetry > negligible_asymmetry * sum.magnitude) |
         is(Trait::unpaired, sum.unpaired) |
@@ -91,7 +99,9 @@ void add_unpaired(const SurveyRow& A) {
       "survey::add_unpaired", A.rows, KOKKOS_LAMBDA(int i) {
         for (int k = A.offsets[i]; k < A.offsets[i + 1]; ++k) {
           const int j = A.columns[k];
-          if (j < A.rows && !A.entry(j, i).stored) Kokkos::atomic_add(A.unpaired + j, A.values[k]);
+          if (j >= A.rows || A.entry(j, i).stored) continue;
+          Kokkos::atomic_add(&A.unpaired[j][0], A.values[k]);
+          Kokkos::atomic_add(&A.unpaired[j][1], std::fabs(A.values[k]));
         }
       });
 }
@@ -202,10 +212,13 @@ Survey survey_rows(const Matrix& A, Arena& arena) {
   if (!survey.any(Trait::unpaired)) return survey;
 
   // A column's sum has missed those entries that its own row does not lead to.
-  std::vector<double> from_other_ranks(rows);
-  for (const Entry& entry : fetched.unpaired)
-    from_other_ranks[entry.row - A.rows.first()] += entry.value;
-  const Vector unpaired = arena.take_copy(from_other_ranks);
+  std::vector<Sums<2>> from_other_ranks(rows);
+  for (const Entry& entry : fetched.unpaired) {
+    Sums<2>& column = from_other_ranks[entry.row - A.rows.first()];
+    column[0] += entry.value;
+    column[1] += std::abs(entry.value);
+  }
+  const Array<Sums<2>> unpaired = arena.take_copy(from_other_ranks);
   kernel.unpaired = unpaired.data();
   kernels::add_unpaired(kernel);
   look();

@@ -14,9 +14,11 @@ inline constexpr double most_positive_share = 0.1;
 enum class Trait {
   not_finite,
   empty,  ///< All its entries are 0, if it has any.
+  empty_column,
   zero_diagonal,
   negative_diagonal,
-  positive_couplings,  ///< Entries with the diagonal's sign come to more than that.
+  towering_diagonal,   ///< It is thousands of times the rest of the row, as with a penalty.
+  positive_couplings,  ///< Entries with the diagonal's sign come to more than that share.
   unsymmetric,
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
   zero_row_sum,  ///< To rounding, as is the next.
@@ -24,7 +26,7 @@ enum class Trait {
   small_row_sum,  ///< It may be 0, rounded to 6 digits.
   short_row_sum,  ///< It is small, but not 0, and has not the diagonal's sign.
 };
-inline constexpr int trait_count = 11;
+inline constexpr int trait_count = 13;
 
 using Traits = std::uint16_t;
 

@@ -39,9 +39,11 @@ void log_levels(const std::vector<LevelSize>& levels) {
 
 /// Logs those that are new.
 void take_notes(const GeneralSolver& solver, Outcome& outcome) {
-  for (const std::string& note : solver.notes()) {
-    if (!contains(outcome.notes, note)) write_log_line(outcome.notes.emplace_back(note));
-  }
+  const std::vector<std::string> notes = solver.notes();
+  const auto first_new =
+      std::mismatch(notes.begin(), notes.end(), outcome.notes.begin(), outcome.notes.end()).first;
+  for (auto note = first_new; note != notes.end(); ++note)
+    write_log_line(outcome.notes.emplace_back(*note));
 }
 
 void solve_system(const Options& options, const Matrix& A, const ConstVector& b, Outcome& outcome) {

@@ -95,6 +95,28 @@ TEST(Library, SetsUpRefreshesAndSolves) {
   EXPECT_THAT(solver.explanation(), HasSubstr("cg with aggregation multigrid"));
 }
 
+// A row that is out of order makes the solver take a copy.
+TEST(Library, ACopyThatIsOutOfDateIsRefused) {
+  for (const Memory memory : {Memory::host, uses_gpu() ? Memory::host : Memory::device}) {
+    Rod rod(4000);
+    if (is_last_rank()) {
+      std::swap(rod.columns[0], rod.columns[1]);
+      std::swap(rod.values[0], rod.values[1]);
+    }
+    Solver solver({on_host(rod.offsets),
+                   on_host(rod.columns),
+                   {rod.values.data(), rod.values.size(), memory}});
+    solver.setup();
+
+    if (is_last_rank()) std::replace(rod.values.begin(), rod.values.end(), 2.0, 3.0);
+
+    EXPECT_THAT(refusal([&] { static_cast<void>(solver.solve(on_host(rod.b), on_host(rod.x))); }),
+                HasSubstr("call refresh()"));
+    solver.refresh();
+    EXPECT_TRUE(solver.solve(on_host(rod.b), on_host(rod.x)).converged());
+  }
+}
+
 TEST(Library, TakesWideIndicesAndRowsInAnyOrder) {
   for (const auto preconditioner : {Preconditioning::amg, Preconditioning::ilu}) {
     Rod<std::size_t, std::int64_t> rod(50);

@@ -99,6 +99,7 @@ TEST(GeneralSolver, WhatCannotWorkIsRefusedWithWhatCan) {
   EXPECT_THAT(refusal(exchange, asking(Backend::kokkos, {}, Preconditioning::ilut)),
               HasSubstr("the kokkos solver has no ilut"));
   EXPECT_THAT(refusal({{1, 0, 0}, {0, 1, 0}, {0, 0, 0}}, {}), HasSubstr("row 2 is empty"));
+  EXPECT_THAT(refusal({{1, 0, 1}, {-1, 0, 0}, {0, 0, 1}}, {}), HasSubstr("column 1 is empty"));
   EXPECT_THAT(refusal({{1, 0}, {0, NAN}}, {}), HasSubstr("row 1 has an entry"));
 }
 
@@ -206,6 +207,45 @@ TEST(GeneralSolver, AClosedMatrixWithFewDigitsGetsAWarning) {
 
   EXPECT_THAT(Trial(distributed(A), {1, 0, -0.5}).text,
               AllOf(HasSubstr("too few digits"), HasSubstr("net rate of 0.5 ")));
+}
+
+// The first twelve unknowns are held at 5.
+TEST(GeneralSolver, PenaltiesThatHideAnErrorGetAWarning) {
+  const auto with_penalty = [](double penalty) {
+    Dense A = diffusion(12);
+    Values b(A.size(), 1);
+    for (int i = 0; i < 12; ++i) {
+      A[i].assign(A.size(), 0);
+      A[i][i] = penalty;
+      b[i] = 5 * penalty;
+    }
+    return Trial(distributed(A), b, asking({}, Method::gmres, Preconditioning::jacobi));
+  };
+
+  const Trial plain = with_penalty(1);
+  const Trial heavy = with_penalty(1e12);
+
+  EXPECT_THAT(plain.text, Not(HasSubstr("warning")));
+  EXPECT_GT(largest_difference(heavy.x, plain.x), 0.01);
+  EXPECT_THAT(heavy.text, HasSubstr("warning: x may be far off"));
+}
+
+TEST(GeneralSolver, AHierarchyThatARefreshHasOutdatedIsBuiltAnew) {
+  if (!config::has_hypre) GTEST_SKIP() << "Only BoomerAMG keeps its coarse values";
+  const Dense dense = diffusion(20);
+  const Values answer = random_values(400, 1);
+  const Matrix A = distributed(dense);
+  GeneralSolver solver(A, asking(Backend::hypre, {}, Preconditioning::amg));
+  const Vector x("x", A.rows.owned());
+  solver.setup();
+
+  axpby(0, A.values, 10, A.values);
+  solver.refresh();
+  const SolveResult result = solver.solve(distributed(times(scaled(dense, 10), answer)), x, {});
+
+  EXPECT_TRUE(result.converged()) << solver.failure();
+  EXPECT_LT(result.iterations, 60);
+  EXPECT_LT(largest_difference(gathered(A.rows, x), answer), 1e-4);
 }
 
 }  // namespace

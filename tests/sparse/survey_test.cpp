@@ -77,5 +77,16 @@ TEST(Survey, OneLeakOpensAWholeCube) {
   EXPECT_EQ(find_closed_regions(A, survey_rows(A, arena), Trait::zero_row_sum, arena).count(), 0);
 }
 
+TEST(Survey, AColumnWhoseEntriesCancelIsNotEmpty) {
+  Arena arena;
+  const Survey survey = survey_rows(
+      distributed(Dense{{1, 1, 0, 0}, {0, 0, 1, 0}, {0, -1, 1e5, 0}, {1, 0, 0, 0}}), arena);
+
+  EXPECT_EQ(survey.count(Trait::empty_column), 1);
+  EXPECT_EQ(first_row(survey, Trait::empty_column), 3);
+  EXPECT_EQ(survey.count(Trait::towering_diagonal), 1);
+  EXPECT_EQ(first_row(survey, Trait::towering_diagonal), 2);
+}
+
 }  // namespace
 }  // namespace flow3d::test
