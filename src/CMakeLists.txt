@@ -92,8 +92,8 @@ add_library(flow3d_host OBJECT
   output/time_history.cpp output/twin_file.cpp output/vtu.cpp
   simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/input.cpp
   simulation/restart.cpp simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp
-  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp
-  simulation/triggers.cpp
+  simulation/slips.cpp simulation/solver_choice.cpp simulation/step_control.cpp
+  simulation/stepper.cpp simulation/triggers.cpp
   bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
   bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp
   tool/solve.cpp)
@@ -116,7 +116,7 @@ if(FLOW3D_ENABLE_HDF5)
 endif()
 if(FLOW3D_ENABLE_VTK)
   add_library(flow3d_vtk OBJECT grid/metis.cpp grid/vtk_data.cpp grid/vtk_file.cpp grid/vtk_grid.cpp
-              grid/vtk_line.cpp)
+              grid/vtk_legacy.cpp grid/vtk_line.cpp)
   target_include_directories(flow3d_vtk SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
   target_link_libraries(flow3d_vtk PRIVATE flow3d_headers LibLZMA::LibLZMA ${VTK_LIBRARIES}
                         ${METIS_LIBRARY})

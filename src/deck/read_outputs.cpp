@@ -31,7 +31,7 @@ std::vector<std::string> read_plot_fields(const Element& element, const Case& in
   if (only_named) fields.clear();
   if (const Attribute* list = find(element, "fieldNames")) {
     for (const std::string& name : value_of<std::vector<std::string>>(*list)) {
-      look_up(*list, name, "field that flow3d can plot", {valid.begin(), valid.end()});
+      look_up(*list, name, "plottable field", {valid.begin(), valid.end()});
       fields.insert(name);
     }
   }
@@ -96,8 +96,7 @@ Collection read_collection(const Element& element, const Definitions& defined, c
     fields = field_names(input.regions[collection.owner]).all();
   }
   collection.field = get<std::string>(element, "fieldName");
-  look_up(require(element, "fieldName"), collection.field, "field that flow3d can record there",
-          fields);
+  look_up(require(element, "fieldName"), collection.field, "recordable field", fields);
   bool without_centres = false;
   read(element, "disableCoordCollection", without_centres);
   collection.with_centres = !without_centres;
@@ -127,12 +126,12 @@ Statistics read_statistics(const Element& element, const Element& root, const Ca
   return statistics;
 }
 
-bool is_targeted(const Element& parent, const std::string& path) {
-  return std::any_of(parent.children.begin(), parent.children.end(), [&](const Element& child) {
-    const bool is_event = child.tag.find("Event") != std::string::npos;
-    const Attribute* target = is_event ? find(child, "target") : nullptr;
-    return (target && trim(target->value) == path) || (is_event && is_targeted(child, path));
-  });
+void add_targets(const Element& parent, std::set<std::string>& paths) {
+  for (const Element& child : parent.children) {
+    if (child.tag.find("Event") == std::string::npos) continue;
+    if (const Attribute* target = find(child, "target")) paths.emplace(trim(target->value));
+    add_targets(child, paths);
+  }
 }
 
 /// Tells each of a <TimeHistory>'s sources of its file.
@@ -156,8 +155,9 @@ void read_history(const Element& element, bool targeted, const Catalogue<Target>
     for (const Collection& other : input.collections) {
       if (other.field != collection.field || !contains(other.files, file)) continue;
       throw bad_value(
-          list, fmt::format("'{}' already writes {} to {}.hdf5; give this output another filename",
-                            other.selection.name, other.field, file));
+          list, fmt::format("'{}' already writes {} to {}.hdf5; list '{}' in a <TimeHistory> with "
+                            "another filename",
+                            other.selection.name, other.field, file, collection.selection.name));
     }
     if (targeted) collection.files.push_back(file);
   }
@@ -172,12 +172,20 @@ Target append(Kind kind, T item, std::vector<T>& list) {
 }  // namespace
 
 Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, Case& input) {
+  std::set<std::string> targeted;
+  add_targets(root, targeted);
   Catalogue<Target> targets;
+  const auto add = [&](const Element& element, const std::string& path, Target target) {
+    targets.add(path, target);
+    if (targeted.count(path) > 0) return;
+    add_warning(input, element.where,
+                fmt::format("no event has the target {}, so it records nothing", path));
+  };
+
   const Elements tasks = members(root, "Tasks");
   names_of(tasks);
   for (const Element* task : tasks) {
-    targets.add(
-        "/Tasks/" + get<std::string>(*task, "name"),
+    add(*task, "/Tasks/" + get<std::string>(*task, "name"),
         task->tag == "PackCollection"
             ? append(Kind::collection, read_collection(*task, defined, input), input.collections)
             : append(Kind::statistics, read_statistics(*task, root, input), input.statistics));
@@ -190,11 +198,11 @@ Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, 
     Target target{output->tag == "Restart" ? Kind::restart : Kind::nothing};
     if (output->tag == "TimeHistory") {
       // Each record goes to its file at once, so this output's own events have nothing left to do.
-      read_history(*output, is_targeted(root, path), targets, input);
+      read_history(*output, targeted.count(path) > 0, targets, input);
     } else if (output->tag != "Restart") {
       target = append(Kind::plot, read_plot(*output, input), input.plots);
     }
-    targets.add(path, target);
+    add(*output, path, target);
   }
   return targets;
 }

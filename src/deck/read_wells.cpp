@@ -53,8 +53,8 @@ WellControls read_controls(const Element& element, const Functions& functions, C
   const std::optional<Table> rate = read_target(element, "targetTotalRate", functions);
   if (!rate) {
     throw bad_input(element.where,
-                    "give targetTotalRate or targetTotalRateTableName; under BHP "
-                    "control too, where it is a limit");
+                    "give a targetTotalRate above 0, or a targetTotalRateTableName, whose 0 shuts "
+                    "the well; under BHP control too, where it is a limit");
   }
   if (!bhp && controls.first_control == Control::bhp) {
     throw bad_input(element.where, "BHP control needs targetBHP or targetBHPTableName");
@@ -89,6 +89,26 @@ Catalogue<WellControls> read_well_solver(const Element& solver, const Functions&
     controls.items.push_back(read_controls(*element, functions, input));
   }
   return controls;
+}
+
+void check_well(const Well& well, Case& input) {
+  const Fluid& fluid = well.fluid;
+  const double surface = well.controls.surface();
+  if (fluid.compressibility * (fluid.pressure - surface) >= 1) {
+    const std::string fault =
+        fmt::format("the linear law of '{}' gives no positive density at the surface, at {:g} Pa",
+                    well.fluid_name, surface);
+    if (well.controls.rate_at_surface) {
+      throw bad_input(well.where, fault +
+                                      "; lower its compressibility or its referencePressure, "
+                                      "or set useSurfaceConditions to 0");
+    }
+    add_warning(input, well.where, fault + ", so the surface rate in wells.csv means nothing");
+  }
+  for (const Perforation& perforation : well.perforations) {
+    if (perforation.index < 0 || perforation.skin == 0) continue;
+    add_warning(input, perforation.where, "skinFactor has no effect beside transmissibility");
+  }
 }
 
 }  // namespace
@@ -137,6 +157,7 @@ void read_wells(const Element& root, const Functions& functions, Case& input) {
     const Element& fluid = fluid_of(*region, members(root, "Constitutive"));
     well.fluid_name = get<std::string>(fluid, "name");
     well.fluid = read_fluid(fluid);
+    check_well(well, input);
     input.wells.push_back(std::move(well));
   }
   for (const Element* region : unused.items) {

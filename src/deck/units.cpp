@@ -61,6 +61,9 @@ double unit_in_si(const std::string& name) {
   if (contains(split("D mD md darcy Darcy millidarcy"), name)) {
     throw bad_input("GEOS has no darcy; write m**2, of which 1 mD is 9.869233e-16");
   }
+  if (contains(split("stb STB rb RB"), name)) {
+    throw bad_input("GEOS has only bbl; useSurfaceConditions says where a rate is measured");
+  }
   throw bad_input(
       fmt::format("there is no unit '{}'; {}", excerpt(name), suggest(name, keys_of(sizes))));
 }

@@ -25,6 +25,9 @@ struct WellControls {
   bool rate_at_surface = false;    ///< Or else at the pressure of the top element.
   double surface_pressure = 0;
   double first_drawdown = 0.1;  ///< Of the first guess, as a share of the cell's pressure.
+
+  /// The pressure at which surface rates are reported.
+  double surface() const { return rate_at_surface ? surface_pressure : atmosphere; }
 };
 
 struct Perforation {

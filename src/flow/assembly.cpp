@@ -4,6 +4,7 @@
 
 #include "flow/cells.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/loops.hpp"
 
 namespace flow3d {
 
@@ -18,6 +19,22 @@ LinearSystem make_linear_system(const Model& model, bool with_symmetric) {
                       Vector("system::residual", model.cells())};
   if (with_symmetric) system.symmetric = on_the_pattern("system::symmetric");
   return system;
+}
+
+std::optional<int> first_sealed_source(const Step& step, const LinearSystem& system) {
+  const int cells = static_cast<int>(step.withdrawal.size());
+  const double* withdrawal = step.withdrawal.data();
+  const double* rhs = system.rhs.data();
+  const int* offsets = system.jacobian.offsets.data();
+  const double* J = system.jacobian.values.data();
+  const int first = first_where(
+      "flow::first_sealed_source", cells, KOKKOS_LAMBDA(int i) {
+        if (withdrawal[i] == 0 || rhs[i] == 0) return false;
+        double magnitude = 0;
+        for (int k = offsets[i]; k < offsets[i + 1]; ++k) magnitude += std::fabs(J[k]);
+        return magnitude == nonzero_diagonal(0);
+      });
+  return first < cells ? std::optional(first) : std::nullopt;
 }
 
 void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vector& update) {

@@ -41,6 +41,9 @@ FLOW3D_PORTABLE double nonzero_diagonal(double diagonal) {
   return diagonal != 0 ? diagonal : 1e-15;
 }
 
+/// The first of this rank's cells that is so sealed, and yet has a source.
+std::optional<int> first_sealed_source(const Step& step, const LinearSystem& system);
+
 /// Fills the cells' rows with their storage, fluxes and sources, and clears the wells'.
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system);

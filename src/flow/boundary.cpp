@@ -1,7 +1,9 @@
 #include "flow/boundary.hpp"
 
 #include <numeric>
+#include <utility>
 
+#include "core/log.hpp"
 #include "flow/sampling.hpp"
 #include "runtime/collective.hpp"
 
@@ -76,9 +78,16 @@ void Boundary::begin_step(double time, double dt) {
   for (Term& term : pressures_) term.apply(time + dt, {}, 0, openings_.outside);
 
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
-    const auto& [aquifer, first, shares] = aquifers_[a];
+    auto& [aquifer, first, shares, past_table] = aquifers_[a];
     if (!aquifer.faces.acts_in_step_to(time + dt)) continue;
     const double tau = (time + dt) / aquifer.time_constant;
+    const double last_knot = aquifer.influence.axes.front().back();
+    if (tau > last_knot && !std::exchange(past_table, true)) {
+      warn(
+          "the influence function of '{}' ends at {:g} s. As in GEOS, the aquifer is not depleted "
+          "after that; give a longer table as its pressureInfluenceFunctionName",
+          aquifer.faces.name, last_knot * aquifer.time_constant);
+    }
     const double slope = slope_at(aquifer.influence, tau);
     const double delay = aquifer.time_constant * value_at(aquifer.influence, tau) - time * slope;
     if (!(delay > 0)) {

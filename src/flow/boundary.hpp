@@ -61,6 +61,7 @@ class Boundary {
     Aquifer aquifer;
     std::size_t first;  ///< Of its openings.
     Vector shares;      ///< Of its area.
+    bool past_table = false;
   };
 
   double gravity_;  ///< Along z.

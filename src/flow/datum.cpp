@@ -28,12 +28,14 @@ bool has_rigid_region(const Case& input) {
 
 Datum::Datum(const Mesh& mesh, const Case& input)
     : mesh_(mesh),
+      has_sources_(!input.sources.empty()),
       may_be_closed_(has_rigid_region(input)),
       newton_tolerance_(input.newton.tolerance) {}
 
 // Column j of the Jacobian sums to the change with p_j of all storage and all outflow.
 void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
                     double well_rates) {
+  if (has_sources_) check_sealed_cells(step, system);
   if (!may_be_closed_) return;
   const Matrix& J = system.jacobian;
   regions_ = find_closed_regions(J, survey_rows(J, arena_), Trait::zero_column_sum, arena_);
@@ -56,6 +58,20 @@ void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
   subtract_shares(regions_, net, weights_, masses_, system.rhs, arena_);
   ground(regions_, J, arena_);
   if (system.symmetric) ground(regions_, *system.symmetric, arena_);
+}
+
+// A closed region of one cell has a stand-in for its diagonal, so its column does not sum to 0.
+void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) const {
+  collectively(mesh_.comm(), [&] {
+    const std::optional<int> cell = first_sealed_source(step, system);
+    if (!cell) return;
+    const Vec3 x = mesh_.centre[*cell];
+    throw bad_input(fmt::format(
+        "in the step to {:g} s, the cell at ({:g}, {:g}, {:g}) is sealed and can store nothing, "
+        "but has a net rate of {:g} kg/s. Leave it out of the source's set, or give it a "
+        "permeability, or a porosity and a compressibility",
+        step.end, x[0], x[1], x[2], std::abs(to_host(step.withdrawal.slice(*cell, 1)).front())));
+  });
 }
 
 // What is let pass stays in the residual, so Newton's tolerance must have room for it.

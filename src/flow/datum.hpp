@@ -22,11 +22,13 @@ class Datum {
   void apply(const Vector& update);
 
  private:
+  void check_sealed_cells(const Step& step, const LinearSystem& system) const;
   void check_balance(const Step& step, const ConstVector& pressure, const Matrix& J,
                      const std::vector<double>& net, double well_rates);
   std::string describe_region(int region, const Matrix& J);
 
   const Mesh& mesh_;
+  bool has_sources_;
   bool may_be_closed_;
   double newton_tolerance_;
   bool stated_ = false;

@@ -70,9 +70,9 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
   std::string failure = "newtonMaxIter was reached";
   if (!linear.converged()) failure += ", and " + in_words(linear);
   if (const Well* well = surroundings_.wells.wavering()) {
-    failure += fmt::format(
-        ", while '{}' kept switching its control; lineSearchAction=\"None\" may settle it",
-        well->name);
+    failure += fmt::format(", while '{}' kept switching its control", well->name);
+    if (parameters_.line_search.action != LineSearchAction::none)
+      failure += "; lineSearchAction=\"None\" may settle it";
   }
   return {parameters_.max_iterations, norm, failure};
 }

@@ -133,8 +133,9 @@ Control control_in_force(const Well& well, const Vec3& gravity, const WellState&
                          const WellTargets& targets) {
   constexpr double margin = 1e-15;
   if (state.control == Control::bhp) {
-    return std::abs(volume_rate(well, state)) > std::abs(targets.rate) + margin ? Control::rate
-                                                                                : Control::bhp;
+    // GEOS counts backflow too, but rate control then breaks the BHP limit, and neither settles.
+    const double forward = (well.controls.injector ? 1 : -1) * volume_rate(well, state);
+    return forward > std::abs(targets.rate) + margin ? Control::rate : Control::bhp;
   }
   const double above = bottom_hole_pressure(well, gravity, state) - targets.bhp;
   return (well.controls.injector ? above : -above) > margin ? Control::bhp : Control::rate;
@@ -160,6 +161,12 @@ std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const
                 WI * lambda.value, 0};
   }
   return flows;
+}
+
+bool flows_backwards(const Well& well, const WellState& state, const std::vector<Flux>& flows) {
+  double noise = 0;
+  for (const Flux& Q : flows) noise += 1e-5 * std::abs(state.p[0]) * Q.conductance;
+  return !state.shut && (well.controls.injector ? -state.q[0] : state.q[0]) > noise;
 }
 
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,

@@ -61,6 +61,9 @@ Control control_in_force(const Well& well, const Vec3& gravity, const WellState&
 std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const WellState& state,
                                     const std::vector<Contact>& contacts);
 
+/// Whether a producer injects, or an injector produces, by more than the solvers' errors could.
+bool flows_backwards(const Well& well, const WellState& state, const std::vector<Flux>& flows);
+
 /// Newton's equations for an open well, reduced to one unknown x.
 struct ReducedWell {
   std::vector<Flux> flows;

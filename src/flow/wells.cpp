@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/log.hpp"
+
 namespace flow3d {
 namespace {
 
@@ -22,6 +24,7 @@ Wells::Wells(const Model& model, const Case& input, std::vector<Completion> comp
       first_{0},
       probe_(model.pattern.matrix.rows, rows_to_probe(model.pattern)),
       targets_(wells_.size()),
+      warned_(wells_.size()),
       updates_(wells_.size()),
       reduced_(wells_.size()) {
   for (const Region& region : input.regions) fluids_.push_back(region.material.fluid);
@@ -180,14 +183,38 @@ const Well* Wells::wavering() const {
   return most != switches_.end() && *most > 2 ? &wells_[most - switches_.begin()] : nullptr;
 }
 
+void Wells::warn_of_state(std::size_t well, double time, const std::vector<Flux>& flows) {
+  const Well& bore = wells_[well];
+  const WellState& state = accepted_[well];
+  const double lowest = *std::min_element(state.p.begin(), state.p.end());
+  if (!state.shut && density(bore.fluid, lowest).value <= 0) {
+    warn(
+        "at {:g} s, the density in '{}' is negative: {:g} Pa is too low for the fluid's linear "
+        "law, so the answer is not physical. A compressibility is in 1/Pa",
+        time, bore.name, lowest);
+  } else if (flows_backwards(bore, state, flows)) {
+    warn(
+        "at {:g} s, '{}' flows backwards, at {:g} kg/s: the reservoir is {} its BHP of {:g} Pa at "
+        "z = {:g} m. Check those two, or shut it with a statusTableName",
+        time, bore.name, std::abs(state.q[0]), bore.controls.injector ? "above" : "below",
+        bottom_hole_pressure(bore, gravity_, state), bore.controls.reference_elevation);
+  } else {
+    return;
+  }
+  warned_[well] = true;
+}
+
 void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& inflow) {
   if (wells_.empty()) return;
   accepted_ = trial_;
   const std::vector<double> p = probe_.read(pressure);
   const std::vector<double> known = known_updates(step, p);
   for (std::size_t w = 0; w < wells_.size(); ++w) {
+    const std::vector<Flux> flows =
+        perforation_flows(wells_[w], gravity_, accepted_[w], contacts_of(w, p));
+    if (!warned_[w]) warn_of_state(w, step.end, flows);
     std::size_t k = first_[w];
-    for (const Flux& Q : perforation_flows(wells_[w], gravity_, accepted_[w], contacts_of(w, p))) {
+    for (const Flux& Q : flows) {
       if (std::isnan(known[k])) by_cell_.add(slots_[k].cell, -step.dt * Q.value);
       ++k;
     }

@@ -51,6 +51,7 @@ class Wells {
   std::vector<Contact> contacts_of(std::size_t well, const std::vector<double>& p) const;
   std::vector<double> known_updates(const Step& step, const std::vector<double>& p) const;
   void guess(double time, const ConstVector& pressure);
+  void warn_of_state(std::size_t well, double time, const std::vector<Flux>& flows);
   void add_terms(std::size_t well, double dt, const std::vector<double>& known);
 
   Vec3 gravity_;
@@ -67,6 +68,7 @@ class Wells {
   double last_start_ = NAN;  ///< Of an attempt.
   std::vector<WellTargets> targets_;
   std::vector<int> switches_;
+  std::vector<bool> warned_;  ///< Once for each well.
   std::vector<WellState> accepted_, trial_, updates_;
   std::vector<ReducedWell> reduced_;
 };

@@ -111,7 +111,7 @@ std::vector<double> volumes_of(const UnstructuredGrid& grid) {
   const auto first = std::find_if(volume.begin(), volume.end(), is_bad) - volume.begin();
   if (first == grid.cells()) return volume;
   const auto count = std::count_if(volume.begin(), volume.end(), is_bad);
-  std::string problem = "has no volume; remove it, or move its points apart";
+  std::string problem = "has no volume; list its points in VTK's order, or remove it";
   if (volume[first] < 0) {
     problem = fmt::format("is inverted, with a volume of {:g} m^3; list its points in VTK's order",
                           volume[first]);

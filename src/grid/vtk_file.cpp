@@ -17,6 +17,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "grid/vtk_legacy.hpp"
 
 namespace flow3d::vtk {
 namespace {
@@ -59,6 +60,7 @@ vtkSmartPointer<vtkDataObject> output_of(Reader& reader, const fs::path& path) {
 }
 
 vtkSmartPointer<vtkDataObject> read_legacy(const fs::path& path) {
+  check_legacy_counts(path);
   const vtkNew<vtkDataSetReader> reader;
   // Otherwise it keeps only the first array of each kind.
   reader->ReadAllScalarsOn();

@@ -22,11 +22,9 @@ struct WellRates {
 
 WellRates rates_of(const Well& well, const Vec3& gravity, const WellState& state) {
   if (state.shut) return {};
-  const double surface =
-      well.controls.rate_at_surface ? well.controls.surface_pressure : atmosphere;
   return {state.control == Control::bhp ? "BHP" : "rate",
           bottom_hole_pressure(well, gravity, state), state.q[0], volume_rate(well, state),
-          state.q[0] / density(well.fluid, surface).value};
+          state.q[0] / density(well.fluid, well.controls.surface()).value};
 }
 
 /// Named for its controls as in GEOS, and for the well too if others share those.

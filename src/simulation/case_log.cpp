@@ -49,8 +49,10 @@ std::string amount(const Specification& entry, double value, std::string_view un
 
 std::string window(const Specification& entry) {
   const Specification always;
-  return (entry.begin > always.begin ? fmt::format(", from {:g} s", entry.begin) : "") +
-         (entry.end < always.end ? fmt::format(", until {:g} s", entry.end) : "");
+  std::vector<std::string> bounds;
+  if (entry.begin > always.begin) bounds.push_back(fmt::format("at or after {:g} s", entry.begin));
+  if (entry.end < always.end) bounds.push_back(fmt::format("before {:g} s", entry.end));
+  return bounds.empty() ? "" : fmt::format(", in steps that end {}", fmt::join(bounds, " and "));
 }
 
 std::string span(const std::vector<double>& values) {

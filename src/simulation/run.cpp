@@ -26,11 +26,13 @@ Run::Run(Scene& scene, const SolverSettings& settings, const std::filesystem::pa
       folder_{folder, {}},
       reservoir_(scene.mesh, scene.fields, scene.input, scene.layout, settings),
       stepper_(reservoir_, scene.input),
-      clock_(scene.input.schedule) {
+      clock_(scene.input.schedule),
+      attendance_(scene.input) {
   update_report();
 }
 
 void Run::resume(const Checkpoint& checkpoint) {
+  attendance_.reset();
   clock_.restore(checkpoint.clock);
   stepper_.restore(checkpoint.stepper);
   reservoir_.restore(checkpoint.reservoir, checkpoint.pressure);
@@ -67,6 +69,7 @@ void Run::finish() {
     clock_.end_cycle();
   }
   if (clock_.halted()) log_line("halted     another cycle would pass maxRuntime");
+  if (attendance_) attendance_->warn_of_absent();
   if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
   report_.time = clock_.state().time;
 
@@ -96,6 +99,7 @@ void Run::solve() {
     update_report();
     on_first_rank(scene_.mesh.comm(),
                   [&] { write_step(folder_, scene_.input, step, reservoir_.state().wells); });
+    if (attendance_) attendance_->note_step(step.time, reservoir_.state().wells);
     progress_.add(step, fraction_done(scene_.input.schedule, step.time, now.cycle + 1));
   };
   try {

@@ -3,6 +3,7 @@
 #include "output/time_history.hpp"
 #include "simulation/restart.hpp"
 #include "simulation/run_log.hpp"
+#include "simulation/slips.hpp"
 #include "simulation/triggers.hpp"
 
 namespace flow3d {
@@ -50,6 +51,7 @@ class Run {
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
+  std::optional<Attendance> attendance_;  ///< A resumed run has not seen all steps.
   bool dump_is_due_ = false;
 };
 

@@ -41,6 +41,17 @@ SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
 Checkpoint read_checkpoint(const Scene& scene, const RunOptions& options, std::string& source) {
   collectively(scene.mesh.comm(), [&] { source = find_restart(options.restart); });
   Checkpoint checkpoint = read_restart(source, scene.mesh, scene.input);
+  // A restart from within a cycle goes on to that cycle's end.
+  const ClockState& clock = checkpoint.clock;
+  const Schedule& schedule = scene.input.schedule;
+  const double time = clock.time + clock.dt;
+  const bool late = time - schedule.end > 1e-12 * std::abs(time);
+  if (late || (clock.dt > 0 && clock.cycle >= schedule.max_cycles)) {
+    throw bad_input(schedule.where,
+                    fmt::format("{} leads to {:g} s, in cycle {}, which is past the end of this "
+                                "run; raise {}, or resume from an earlier restart",
+                                source, time, clock.cycle, late ? "maxTime" : "maxCycle"));
+  }
   log_line("restart    {}: {:g} s, after {} steps", source, checkpoint.reservoir.time,
            checkpoint.stepper.steps);
   return checkpoint;
@@ -72,6 +83,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
+  warn_of_slips(scene.mesh, input, scene.layout);
   log_memory(scene.mesh, *report.solver);
   Run run(scene, *report.solver, options.folder, report);
   if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
@@ -100,6 +112,7 @@ void check_case(Case input, const RunOptions& options) {
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
   log_conditions(scene.mesh, input, scene.layout);
+  warn_of_slips(scene.mesh, input, scene.layout);
   rehearse_start(scene.mesh, scene.fields, input, scene.layout);
   log_memory(scene.mesh, settings);
   std::string source;

@@ -76,7 +76,9 @@ AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, boo
 
   if (linear.method == "direct") {
     input.newton.forcing = {to_rounding};
-    chosen.replacements.emplace_back("an iteration to rounding error replaces the direct solver");
+    chosen.replacements.emplace_back(
+        "an iteration to rounding error replaces the direct solver, which is GEOS's default; "
+        "solverType=\"cg\" is faster");
   } else {
     settings.max_iterations = linear.max_iterations;
     settings.restart = linear.restart;

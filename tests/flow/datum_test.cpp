@@ -73,5 +73,16 @@ TEST(Datum, UnequalRatesAreRefusedWithTheNetRate) {
                     HasSubstr("net rate of 0.00025 kg/s into")));
 }
 
+TEST(Datum, ASourceInASealedCellWithoutStorageIsRefused) {
+  Case input = rod(1e-3);
+  input.sources.erase(input.sources.begin());
+  input.regions[0].material.pores.compressibility = 1e-9;
+  for (const Field field : {Field::porosity, Field::permeability})
+    input.initial_values.push_back({value_in(slab(0, 90, 100), 0), field});
+
+  EXPECT_THAT(error_from([&] { Scenario(input).run(1, 1); }),
+              AllOf(HasSubstr("the cell at (95, 0.5, 0.5) is sealed"), HasSubstr("0.001 kg/s")));
+}
+
 }  // namespace
 }  // namespace flow3d::test

@@ -99,6 +99,19 @@ TEST(Wells, TheControlFollowsWhicheverLimitBinds) {
   EXPECT_NEAR(rate(), -1e-6, 1e-15);
 }
 
+// Both wells have the same index, so the cell settles halfway between their pressures.
+TEST(Wells, AProducerAboveTheReservoirStaysAtItsLimitAndFlowsBackwards) {
+  Case input = reservoir({1, 1, 1}, {100, 100, 10});
+  input.wells = {vertical_well(input, 25, 50, producer(Control::rate, 1.8e7, 1e-5)),
+                 vertical_well(input, 75, 50, producer(Control::bhp, 1e7, 1))};
+  for (Well& well : input.wells) well.perforations[0].index = 1e-12;
+  Scenario scenario(input);
+
+  EXPECT_NEAR(scenario.run(30, 1e5)[0], 1.4e7, 1);
+  EXPECT_EQ(only_well(scenario).control, Control::bhp);
+  EXPECT_NEAR(only_well(scenario).q[0], 1e-12 * 1e6 * 4e6, 1e-5);
+}
+
 TEST(Wells, WhatIsInjectedIsInTheCellsOrInTheBore) {
   Case input = reservoir({4, 4, 80}, {80, 80, 160});
   input.gravity = {0, 0, -9.81};

@@ -83,6 +83,15 @@ TEST_F(Restart, AFinishedRunGoesOnToALaterTime) {
   EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1);
 }
 
+TEST_F(Restart, OneFromAfterTheEndIsRefused) {
+  const Launch whole(deck(), 1);
+  const std::string option = from(second_restart(whole));
+
+  expect_one_error(Launch(deck("60 [day]", "5 [day]"), 2, option), 2, "raise maxTime");
+  expect_one_error(Launch(deck("<Events", R"(<Events maxCycle="2")"), 1, option), 2,
+                   "raise maxCycle");
+}
+
 TEST_F(Restart, AHaltLeavesARestartToGoOnFrom) {
   const auto halting = [&](const std::string& seconds) {
     return deck("</Events>", R"(<HaltEvent name="halt" target="/Outputs/restart" maxRuntime=")" +
