@@ -46,6 +46,12 @@ std::optional<long long> size_of_list(std::istream& file, long long cells, bool 
   return file ? std::optional(size) : std::nullopt;
 }
 
+/// Then the word was the name of an array in a FIELD, and no keyword.
+bool type_follows(std::istream& file) {
+  while (file.peek() == ' ' || file.peek() == '\t') file.ignore();
+  return std::isalpha(file.peek()) != 0;
+}
+
 Location locate(const std::filesystem::path& path, std::streamoff offset) {
   std::ifstream file(path, std::ios::binary);
   Location where{path.string(), 1};
@@ -64,25 +70,22 @@ void check_legacy_counts(const std::filesystem::path& path) {
   std::sscanf(banner.c_str(), "# vtk DataFile Version %d", &version);
   const bool binary = next_word(file) == "BINARY";
 
-  // The lists come after the points, and before any array that could have a keyword's name.
   const std::vector<std::string> lists = split("CELLS VERTICES LINES POLYGONS TRIANGLE_STRIPS");
-  const std::vector<std::string> arrays = split("CELL_DATA POINT_DATA FIELD");
-  while (file && next_word(file) != "POINTS") {
-  }
   std::optional<long long> cells;
-  for (std::string word; file && !contains(arrays, word); word = next_word(file)) {
+  for (std::string word; file && word != "CELL_DATA" && word != "POINT_DATA";
+       word = next_word(file)) {
     if (word != "CELL_TYPES" && !contains(lists, word)) continue;
     const std::streamoff offset = file.tellg();
     long long count = 0;
     long long size = 0;
     if (!(file >> count)) return;
     if (word == "CELL_TYPES") {
-      if (count == cells.value_or(count)) return;
+      if (!cells || count == *cells) continue;
       throw bad_input(
           locate(path, offset),
           fmt::format("CELL_TYPES {}: give a type for each of the {} CELLS", count, *cells));
     }
-    if (!(file >> size)) return;
+    if (!(file >> size) || type_follows(file)) continue;
     cells = version < 5 ? count : std::max(count - 1, 0LL);
     if (version >= 5) continue;
     const std::optional<long long> found = size_of_list(file, count, binary);

@@ -105,7 +105,7 @@ class Solver::State {
         pattern_.sources.size() > 0
             ? Vector("matrix::values", given_.size)
             : as_vector(values_.place_for(given_.data, bytes_of(given_), given_.memory), given_);
-    if (pattern_.matrix.values.data() != given_.data) sampler_ = library::Sampler(given_);
+    sampler_ = library::Sampler(given_);
     solver.emplace(pattern_.matrix, Request{options, {}, 0});
   }
 
@@ -122,6 +122,7 @@ class Solver::State {
     collectively(own_.comm, [&] {
       check_goal(goal);
       check_vectors(pattern_.matrix.rows, b, x);
+      // Where the solver has a copy of the values, it would converge on the old matrix.
       if (!sample_.empty() && sample_ != sampler_.read())
         throw bad_input("the matrix's values have changed; call refresh() or setup() first");
     });
@@ -145,7 +146,7 @@ class Solver::State {
   Span<const double> given_;
   Mirror offsets_, columns_, values_, b_, x_;
   ImportedPattern pattern_;
-  library::Sampler sampler_;  ///< If the solver has a copy, and so would solve the old matrix.
+  library::Sampler sampler_;
   std::vector<std::uint64_t> sample_;  ///< As of the last setup or refresh.
 
  public:

@@ -1,6 +1,7 @@
 #include "simulation/slips.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/log.hpp"
@@ -38,6 +39,16 @@ void warn_of_shared_cells(const Well& well, const Completion* completions) {
   }
 }
 
+/// Its tables change only at their knots.
+bool opens_between(const WellControls& controls, double start, double end) {
+  std::vector<double> times{start};
+  for (const Table* table : {&controls.rate, &controls.status})
+    times.insert(times.end(), table->axes[0].begin(), table->axes[0].end());
+  return std::any_of(times.begin(), times.end(), [&](double time) {
+    return start <= time && time < end && !targets_at(controls, std::nextafter(time, end)).shut;
+  });
+}
+
 }  // namespace
 
 void warn_of_slips(const Mesh& mesh, const Case& input, const Layout& layout) {
@@ -47,7 +58,8 @@ void warn_of_slips(const Mesh& mesh, const Case& input, const Layout& layout) {
   const GlobalIndex cells = input.pins.empty() ? 0 : count_simulated_cells(mesh, input);
   for (std::size_t k = 0; k < input.pins.size(); ++k) {
     const Specification& pin = input.pins[k];
-    if (layout.pins[k].total < cells || pin.end < input.schedule.end) continue;
+    const bool lasts = pin.end >= std::min(input.schedule.end, Specification().end);
+    if (pin.sets.size() > 1 || layout.pins[k].total < cells || !lasts) continue;
     warn("{}: '{}' pins every cell to the end; a first pressure needs initialCondition=\"1\"",
          to_string(pin.where), pin.name);
   }
@@ -81,7 +93,8 @@ void Attendance::warn_of_absent() const {
          to_string(entry->where), entry->name);
   }
   for (std::size_t w = 0; w < opened_.size(); ++w) {
-    if (opened_[w]) continue;
+    if (opened_[w] || !opens_between(input_.wells[w].controls, input_.schedule.start, *time_))
+      continue;
     warn(
         "{}: '{}' never opened: its rate or its status was 0 at the end of every step. Times are "
         "in seconds, and a table does not shorten a step",

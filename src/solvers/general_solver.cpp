@@ -90,12 +90,12 @@ std::string GeneralSolver::penalty_warning(const ConstVector& b, const ConstVect
   invert(weights);
   const auto scaled_size = [&](const ConstVector& v) {
     scale_by(1, weights, v, 0, r);
-    return extremes(A_.comm(), r).magnitude();
+    return norm(A_.comm(), r);
   };
   residual(A_, x, b, r);
   const double error = scaled_size(r);
-  const double scaled = error / std::max(scaled_size(b), extremes(A_.comm(), x).magnitude());
-  if (!(scaled > std::max(1e3 * tolerance, 1e-6))) return "";
+  const double scaled = error / scaled_size(b);
+  if (!(scaled > std::sqrt(tolerance))) return "";
   return fmt::format(
       "x may be far off: rows with a huge diagonal, such as penalties, outweigh the others in b, "
       "and with each row divided by its diagonal the residual is {:.1e}. Divide those rows and "

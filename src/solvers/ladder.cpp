@@ -90,7 +90,7 @@ SolveResult Ladder::solve(const ConstVector& b, const Vector& x, const Goal& goa
          result.iterations != goal.max_iterations) {
     const double b_norm = norm(A_.comm(), b);
     const double rounding = solver_->rounding_level(x, b_norm) / b_norm;
-    if (result.residual < std::min(nearly_solved, rounding)) break;
+    if (!stale_ && result.residual < std::min(nearly_solved, rounding)) break;
 
     // An x may have a fair residual, and yet have run so far along a null vector that its own
     // rounding would stop every later method.

@@ -95,14 +95,9 @@ TEST(Library, SetsUpRefreshesAndSolves) {
   EXPECT_THAT(solver.explanation(), HasSubstr("cg with aggregation multigrid"));
 }
 
-// A row that is out of order makes the solver take a copy.
-TEST(Library, ACopyThatIsOutOfDateIsRefused) {
+TEST(Library, ValuesThatChangeWithoutARefreshAreRefused) {
   for (const Memory memory : {Memory::host, uses_gpu() ? Memory::host : Memory::device}) {
     Rod rod(4000);
-    if (is_last_rank()) {
-      std::swap(rod.columns[0], rod.columns[1]);
-      std::swap(rod.values[0], rod.values[1]);
-    }
     Solver solver({on_host(rod.offsets),
                    on_host(rod.columns),
                    {rod.values.data(), rod.values.size(), memory}});

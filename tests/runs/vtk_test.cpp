@@ -83,6 +83,7 @@ TEST_F(Vtk, FaultsAreNamed) {
        "vtk:30: CELLS 140 1040: that many cells take 1180"},
       {mesh, first_cell, "0 1 10 9 54 55 64 63", "CELLS 140 1180: "},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 139\n", "each of the 140 CELLS"},
+      {mesh, "CELLS 140 1180", "FIELD f 1\ncells 1 1 int 7\nCELLS 140 1040", "CELLS 140 1040: "},
       {well, "LINES 1 4", "LINES 1 3", "take 4 numbers"},
       {mesh, "POINTS 216", "POINTS 2160", "VTK cannot read"},
       {mesh, "0.24", "-999", "'PORO' gives cell 0 the value -999"},
