@@ -116,7 +116,7 @@ if(FLOW3D_ENABLE_HDF5)
 endif()
 if(FLOW3D_ENABLE_VTK)
   add_library(flow3d_vtk OBJECT grid/metis.cpp grid/vtk_data.cpp grid/vtk_file.cpp grid/vtk_grid.cpp
-              grid/vtk_legacy.cpp grid/vtk_line.cpp)
+              grid/vtk_legacy.cpp grid/vtk_line.cpp grid/vtu_reader.cpp)
   target_include_directories(flow3d_vtk SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
   target_link_libraries(flow3d_vtk PRIVATE flow3d_headers LibLZMA::LibLZMA ${VTK_LIBRARIES}
                         ${METIS_LIBRARY})

@@ -90,6 +90,14 @@ double evaluate_arithmetic(const std::string& text,
       throw bad_input(fmt::format("only + - * / ** and ( ) may stand here, not '{}'",
                                   excerpt(text.substr(at, 1))));
     }
+    // As from `-$q$` with a negative q. muparser takes only one sign.
+    const auto is_sign = [](char each) { return each == '+' || each == '-'; };
+    const std::size_t last =
+        is_sign(text[at]) ? expression.find_last_not_of(blanks) : std::string::npos;
+    if (last != std::string::npos && is_sign(expression[last])) {
+      expression.replace(last, std::string::npos, expression[last] == text[at] ? "+" : "-");
+      continue;
+    }
     const bool power = text.compare(at, 2, "**") == 0;
     expression += power ? '^' : text[at];
     at += power ? 1 : 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/log.hpp"
 #include "deck/attributes.hpp"
 #include "deck/units.hpp"
 
@@ -189,7 +190,11 @@ void preprocess(Element& root, const Parameters& overrides) {
   rewrite(root, parameters);
 
   for (const auto& [name, value] : overrides) {
-    if (parameters.has_used(name) || contains(names, name)) continue;
+    if (parameters.has_used(name)) continue;
+    if (contains(names, name)) {
+      warn("-p {0} has no effect, since the deck never uses ${0}$", excerpt(name));
+      continue;
+    }
     throw bad_input(fmt::format("-p {} {}: {} has no such parameter; {}", excerpt(name),
                                 excerpt(value), root.where.file, suggest(name, names)));
   }

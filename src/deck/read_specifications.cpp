@@ -83,6 +83,8 @@ constexpr std::string_view unless_initial = "without initialCondition=\"1\"";
 
 void read_on_cells(const Element& element, bool initial, Specification entry, Case& input) {
   const Attribute& mention = require(element, "fieldName");
+  if (trim(mention.value) == "permeabilityTransMultiplier")
+    throw bad_value(mention, "that is a field of faces; give objectPath=\"faceManager\"");
   const std::optional<Field> field =
       find_field(mention, value_of<std::string>(mention), input, entry.blocks);
   const int component = read_component(element, !field || field == Field::permeability ? 3 : 1);

@@ -61,6 +61,7 @@ double unit_in_si(const std::string& name) {
   if (contains(split("D mD md darcy Darcy millidarcy"), name)) {
     throw bad_input("GEOS has no darcy; write m**2, of which 1 mD is 9.869233e-16");
   }
+  if (name == "h") throw bad_input("an hour is hr");
   if (contains(split("stb STB rb RB"), name)) {
     throw bad_input("GEOS has only bbl; useSurfaceConditions says where a rate is measured");
   }

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/host_loops.hpp"
@@ -55,6 +57,24 @@ Buckets sides_by_least_node(const UnstructuredGrid& grid, int width) {
   return buckets;
 }
 
+/// Two cells that disagree on a face's edges would see different areas, and lose mass between them.
+void check_same_edges(const UnstructuredGrid& grid, const Side& a, const Side& b) {
+  const Polygon first = face_nodes(grid.cell(a.cell), a.face);
+  const Polygon second = face_nodes(grid.cell(b.cell), b.face);
+  const int n = first.size;
+  const auto place = [&](int k) { return std::find(second.begin(), second.end(), first.nodes[k]); };
+  for (int k = 1; k < n; ++k) {
+    const auto apart = std::abs(place(k) - place(k - 1));
+    if (apart == 1 || apart == n - 1) continue;
+    throw bad_input(fmt::format(
+        "{}: cells {} and {} have the points of their face at ({:g}) in different orders; list "
+        "each cell's in VTK's order",
+        grid.name, std::min(grid.id[a.cell], grid.id[b.cell]),
+        std::max(grid.id[a.cell], grid.id[b.cell]),
+        fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", ")));
+  }
+}
+
 void match(const UnstructuredGrid& grid, std::vector<Side>& sides, CellRows& neighbours) {
   std::sort(sides.begin(), sides.end(), precedes);
   for (std::size_t k = 1; k < sides.size(); ++k) {
@@ -69,6 +89,7 @@ void match(const UnstructuredGrid& grid, std::vector<Side>& sides, CellRows& nei
           grid.name, ids[0], ids[1], ids[2],
           fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", ")));
     }
+    if (a.sorted.size > 3) check_same_edges(grid, a, b);
     neighbours[a.cell][a.face] = b.cell;
     neighbours[b.cell][b.face] = a.cell;
   }
@@ -147,6 +168,31 @@ CellRows neighbours_of(const UnstructuredGrid& grid) {
   });
   check_one_face_each(grid, neighbours);
   return neighbours;
+}
+
+std::vector<std::pair<int, int>> misfits_of(const UnstructuredGrid& grid,
+                                            const CellRows& neighbours) {
+  std::vector<std::pair<std::array<int, 3>, int>> corners;  // Of the faces without a neighbour.
+  for (int i = 0; i < grid.cells(); ++i) {
+    for (int f = 0; f < neighbours.width; ++f) {
+      if (neighbours[i][f] != no_neighbour) continue;
+      const Polygon face = face_nodes(grid.cell(i), f);
+      const int n = face.size;
+      for (int k = 0; face.is_face() && k < (n == 3 ? 1 : n); ++k) {
+        std::array nodes{face.nodes[k], face.nodes[(k + 1) % n], face.nodes[(k + 2) % n]};
+        std::sort(nodes.begin(), nodes.end());
+        corners.emplace_back(nodes, i);
+      }
+    }
+  }
+  std::sort(corners.begin(), corners.end());
+  std::set<std::pair<int, int>> pairs;
+  for (std::size_t k = 1; k < corners.size(); ++k) {
+    const auto& [nodes, cell] = corners[k];
+    if (nodes == corners[k - 1].first && cell != corners[k - 1].second)
+      pairs.emplace(corners[k - 1].second, cell);
+  }
+  return {pairs.begin(), pairs.end()};
 }
 
 }  // namespace flow3d

@@ -1,16 +1,15 @@
 #include "grid/vtk_data.hpp"
 
 #include <fmt/core.h>
-#include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkPointData.h>
-#include <vtkRectilinearGrid.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkVersionMacros.h>
 
 #include <limits>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -25,19 +24,10 @@ constexpr double largest_integer = 0x1p53;
 
 const char* noun(On where) { return where == On::points ? "point" : "cell"; }
 
-bool is_whole(vtkDataSet& set) {
-  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(&set); grid && set.GetNumberOfCells() > 0) {
-    return grid->GetCells()->IsValid() && grid->GetCellTypesArray() != nullptr &&
-           grid->GetCellTypesArray()->GetNumberOfTuples() == set.GetNumberOfCells();
-  }
-  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&set)) {
-    const int* size = grid->GetDimensions();
-    return grid->GetXCoordinates()->GetNumberOfTuples() == size[0] &&
-           grid->GetYCoordinates()->GetNumberOfTuples() == size[1] &&
-           grid->GetZCoordinates()->GetNumberOfTuples() == size[2];
-  }
-  return true;
-}
+/// The types below three dimensions that fix their count of points.
+const std::map<int, vtkIdType> points_of_flat_type{{VTK_EMPTY_CELL, 0}, {VTK_VERTEX, 1},
+                                                   {VTK_LINE, 2},       {VTK_TRIANGLE, 3},
+                                                   {VTK_PIXEL, 4},      {VTK_QUAD, 4}};
 
 /// Null unless the type fixes its count of points.
 const CellShape* shape_of_type(int type) {
@@ -54,11 +44,6 @@ Data::Data(vtkDataSet& set, std::string file) : set_(set), file_(std::move(file)
   if (count(On::points) > std::numeric_limits<int>::max()) {
     throw bad_input(fmt::format("{} has {} points, and 32-bit indices allow {}; coarsen it", file_,
                                 count(On::points), std::numeric_limits<int>::max()));
-  }
-  if (!is_whole(set)) {
-    throw bad_input(file_ +
-                    ": its lists of cells, types or coordinates differ in length from what "
-                    "it declares; it may be cut short");
   }
 }
 
@@ -146,6 +131,15 @@ int Data::dimension(vtkIdType cell) const {
     return 0;
 
   const int type = set_.GetCellType(cell);
+  if (type <= VTK_QUAD && set_.IsA("vtkUnstructuredGrid")) {  // A mistyped solid would vanish.
+    set_.GetCellPoints(cell, list_);
+    const auto fixed = points_of_flat_type.find(type);
+    if (fixed != points_of_flat_type.end() && fixed->second != list_->GetNumberOfIds()) {
+      throw bad_input(fmt::format("{}: cell {} has {} points, but its type, {}, is that of a {}",
+                                  file_, cell, list_->GetNumberOfIds(), type,
+                                  vtkCellTypes::GetClassNameFromTypeId(type)));
+    }
+  }
   if (type <= VTK_POLY_VERTEX) return 0;
   if (type <= VTK_POLY_LINE) return 1;
   if (type <= VTK_QUAD) return 2;
@@ -186,8 +180,8 @@ std::vector<int> Data::points_of_polyhedron(vtkIdType cell, const std::vector<Ve
   auto* grid = vtkUnstructuredGrid::SafeDownCast(&set_);
   if (grid->GetFaces() == nullptr) {
     throw bad_input(
-        fmt::format("{}: VTK {} finds no faces for cell {}, a polyhedron; if a later VTK "
-                    "wrote the file, build flow3d with that one",
+        fmt::format("{}: VTK {} finds no faces for cell {}, a polyhedron; give the arrays faces "
+                    "and faceoffsets, or if a later VTK wrote the file, build flow3d with that one",
                     file_, VTK_VERSION, cell));
   }
   grid->GetFaceStream(cell, list_);

@@ -1,23 +1,31 @@
 #include "grid/vtk_file.hpp"
 
 #include <fmt/format.h>
+#include <vtkCellArray.h>
 #include <vtkDataSetReader.h>
 #include <vtkInformation.h>
 #include <vtkLogger.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkNew.h>
+#include <vtkPolyData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkStringOutputWindow.h>
+#include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
 #include <vtkXMLGenericDataObjectReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
 
+#include <algorithm>
+#include <array>
+#include <iomanip>
+#include <limits>
 #include <map>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "grid/vtk_legacy.hpp"
+#include "grid/vtu_reader.hpp"
 
 namespace flow3d::vtk {
 namespace {
@@ -68,6 +76,10 @@ vtkSmartPointer<vtkDataObject> read_legacy(const fs::path& path) {
   reader->ReadAllNormalsOn();
   reader->ReadAllTensorsOn();
   reader->ReadAllFieldsOn();
+  if (std::string first; std::ifstream(path) >> std::setw(3) >> first && first == "\xEF\xBB\xBF") {
+    reader->ReadFromInputStringOn();  // VTK takes no byte-order mark.
+    reader->SetInputString(read_file(path, std::numeric_limits<int>::max()).substr(first.size()));
+  }
   return output_of(*reader, path);
 }
 
@@ -124,9 +136,46 @@ vtkDataObject* block_of(vtkMultiBlockDataSet& blocks, const std::string& wanted,
                               excerpt(wanted), suggest(wanted, names)));
 }
 
-}  // namespace
+bool has_no_empty_cell(vtkCellArray* cells) {
+  if (cells->GetNumberOfCells() == 0) return true;
+  if (!cells->IsValid()) return false;
+  for (vtkIdType c = 0; c < cells->GetNumberOfCells(); ++c) {
+    if (cells->GetCellSize(c) == 0) return false;
+  }
+  return true;
+}
 
-File read(const fs::path& path, const std::string& block) {
+bool is_whole(vtkDataSet& set) {
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(&set); grid && set.GetNumberOfCells() > 0) {
+    return grid->GetCells()->IsValid() && grid->GetCellTypesArray() != nullptr &&
+           grid->GetCellTypesArray()->GetNumberOfTuples() == set.GetNumberOfCells();
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&set)) {
+    const int* size = grid->GetDimensions();
+    return grid->GetXCoordinates()->GetNumberOfTuples() == size[0] &&
+           grid->GetYCoordinates()->GetNumberOfTuples() == size[1] &&
+           grid->GetZCoordinates()->GetNumberOfTuples() == size[2];
+  }
+  if (auto* surface = vtkPolyData::SafeDownCast(&set)) {
+    const std::array lists{surface->GetVerts(), surface->GetLines(), surface->GetPolys(),
+                           surface->GetStrips()};
+    return std::all_of(lists.begin(), lists.end(), has_no_empty_cell);
+  }
+  return true;
+}
+
+File read_vtu(const fs::path& path) {
+  const vtkNew<VtuReader> reader;
+  try {
+    output_of(*reader, path);
+  } catch (const Error&) {
+    if (reader->fault.empty()) throw;
+  }
+  if (!reader->fault.empty()) throw bad_input(path.string() + ": " + reader->fault);
+  return {reader->GetOutput(), reader->GetNumberOfPieces() > 1};
+}
+
+File read_by_extension(const fs::path& path, const std::string& block) {
   std::string extension = path.extension();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(letter));
   if (!contains(extensions, extension)) {
@@ -135,11 +184,7 @@ File read(const fs::path& path, const std::string& block) {
   }
   if (size_of_file(path) == 0) throw bad_input(path.string() + " is empty; write it again");
 
-  if (extension == ".vtu") {
-    const vtkNew<vtkXMLUnstructuredGridReader> reader;
-    output_of(*reader, path);
-    return {reader->GetOutput(), reader->GetNumberOfPieces() > 1};
-  }
+  if (extension == ".vtu") return read_vtu(path);
   if (starts_with(extension, ".p")) check_piece_types(path);
   const vtkNew<vtkXMLGenericDataObjectReader> xml;
   vtkSmartPointer<vtkDataObject> object =
@@ -151,6 +196,16 @@ File read(const fs::path& path, const std::string& block) {
     throw bad_input(path.string() + " holds no single data set there; merge its blocks into one");
   }
   return {data, extension == ".pvtu"};
+}
+
+}  // namespace
+
+File read(const fs::path& path, const std::string& block) {
+  File file = read_by_extension(path, block);
+  if (is_whole(*file.data)) return file;
+  throw bad_input(path.string() +
+                  ": its lists of cells, types or coordinates differ in length from what it "
+                  "declares; it may be cut short, or have a cell without points");
 }
 
 }  // namespace flow3d::vtk

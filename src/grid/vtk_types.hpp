@@ -36,6 +36,18 @@ inline const CellShape& shape_with(int nodes) {
                        [&](const CellShape& shape) { return shape.nodes == nodes; });
 }
 
+/// A polyhedron's stream has its count of faces, and then each one's count of points and those.
+template <class Index>
+bool is_face_stream(const Index* at, const Index* end) {
+  if (at >= end) return false;
+  Index faces = *at++;
+  for (; faces > 0 && at < end && 0 < *at && *at < end - at; --faces) at += *at + 1;
+  return faces == 0 && at == end;
+}
+
+inline constexpr const char* face_stream_fault =
+    "its numbers are not a count of faces and then, for each, a count of points and those points";
+
 /// From VTK's order to a Cell's, or back. A wedge's base goes clockwise, and a voxel's by rows.
 template <class Index>
 void swap_order(int type, Index* nodes) {

@@ -45,6 +45,13 @@ Whole connect(const UnstructuredGrid& grid, int ranks, Partitioner partitioner) 
     whole.centre[i] = centre_of(grid.cell(i), grid.nodes.data());
   });
   whole.neighbours = neighbours_of(grid);
+  if (const auto misfits = misfits_of(grid, whole.neighbours); !misfits.empty()) {
+    warn(
+        "{}: cells {} and {} share three points of a face but not all, so nothing flows between "
+        "them ({} such pairs). Unless a fault begins there, check the order of their points, or "
+        "put a pyramid between a quadrilateral and two triangles",
+        grid.name, grid.id[misfits[0].first], grid.id[misfits[0].second], misfits.size());
+  }
 
   const Graph graph = graph_of(whole.neighbours);
   Ordering ordering = order_for_locality(graph);

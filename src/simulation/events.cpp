@@ -117,9 +117,14 @@ void EventClock::end_cycle() {
 
 std::vector<const Event*> EventClock::closing_events() const {
   std::vector<const Event*> closing;
-  for (const Event& event : schedule_.events) {
+  for (std::size_t e = 0; e < schedule_.events.size(); ++e) {
+    const Event& event = schedule_.events[e];
     if (event.kind != Event::Kind::periodic) continue;
-    if (is_active(event, state_.time) || event.end == state_.time) closing.push_back(&event);
+    if (is_active(event, state_.time) || event.end == state_.time) {
+      closing.push_back(&event);
+    } else {
+      e += event.descendants;
+    }
   }
   return closing;
 }

@@ -69,7 +69,7 @@ void Run::finish() {
     clock_.end_cycle();
   }
   if (clock_.halted()) log_line("halted     another cycle would pass maxRuntime");
-  if (attendance_) attendance_->warn_of_absent();
+  if (attendance_) attendance_->warn_of_absent(clock_.state());
   if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
   report_.time = clock_.state().time;
 
@@ -99,7 +99,7 @@ void Run::solve() {
     update_report();
     on_first_rank(scene_.mesh.comm(),
                   [&] { write_step(folder_, scene_.input, step, reservoir_.state().wells); });
-    if (attendance_) attendance_->note_step(step.time, reservoir_.state().wells);
+    if (attendance_) attendance_->note_step(step, reservoir_.state().wells);
     progress_.add(step, fraction_done(scene_.input.schedule, step.time, now.cycle + 1));
   };
   try {

@@ -78,22 +78,42 @@ Attendance::Attendance(const Case& input) : input_(input), opened_(input.wells.s
   for (const Aquifer& aquifer : input.aquifers) absent_.push_back(&aquifer.faces);
 }
 
-void Attendance::note_step(double end, const std::vector<WellState>& wells) {
-  time_ = end;
-  const auto acts = [&](const Specification* entry) { return entry->acts_in_step_to(end); };
+void Attendance::note_step(const StepRecord& step, const std::vector<WellState>& wells) {
+  covered_ += step.dt;
+  const auto acts = [&](const Specification* entry) { return entry->acts_in_step_to(step.time); };
   absent_.erase(std::remove_if(absent_.begin(), absent_.end(), acts), absent_.end());
   for (std::size_t w = 0; w < wells.size(); ++w) opened_[w] = opened_[w] || !wells[w].shut;
 }
 
-void Attendance::warn_of_absent() const {
-  if (!time_) return;
+void Attendance::warn_of_events(const ClockState& clock) const {
+  const Schedule& schedule = input_.schedule;
+  if (const double span = clock.time - schedule.start; covered_ < (1 - 1e-6) * span) {
+    warn(
+        "{}: the solver ran for only {:g} of the {:g} s, and nothing flowed in the rest. Check its "
+        "events' beginTime, which is 0 by default, and endTime",
+        to_string(schedule.where), covered_, span);
+  }
+  for (std::size_t e = 0; e < schedule.events.size(); ++e) {
+    const Event& event = schedule.events[e];
+    const bool due = event.moment >= 0 ? event.moment <= clock.time : event.cycle <= clock.cycle;
+    if (event.kind != Event::Kind::solo || !due || clock.last_runs[e].cycle >= 0) continue;
+    warn(
+        "{}: '{}' never ran, since no cycle began at its time. For the last state, use a "
+        "PeriodicEvent",
+        to_string(event.where), event.name);
+  }
+}
+
+void Attendance::warn_of_absent(const ClockState& clock) const {
+  warn_of_events(clock);
+  if (covered_ == 0) return;
   for (const Specification* entry : absent_) {
-    if (entry->begin > *time_ || entry->end <= input_.schedule.start) continue;
+    if (entry->begin > clock.time || entry->end <= input_.schedule.start) continue;
     warn("{}: '{}' never acted, since no step ended within its times; shorten the steps",
          to_string(entry->where), entry->name);
   }
   for (std::size_t w = 0; w < opened_.size(); ++w) {
-    if (opened_[w] || !opens_between(input_.wells[w].controls, input_.schedule.start, *time_))
+    if (opened_[w] || !opens_between(input_.wells[w].controls, input_.schedule.start, clock.time))
       continue;
     warn(
         "{}: '{}' never opened: its rate or its status was 0 at the end of every step. Times are "

@@ -27,6 +27,7 @@ TEST(Preprocess, UnitsAreGeossAndResultsHaveSevenDigits) {
 
 TEST(Preprocess, ArithmeticHasPythonsPrecedence) {
   EXPECT_EQ(scale_from("`-2**2`"), -4);
+  EXPECT_EQ(scale_from("`-$a$ - 3 * - $a$ + $a$`", {{"a", "-2"}}), -6);
   EXPECT_EQ(scale_from("`2**3**2`"), 512);
   EXPECT_EQ(scale_from("`2**-1 + 7 / 2 * (1 - 3)`"), -6.5);
 }

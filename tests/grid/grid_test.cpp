@@ -53,6 +53,20 @@ TEST(Grid, BadCellsAreRefusedByTheirIds) {
   EXPECT_THAT(error_from([] { check_grid_size("huge", 100'000'000, 22); }), HasSubstr("32-bit"));
 }
 
+TEST(Grid, ACellWithItsPointsOutOfOrderIsFound) {
+  UnstructuredGrid grid = house();
+  EXPECT_THAT(misfits_of(grid, neighbours_of(grid)), ElementsAre());
+
+  std::rotate(grid.cell_nodes[0] + 4, grid.cell_nodes[0] + 5, grid.cell_nodes[1]);
+  EXPECT_THAT(misfits_of(grid, neighbours_of(grid)), ElementsAre(std::pair(0, 3)));
+
+  grid = house();
+  std::swap(grid.cell_nodes[1][0], grid.cell_nodes[1][1]);
+  EXPECT_THAT(
+      error_from([&] { neighbours_of(grid); }),
+      HasSubstr("cells 10 and 20 have the points of their face at (0.5, 0.5, 1) in different"));
+}
+
 /// A square of 30 x 30 cells, in which the one at i + 30 j has this number.
 Graph lattice(const std::vector<int>& number) {
   CellRows neighbours{4, std::vector<int>(3600, no_neighbour)};

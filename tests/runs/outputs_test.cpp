@@ -33,6 +33,19 @@ TEST(Outputs, WellsAndStatisticsAgreeWithTheState) {
   EXPECT_NEAR(last["mass_kg"], run.report()["total_mass"], 1e-2);
 }
 
+TEST(Outputs, ANestedPlotEndsWithItsParent) {
+  const Scratch scratch;
+  std::string text =
+      replaced(sample_deck(), R"(<PeriodicEvent name="plots" timeFrequency="21600")",
+               R"(<PeriodicEvent name="first" endTime="3600"><PeriodicEvent name="plots")");
+  text = replaced(text, R"(/Outputs/pressure"/>)", R"(/Outputs/pressure"/></PeriodicEvent>)");
+
+  const Launch run(scratch.write("deck.xml", replaced(text, "86400", "7200")), 1,
+                   "--solver kokkos");
+
+  EXPECT_EQ(selected(run.folder / "pressure.pvd", "//DataSet[last()]/@timestep"), "0");
+}
+
 #if FLOW3D_ENABLE_HDF5
 TEST(Outputs, GaugesRecordTheSameOnAnyRanksAndAcrossARestart) {
   const Launch one(own_input("fault.xml"), 1);

@@ -34,6 +34,10 @@ TEST(Slips, OfConditionsAndOutputs) {
       replaced(sample_deck(), "86400", "7200"), "--solver kokkos",
       {{R"(scale="-0.5")", R"(scale="-0.5" endTime="3600")", "'injection' never acted"},
        {R"( initialCondition="1")", "", "'start' pins every cell"},
+       {R"(forceDt="3600")", R"(forceDt="3600" endTime="3600")", "for only 3600 of the 7200 s"},
+       {"</Events>",
+        R"(<SoloEvent name="last" targetTime="7200" target="/Outputs/pressure"/></Events>)",
+        "'last' never ran"},
        {"<Outputs>", R"(<Outputs><Restart name="r"/>)", "no event has the target /Outputs/r"},
        {"</FieldSpecifications>",
         R"(<FieldSpecification name="k" initialCondition="1" setNames="{ all }" scale="1"

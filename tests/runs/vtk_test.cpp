@@ -43,6 +43,13 @@ TEST_F(Vtk, TheAnswerIsTheSameOnAnyRanksAndSolver) {
   EXPECT_LT(largest_difference(slabs.pressure(), first.pressure()), 0.1);
 }
 
+TEST_F(Vtk, AByteOrderMarkChangesNothing) {
+  const Launch marked(changed(mesh, "# vtk", "\xEF\xBB\xBF# vtk"), 1);
+
+  ASSERT_EQ(marked.status, 0) << marked.errors;
+  EXPECT_EQ(marked.pressure(), Launch(own_input(deck), 1).pressure());
+}
+
 TEST_F(Vtk, AWellFromAFileIsThatOfItsPolyline) {
   std::string text = text_of(changed(deck, "</VTKWell", "</InternalWell"));
   text = replaced(text, R"(<VTKWell name="producer" file="parts/producer.vtk")",
@@ -79,12 +86,13 @@ TEST_F(Vtk, FaultsAreNamed) {
       {mesh, first_cell, "8 0 1 10 9 54 55 64 216", "cell 0 has the point 216"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n10", "cell 0 has 8 points"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n25", "vtkQuadraticHexahedron"},
-      {mesh, "CELLS 140 1180", "CELLS 140 1040",
-       "vtk:30: CELLS 140 1040: that many cells take 1180"},
-      {mesh, first_cell, "0 1 10 9 54 55 64 63", "CELLS 140 1180: "},
-      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 139\n", "each of the 140 CELLS"},
-      {mesh, "CELLS 140 1180", "FIELD f 1\ncells 1 1 int 7\nCELLS 140 1040", "CELLS 140 1040: "},
+      {mesh, "CELLS 140 1180", "CELLS 140 1040", "vtk:30: CELLS: 140 cells take 1180 numbers"},
+      {mesh, "CELLS 140 1180", "FIELD f 1\ncells 1 1 int 7\nCELLS 140 1040", "not 1040"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 139\n", "139 for 140 CELLS"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n42", "cell 0 is a polyhedron, but"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n9", "is that of a vtkQuad"},
       {well, "LINES 1 4", "LINES 1 3", "take 4 numbers"},
+      {well, "LINES 1 4\n3 0 1 2", "LINES 2 5\n3 0 1 2\n0", "a cell without points"},
       {mesh, "POINTS 216", "POINTS 2160", "VTK cannot read"},
       {mesh, "0.24", "-999", "'PORO' gives cell 0 the value -999"},
       {deck, "0, 0, -2000", "0, 0, -3000", "'upper' of 'producer'"},
@@ -107,6 +115,27 @@ TEST_F(Vtk, FaultsAreNamed) {
     SCOPED_TRACE(to);
     expect_one_error(Launch(changed(file, from, to), k % 3 == 0 ? 3 : 1, "--check"), 2, message);
   }
+}
+
+TEST_F(Vtk, SoAreThoseOfAPolyhedronInXml) {
+  const std::string tetrahedron = R"(<VTKFile type="UnstructuredGrid"><UnstructuredGrid>
+    <Piece NumberOfPoints="4" NumberOfCells="1">
+    <Points><DataArray type="Float64" NumberOfComponents="3" format="ascii">0 0 0 1 0 0 0 1 0 0 0 1</DataArray></Points>
+    <Cells><DataArray type="Int64" Name="connectivity" format="ascii">0 1 2 3</DataArray>
+    <DataArray type="Int64" Name="offsets" format="ascii">4</DataArray>
+    <DataArray type="UInt8" Name="types" format="ascii">42</DataArray>
+    <DataArray type="Int64" Name="faces" format="ascii">4 3 0 2 1 3 0 1 3 3 1 2 3 3 2 0 3</DataArray>
+    <DataArray type="Int64" Name="faceoffsets" format="ascii">17</DataArray>
+    </Cells></Piece></UnstructuredGrid></VTKFile>)";
+  const auto with = [&](const std::string& from, const std::string& to) {
+    scratch_.write("one.vtu", replaced(tetrahedron, from, to));
+    return Launch(changed(deck, mesh, "one.vtu"), 1, "--check");
+  };
+
+  expect_one_error(with("", ""), 2, "no cell array 'PERM'");  // Its cell was read.
+  expect_one_error(with(">4 3 0", ">4 30 0"), 2, "cell 0 has the faceoffset 17, but");
+  expect_one_error(with(">17<", ">-1<"), 2, "cell 0 has the faceoffset -1, but");
+  expect_one_error(with(">42<", ">42 42<"), 2, "'types' has more than the 1 numbers");
 }
 
 #else
