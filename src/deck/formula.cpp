@@ -95,7 +95,8 @@ double evaluate_arithmetic(const std::string& text,
     const std::size_t last =
         is_sign(text[at]) ? expression.find_last_not_of(blanks) : std::string::npos;
     if (last != std::string::npos && is_sign(expression[last])) {
-      expression.replace(last, std::string::npos, expression[last] == text[at] ? "+" : "-");
+      expression.resize(last + 1);
+      expression[last] = expression[last] == text[at] ? '+' : '-';
       continue;
     }
     const bool power = text.compare(at, 2, "**") == 0;

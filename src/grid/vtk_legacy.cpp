@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <cstdio>
 #include <iomanip>
 
 #include "core/files.hpp"
@@ -129,8 +128,8 @@ void check_legacy_counts(const std::filesystem::path& path) {
   std::string banner;
   std::string title;
   std::getline(std::getline(scan.file, banner), title);
-  int version = 0;
-  std::sscanf(banner.c_str(), "%*[^V]Version %d", &version);
+  const std::vector<std::string> words = split(banner);  // # vtk DataFile Version 5.1
+  const double version = words.size() > 4 ? parse_real(words[4]).value_or(0) : 0;
   scan.binary = scan.word() == "BINARY";
 
   const std::vector<std::string> lists = split("CELLS VERTICES LINES POLYGONS TRIANGLE_STRIPS");

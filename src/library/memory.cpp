@@ -80,7 +80,7 @@ void Mirror::write_back(void* data, std::size_t bytes, Memory memory) const {
 // One at random from each stretch, since even spacing might always miss the diagonal.
 Sampler::Sampler(Span<const double> values) : values_(values) {
   const std::size_t count = std::min<std::size_t>(values.size, 1000);
-  std::minstd_rand random;
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): runs must repeat
   for (std::size_t k = 0; k < count; ++k) {
     places_.push_back(static_cast<int>(k * values.size / count + random() % (values.size / count)));
   }
