@@ -2,11 +2,28 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <utility>
+
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 
 namespace flow3d {
+
+void move_bookmark(Folder& folder, const std::string& series, double key, std::size_t records) {
+  double& ties = folder.bookmarks[series + ": ties"];
+  if (std::exchange(folder.bookmarks[series], key) != key) ties = 0;
+  ties += static_cast<double>(records);
+}
+
+std::function<bool(double)> within_bookmark(const Folder& folder, const std::string& series) {
+  const auto found = folder.bookmarks.find(series + ": ties");
+  double ties = found == folder.bookmarks.end() ? HUGE_VAL : found->second;
+  return [last = folder.bookmarks.at(series), ties](double key) mutable {
+    return key < last || (key == last && ties-- > 0);
+  };
+}
 
 void take_up(Folder& folder, const CsvSeries& series) {
   if (!folder.begun.insert(series.name).second) return;
@@ -16,11 +33,12 @@ void take_up(Folder& folder, const CsvSeries& series) {
   file.stream() << series.header << '\n';
   if (const auto last = folder.bookmarks.find(series.name); last != folder.bookmarks.end()) {
     std::ifstream earlier(path);
+    const auto is_kept = within_bookmark(folder, series.name);
     std::optional<double> reached;
     // A last row without its line end was cut short.
     for (std::string row; std::getline(earlier, row) && !earlier.eof();) {
       const std::optional<double> key = parse_real(row.substr(0, row.find(',')));
-      if (!key || *key > last->second) continue;
+      if (!key || !is_kept(*key)) continue;
       file.stream() << row << '\n';
       reached = key;
     }
@@ -38,7 +56,7 @@ void add_rows(Folder& folder, const CsvSeries& series, double key,
   std::string text;
   for (const std::string& row : rows) text += fmt::format("{},{}\n", key, row);
   append_to(folder.path / series.name, text);
-  folder.bookmarks[series.name] = key;
+  move_bookmark(folder, series.name, key, rows.size());
 }
 
 }  // namespace flow3d

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -10,8 +11,8 @@
 
 namespace flow3d {
 
-/// For each series of records, the key of its last: a step or a time. A resumed run keeps the
-/// records up to that one, so its histories have neither a gap nor a repeat.
+/// For each series of records, the key of its last, which is a step or a time, and how many have
+/// that key. A resumed run keeps those and all before, so its histories have no gap or repeat.
 using Bookmarks = std::map<std::string, double>;
 
 /// The output folder, as rank 0 knows it.
@@ -21,6 +22,11 @@ struct Folder {
   std::set<std::string> begun{};  ///< The series that this process has taken up.
   std::map<std::string, TwinFile> twins{};
 };
+
+void move_bookmark(Folder& folder, const std::string& series, double key, std::size_t records);
+
+/// To be asked with the key of each record on disk in turn: whether it is within the bookmark.
+std::function<bool(double)> within_bookmark(const Folder& folder, const std::string& series);
 
 /// A CSV file whose first column is the key.
 struct CsvSeries {

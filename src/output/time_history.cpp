@@ -118,15 +118,15 @@ void TimeHistory::write(Folder& folder, const std::string& name,
       const Hdf5File file(path);
       if (records_.count(name) == 0 && folder.bookmarks.count(series) > 0) {
         const std::vector<double> times = file.read(arrays.back().name);
-        records_[name] =
-            std::upper_bound(times.begin(), times.end(), folder.bookmarks[series]) - times.begin();
+        records_[name] = std::count_if(times.begin(), times.end(), within_bookmark(folder, series));
       }
       for (const DataArray& array : arrays) file.write(array, records_[name]);
       file.finish();
     };
     folder.twins.try_emplace(name, folder.path / name).first->second.change(add_record);
     ++records_[name];
-    folder.bookmarks[name] = folder.bookmarks[series] = time;
+    folder.bookmarks[name] = time;
+    move_bookmark(folder, series, time, 1);
   }
 }
 

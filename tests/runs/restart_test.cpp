@@ -52,7 +52,10 @@ TEST_F(Restart, ARunEndsTheSameOnOtherRanksAndSolvers) {
 }
 
 TEST_F(Restart, HistoriesInTheSameFolderHaveNoGapAndNoRepeat) {
-  const Launch whole(deck(), 1);
+  // The statistics then have a row on each side of the restart, with one time.
+  const std::string restarts = R"(<PeriodicEvent name="restarts")";
+  const Launch whole(
+      deck(restarts, R"(<PeriodicEvent name="early" target="/Tasks/statistics"/>)" + restarts), 1);
   const auto first_columns = [&] {
     std::vector<std::string> columns;
     for (const char* name :
