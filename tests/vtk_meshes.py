@@ -142,8 +142,15 @@ def write_boxes(folder):
              lambda i: (vtk.VTK_VOXEL, nodes_of(image.GetCell(i))),
              lambda i: (vtk.VTK_POLYHEDRON, faces_of(curved.GetCell(i)))]
     mixed = grid_of(points, [kinds[i % 3](i) for i in order])
+    remark = vtk.vtkStringArray()
+    remark.SetName("remark")
+    remark.InsertNextValue("it has cells 10 10 10")
+    mixed.GetFieldData().AddArray(remark)
     yield write(vtk.vtkDataSetWriter(), mixed, "binary.vtk", FileType=vtk.VTK_BINARY), False
     yield write(vtk.vtkXMLUnstructuredGridWriter(), mixed, "ascii.vtu", DataMode=0), False
+    blanked = (vtk.VTK_EMPTY_CELL, nodes_of(curved.GetCell(0)))
+    yield write(vtk.vtkXMLUnstructuredGridWriter(),
+                grid_of(points, [blanked, *map(kinds[0], order)]), "blanked.vtu"), False
     with_ids(mixed, order)
     yield write(vtk.vtkDataSetWriter(), mixed, "ids.vtk"), True
     for compressor in range(4):

@@ -24,10 +24,10 @@ constexpr double largest_integer = 0x1p53;
 
 const char* noun(On where) { return where == On::points ? "point" : "cell"; }
 
-/// The types below three dimensions that fix their count of points.
-const std::map<int, vtkIdType> points_of_flat_type{{VTK_EMPTY_CELL, 0}, {VTK_VERTEX, 1},
-                                                   {VTK_LINE, 2},       {VTK_TRIANGLE, 3},
-                                                   {VTK_PIXEL, 4},      {VTK_QUAD, 4}};
+/// The types below three dimensions that fix their count of points. The empty type does not: VTK
+/// gives it to a blanked cell, whose points it keeps.
+const std::map<int, vtkIdType> points_of_flat_type{
+    {VTK_VERTEX, 1}, {VTK_LINE, 2}, {VTK_TRIANGLE, 3}, {VTK_PIXEL, 4}, {VTK_QUAD, 4}};
 
 /// Null unless the type fixes its count of points.
 const CellShape* shape_of_type(int type) {

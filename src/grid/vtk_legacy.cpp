@@ -135,9 +135,11 @@ void check_legacy_counts(const std::filesystem::path& path) {
   const std::vector<std::string> lists = split("CELLS VERTICES LINES POLYGONS TRIANGLE_STRIPS");
   std::optional<List> cells;
   bool typed = false;
+  bool in_strings = scan.binary;  // Those of a FIELD, before the POINTS, are then not escaped.
   for (std::string word; scan.file && word != "CELL_DATA" && word != "POINT_DATA";
        word = scan.word()) {
-    if (word != "CELL_TYPES" && !contains(lists, word)) continue;
+    in_strings = in_strings && word != "POINTS";
+    if (in_strings || (word != "CELL_TYPES" && !contains(lists, word))) continue;
     const std::streamoff offset = scan.file.tellg();
     std::int64_t count = 0;
     std::int64_t size = 0;
