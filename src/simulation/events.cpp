@@ -119,11 +119,10 @@ std::vector<const Event*> EventClock::closing_events() const {
   std::vector<const Event*> closing;
   for (std::size_t e = 0; e < schedule_.events.size(); ++e) {
     const Event& event = schedule_.events[e];
-    if (event.kind != Event::Kind::periodic) continue;
-    if (is_active(event, state_.time) || event.end == state_.time) {
-      closing.push_back(&event);
-    } else {
+    if (!is_active(event, state_.time) && event.end != state_.time) {
       e += event.descendants;
+    } else if (event.kind == Event::Kind::periodic) {
+      closing.push_back(&event);
     }
   }
   return closing;

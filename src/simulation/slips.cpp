@@ -87,7 +87,10 @@ void Attendance::note_step(const StepRecord& step, const std::vector<WellState>&
 
 void Attendance::warn_of_events(const ClockState& clock) const {
   const Schedule& schedule = input_.schedule;
-  if (const double span = clock.time - schedule.start; covered_ < (1 - 1e-6) * span) {
+  const double span = clock.time - schedule.start;
+  const auto solves = [](const Event& event) { return event.target.kind == Target::Kind::solver; };
+  if (covered_ < (1 - 1e-6) * span &&
+      std::any_of(schedule.events.begin(), schedule.events.end(), solves)) {
     warn(
         "{}: the solver ran for only {:g} of the {:g} s, and nothing flowed in the rest. Check its "
         "events' beginTime, which is 0 by default, and endTime",
@@ -95,6 +98,10 @@ void Attendance::warn_of_events(const ClockState& clock) const {
   }
   for (std::size_t e = 0; e < schedule.events.size(); ++e) {
     const Event& event = schedule.events[e];
+    if (event.begin > clock.time) {
+      e += event.descendants;
+      continue;
+    }
     const bool due = event.moment >= 0 ? event.moment <= clock.time : event.cycle <= clock.cycle;
     if (event.kind != Event::Kind::solo || !due || clock.last_runs[e].cycle >= 0) continue;
     warn(

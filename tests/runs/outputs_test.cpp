@@ -35,15 +35,17 @@ TEST(Outputs, WellsAndStatisticsAgreeWithTheState) {
 
 TEST(Outputs, ANestedPlotEndsWithItsParent) {
   const Scratch scratch;
-  std::string text =
-      replaced(sample_deck(), R"(<PeriodicEvent name="plots" timeFrequency="21600")",
-               R"(<PeriodicEvent name="first" endTime="3600"><PeriodicEvent name="plots")");
-  text = replaced(text, R"(/Outputs/pressure"/>)", R"(/Outputs/pressure"/></PeriodicEvent>)");
+  for (const std::string parent : {"PeriodicEvent", "SoloEvent"}) {
+    std::string text =
+        replaced(sample_deck(), R"(<PeriodicEvent name="plots" timeFrequency="21600")",
+                 "<" + parent + R"( name="first" endTime="3600"><PeriodicEvent name="plots")");
+    text = replaced(text, R"(/Outputs/pressure"/>)", R"(/Outputs/pressure"/></)" + parent + ">");
 
-  const Launch run(scratch.write("deck.xml", replaced(text, "86400", "7200")), 1,
-                   "--solver kokkos");
+    const Launch run(scratch.write("deck.xml", replaced(text, "86400", "7200")), 1,
+                     "--solver kokkos");
 
-  EXPECT_EQ(selected(run.folder / "pressure.pvd", "//DataSet[last()]/@timestep"), "0");
+    EXPECT_EQ(selected(run.folder / "pressure.pvd", "//DataSet[last()]/@timestep"), "0");
+  }
 }
 
 #if FLOW3D_ENABLE_HDF5

@@ -48,6 +48,18 @@ TEST(Slips, OfConditionsAndOutputs) {
         "has z from 50 to 60, outside the mesh's 0 to 20"}});
 }
 
+TEST(Slips, AnEventThatBeginsAfterTheEndIsNone) {
+  const Scratch scratch;
+  const std::string deck =
+      replaced(replaced(sample_deck(), "86400", "7200"), "</Events>",
+               R"(<SoloEvent name="later" beginTime="1e5" target="/Outputs/pressure"/></Events>)");
+
+  const Launch run(scratch.write("deck.xml", deck), 1, "--solver kokkos");
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  EXPECT_THAT(run.report()["warnings"].dump(), testing::Not(HasSubstr("never ran")));
+}
+
 TEST(Slips, OfWellsAndAquifers) {
   expect_warnings(
       replaced(own_deck("wells.xml"), "60 [day]", "2 [day]"), "-p cells 20",
