@@ -91,20 +91,7 @@ Catalogue<WellControls> read_well_solver(const Element& solver, const Functions&
   return controls;
 }
 
-void check_well(const Well& well, Case& input) {
-  const Fluid& fluid = well.fluid;
-  const double surface = well.controls.surface();
-  if (fluid.compressibility * (fluid.pressure - surface) >= 1) {
-    const std::string fault =
-        fmt::format("the linear law of '{}' gives no positive density at the surface, at {:g} Pa",
-                    well.fluid_name, surface);
-    if (well.controls.rate_at_surface) {
-      throw bad_input(well.where, fault +
-                                      "; lower its compressibility or its referencePressure, "
-                                      "or set useSurfaceConditions to 0");
-    }
-    add_warning(input, well.where, fault + ", so the surface rate in wells.csv means nothing");
-  }
+void warn_of_unused_skin(const Well& well, Case& input) {
   for (const Perforation& perforation : well.perforations) {
     if (perforation.index < 0 || perforation.skin == 0) continue;
     add_warning(input, perforation.where, "skinFactor has no effect beside transmissibility");
@@ -157,7 +144,7 @@ void read_wells(const Element& root, const Functions& functions, Case& input) {
     const Element& fluid = fluid_of(*region, members(root, "Constitutive"));
     well.fluid_name = get<std::string>(fluid, "name");
     well.fluid = read_fluid(fluid);
-    check_well(well, input);
+    warn_of_unused_skin(well, input);
     input.wells.push_back(std::move(well));
   }
   for (const Element* region : unused.items) {

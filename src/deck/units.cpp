@@ -53,17 +53,20 @@ std::map<std::string, double> all_names() {
   return names;
 }
 
+/// Units of the trade that GEOS lacks, and what to write instead.
+const std::map<std::string, std::string> missing_units{
+    {"D mD md darcy Darcy millidarcy",
+     "GEOS has no darcy; write m**2, of which 1 mD is 9.869233e-16"},
+    {"h", "an hour is hr"},
+    {"stb STB rb RB", "GEOS has only bbl; useSurfaceConditions says where a rate is measured"}};
+
 }  // namespace
 
 double unit_in_si(const std::string& name) {
   static const std::map<std::string, double> sizes = all_names();
   if (const auto found = sizes.find(name); found != sizes.end()) return found->second;
-  if (contains(split("D mD md darcy Darcy millidarcy"), name)) {
-    throw bad_input("GEOS has no darcy; write m**2, of which 1 mD is 9.869233e-16");
-  }
-  if (name == "h") throw bad_input("an hour is hr");
-  if (contains(split("stb STB rb RB"), name)) {
-    throw bad_input("GEOS has only bbl; useSurfaceConditions says where a rate is measured");
+  for (const auto& [spellings, advice] : missing_units) {
+    if (contains(split(spellings), name)) throw bad_input(advice);
   }
   throw bad_input(
       fmt::format("there is no unit '{}'; {}", excerpt(name), suggest(name, keys_of(sizes))));

@@ -35,7 +35,8 @@ Datum::Datum(const Mesh& mesh, const Case& input)
 // Column j of the Jacobian sums to the change with p_j of all storage and all outflow.
 void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
                     double well_rates) {
-  if (has_sources_) check_sealed_cells(step, system);
+  if (has_sources_ && step.end != std::exchange(checked_step_end_, step.end))
+    check_sealed_cells(step, system);
   if (!may_be_closed_) return;
   const Matrix& J = system.jacobian;
   regions_ = find_closed_regions(J, survey_rows(J, arena_), Trait::zero_column_sum, arena_);
@@ -61,6 +62,7 @@ void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
 }
 
 // A closed region of one cell has a stand-in for its diagonal, so its column does not sum to 0.
+// Its rate is the same in all iterations of a step, since nothing else moves its pressure.
 void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) const {
   collectively(mesh_.comm(), [&] {
     const std::optional<int> cell = first_sealed_source(step, system);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "flow/assembly.hpp"
 #include "sparse/closed_regions.hpp"
 
@@ -31,6 +33,7 @@ class Datum {
   bool has_sources_;
   bool may_be_closed_;
   double newton_tolerance_;
+  double checked_step_end_ = NAN;
   bool stated_ = false;
   Arena arena_;
   ClosedRegions regions_;

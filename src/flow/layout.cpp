@@ -52,6 +52,7 @@ Layout lay_out(const Mesh& mesh, const InitialFields& fields, const Case& input,
     layout.aquifers.push_back(
         select_sides(mesh, where_simulated(input, aquifer.faces), empty_sets));
   }
+  for (const Well& well : input.wells) check_surface_density(well);
   layout.completions = complete_wells(mesh, fields, input);
   return layout;
 }

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "core/log.hpp"
+
 namespace flow3d {
 namespace {
 
@@ -93,6 +95,20 @@ double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellSta
 
 double volume_rate(const Well& well, const WellState& state) {
   return state.q[0] / metered_density(well, state.p[0]).value;
+}
+
+void check_surface_density(const Well& well) {
+  const double surface = well.controls.surface();
+  if (density(well.fluid, surface).value > 0) return;
+  const std::string fault =
+      fmt::format("the linear law of '{}' gives no positive density at the surface, at {:g} Pa",
+                  well.fluid_name, surface);
+  if (well.controls.rate_at_surface) {
+    throw bad_input(well.where, fault +
+                                    "; lower its compressibility or its referencePressure, "
+                                    "or set useSurfaceConditions to 0");
+  }
+  warn("{}: {}, so the surface rate in wells.csv means nothing", to_string(well.where), fault);
 }
 
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,

@@ -49,6 +49,9 @@ double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellSta
 /// m^3/s, at the conditions in which its target is given.
 double volume_rate(const Well& well, const WellState& state);
 
+/// Throws if its rate is metered at the surface, and the fluid's law gives no density there.
+void check_surface_density(const Well& well);
+
 /// GEOS's, which counts: it is also the fluid in the well before the first step.
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
                       const WellTargets& targets, const std::vector<Contact>& contacts);

@@ -187,21 +187,20 @@ void Wells::warn_of_state(std::size_t well, double time, const std::vector<Flux>
   const Well& bore = wells_[well];
   const WellState& state = accepted_[well];
   const double lowest = *std::min_element(state.p.begin(), state.p.end());
+  Warned& warned = warned_[well];
   if (!state.shut && density(bore.fluid, lowest).value <= 0) {
+    if (std::exchange(warned.of_density, true)) return;
     warn(
         "at {:g} s, the density in '{}' is negative: {:g} Pa is too low for the fluid's linear "
         "law, so the answer is not physical. A compressibility is in 1/Pa",
         time, bore.name, lowest);
-  } else if (flows_backwards(bore, state, flows)) {
+  } else if (flows_backwards(bore, state, flows) && !std::exchange(warned.of_backflow, true)) {
     warn(
         "at {:g} s, '{}' flows backwards, at {:g} kg/s: the reservoir is {} its BHP of {:g} Pa at "
         "z = {:g} m. Check those two, or shut it with a statusTableName",
         time, bore.name, std::abs(state.q[0]), bore.controls.injector ? "above" : "below",
         bottom_hole_pressure(bore, gravity_, state), bore.controls.reference_elevation);
-  } else {
-    return;
   }
-  warned_[well] = true;
 }
 
 void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& inflow) {
@@ -212,7 +211,7 @@ void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& 
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     const std::vector<Flux> flows =
         perforation_flows(wells_[w], gravity_, accepted_[w], contacts_of(w, p));
-    if (!warned_[w]) warn_of_state(w, step.end, flows);
+    warn_of_state(w, step.end, flows);
     std::size_t k = first_[w];
     for (const Flux& Q : flows) {
       if (std::isnan(known[k])) by_cell_.add(slots_[k].cell, -step.dt * Q.value);

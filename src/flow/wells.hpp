@@ -46,6 +46,11 @@ class Wells {
     int cell_cell = -1, cell_well = -1, well_cell = -1, well_well = -1;
   };
 
+  /// Each warning is given once for each well.
+  struct Warned {
+    bool of_density = false, of_backflow = false;
+  };
+
   void find_slots(const Pattern& pattern);
 
   std::vector<Contact> contacts_of(std::size_t well, const std::vector<double>& p) const;
@@ -68,7 +73,7 @@ class Wells {
   double last_start_ = NAN;  ///< Of an attempt.
   std::vector<WellTargets> targets_;
   std::vector<int> switches_;
-  std::vector<bool> warned_;  ///< Once for each well.
+  std::vector<Warned> warned_;
   std::vector<WellState> accepted_, trial_, updates_;
   std::vector<ReducedWell> reduced_;
 };

@@ -160,6 +160,18 @@ bool is_possible(const Checkpoint& checkpoint) {
   return clock.next >= 0 && clock.cycle >= 0 && clock.cycle < std::numeric_limits<int>::max();
 }
 
+/// A restart from within a cycle goes on to that cycle's end.
+void check_not_past_end(const fs::path& path, const ClockState& clock, const Schedule& schedule) {
+  const double time = clock.time + clock.dt;
+  const bool late = time - schedule.end > 1e-12 * std::abs(time);
+  if (late || (clock.dt > 0 && clock.cycle >= schedule.max_cycles)) {
+    throw bad_input(schedule.where,
+                    fmt::format("{} leads to {:g} s, in cycle {}, which is past the end of this "
+                                "run; raise {}, or resume from an earlier restart",
+                                path.string(), time, clock.cycle, late ? "maxTime" : "maxCycle"));
+  }
+}
+
 std::vector<double> read_pressure(Reader& reader, const Mesh& mesh, const Case& input) {
   std::vector<double> pressure(mesh.owned(), idle_pressure(input));
   const std::vector<int> cells = cells_by_id(mesh, input);
@@ -232,6 +244,7 @@ Checkpoint read_restart(const fs::path& path, const Mesh& mesh, const Case& inpu
     Reader reader(path);
     checkpoint = read_state(reader, input);
     if (!is_possible(checkpoint)) throw reader.damaged();
+    check_not_past_end(path, checkpoint.clock, input.schedule);
     checkpoint.pressure = read_pressure(reader, mesh, input);
   });
   return checkpoint;

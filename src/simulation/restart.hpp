@@ -28,7 +28,7 @@ std::filesystem::path find_restart(const std::filesystem::path& wanted);
 void write_restart(const std::filesystem::path& path, const Mesh& mesh, const Case& input,
                    const Checkpoint& checkpoint);
 
-/// A damaged file, or one from another deck, is bad input. Collective.
+/// A damaged file, or one from another deck or past the end, is bad input. Collective.
 Checkpoint read_restart(const std::filesystem::path& path, const Mesh& mesh, const Case& input);
 
 }  // namespace flow3d

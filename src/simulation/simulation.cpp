@@ -41,17 +41,6 @@ SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
 Checkpoint read_checkpoint(const Scene& scene, const RunOptions& options, std::string& source) {
   collectively(scene.mesh.comm(), [&] { source = find_restart(options.restart); });
   Checkpoint checkpoint = read_restart(source, scene.mesh, scene.input);
-  // A restart from within a cycle goes on to that cycle's end.
-  const ClockState& clock = checkpoint.clock;
-  const Schedule& schedule = scene.input.schedule;
-  const double time = clock.time + clock.dt;
-  const bool late = time - schedule.end > 1e-12 * std::abs(time);
-  if (late || (clock.dt > 0 && clock.cycle >= schedule.max_cycles)) {
-    throw bad_input(schedule.where,
-                    fmt::format("{} leads to {:g} s, in cycle {}, which is past the end of this "
-                                "run; raise {}, or resume from an earlier restart",
-                                source, time, clock.cycle, late ? "maxTime" : "maxCycle"));
-  }
   log_line("restart    {}: {:g} s, after {} steps", source, checkpoint.reservoir.time,
            checkpoint.stepper.steps);
   return checkpoint;
