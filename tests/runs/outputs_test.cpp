@@ -39,7 +39,8 @@ TEST(Outputs, ANestedPlotEndsWithItsParent) {
     std::string text =
         replaced(sample_deck(), R"(<PeriodicEvent name="plots" timeFrequency="21600")",
                  "<" + parent + R"( name="first" endTime="3600"><PeriodicEvent name="plots")");
-    text = replaced(text, R"(/Outputs/pressure"/>)", R"(/Outputs/pressure"/></)" + parent + ">");
+    const std::string closed = R"(/Outputs/pressure"/></)" + parent + ">";
+    text = replaced(text, R"(/Outputs/pressure"/>)", closed);
 
     const Launch run(scratch.write("deck.xml", replaced(text, "86400", "7200")), 1,
                      "--solver kokkos");
