@@ -3,7 +3,7 @@ project(flow3d VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A single-phase reservoir flow solver on Kokkos, MPI and hypre")
 
 set(FLOW3D_PINNED_CHAIN "" CACHE STRING
-    "Build and use the pinned dependencies for this back end: openmp or cuda. Empty: find them")
+    "Build and use the pinned dependencies for serial, openmp or cuda. Empty: find them")
 option(FLOW3D_VENDOR_KERNELS "The pinned Kokkos Kernels calls cuBLAS and cuSPARSE" OFF)
 option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
 option(FLOW3D_ENABLE_HDF5 "Write TimeHistory outputs" ON)

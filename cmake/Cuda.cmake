@@ -60,6 +60,11 @@ if(NOT FLOW3D_PINNED_CHAIN)
   endif()
 endif()
 
+# conda's CXXFLAGS have an -O2, which Release overrides, and nvcc_wrapper warns of that for each file.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  string(REGEX REPLACE "(^| )-O[0-3]( |$)" " " CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+endif()
+
 # Sends the sources of `kernels` through the compiler that built Kokkos, and links `library` with it
 # if Kokkos' link options need that. Both may be one target.
 function(flow3d_use_device_compiler kernels library)
@@ -89,7 +94,11 @@ function(flow3d_use_device_compiler kernels library)
   # Kokkos' nvcc_wrapper takes the first nvcc on PATH. Behind ccache it would not be called at all.
   cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH folder)
   set(with_nvcc ${PROJECT_BINARY_DIR}/with-nvcc)
-  file(CONFIGURE OUTPUT ${with_nvcc} CONTENT "PATH='@folder@':$PATH exec \"$@\"\n" @ONLY)
+  # It names the host compiler itself, and nvcc would warn of conda's naming it again.
+  file(CONFIGURE OUTPUT ${with_nvcc} @ONLY CONTENT [[
+NVCC_PREPEND_FLAGS=$(printf %s "${NVCC_PREPEND_FLAGS:-}" | sed 's/-ccbin=[^ ]*//g')
+PATH='@folder@':$PATH exec "$@"
+]])
   foreach(target ${targets})
     foreach(rule RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK)
       get_target_property(launcher ${target} ${rule})

@@ -38,6 +38,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 install(DIRECTORY docs examples inputs DESTINATION share/flow3d)
+install(FILES CHANGELOG.md DESTINATION share/flow3d)
 install(PROGRAMS scripts/plot scripts/spe10-tables DESTINATION share/flow3d/scripts)
 
 set(CPACK_GENERATOR TXZ)

@@ -2,6 +2,8 @@
 # What scripts/build, scripts/run and scripts/test share.
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source-path=SCRIPTDIR source=cache.sh
+source "$root/scripts/lib/cache.sh"
 # shellcheck source-path=SCRIPTDIR source=jobs.sh
 source "$root/scripts/lib/jobs.sh"
 # shellcheck source-path=SCRIPTDIR source=packages.sh
@@ -28,28 +30,29 @@ take_options() {
 
 # Installs what is missing, configures build/HOST_CONFIG once, and builds a target in it.
 build() { # HOST_CONFIG TARGET
-  local file=$root/host-configs/$1.cmake folder=$root/build/$1 packages
+  local file=$root/host-configs/$1.cmake folder=$root/build/$1 settings
   if [[ ! -f $file ]]; then
     echo "error: there is no host-config '$1'; there are:" \
       "$(basename -s .cmake "$root"/host-configs/*.cmake | xargs)" >&2
     return 2
   fi
-  mapfile -t packages < <(packages_for "$1")
-  if ${with_vtk:-false}; then packages+=("${vtk_packages[@]}"); fi
-  install_packages "${packages[@]}"
+  local has_vtk=(grep -qsx 'FLOW3D_ENABLE_VTK:BOOL=ON' "$folder/CMakeCache.txt")
+  if "${has_vtk[@]}"; then with_vtk=true; fi
+  provide_packages "$1"
 
-  # A host-config only fills an empty cache, so a changed one needs a new cache.
-  if [[ ! -f $folder/build.ninja ]] || ! cmp -s "$file" "$folder/host-config.cmake"; then
-    rm -f "$folder/CMakeCache.txt"
-    if ! cmake -C "$file" -S "$root" -B "$folder" -G Ninja; then
-      is_debian || list_needs "$1"
+  # A host-config only fills an empty cache, and a cache keeps the packages that it has found.
+  settings=$(cat "$file" && echo "# $environment ${cmake_options[*]}")
+  if [[ ! -f $folder/build.ninja || $settings != "$(cat "$folder/host-config.cmake" 2>&1)" ]]; then
+    rm -rf "$folder"/{CMakeCache.txt,CMakeFiles,host-config.cmake}
+    if ! cmake -C "$file" -S "$root" -B "$folder" -G Ninja "${cmake_options[@]}"; then
+      [[ $origin != none ]] || list_needs "$1"
       return 1
     fi
-    cp "$file" "$folder/host-config.cmake"
+    echo "$settings" >"$folder/host-config.cmake"
   fi
-  if ${with_vtk:-false} && ! grep -qx 'FLOW3D_ENABLE_VTK:BOOL=ON' "$folder/CMakeCache.txt"; then
+  if ${with_vtk:-false} && ! "${has_vtk[@]}"; then
     if ! cmake -DFLOW3D_ENABLE_VTK=ON "$folder"; then
-      echo "error: --with-vtk needs VTK 9 and METIS 5 (Debian: ${vtk_packages[*]})" >&2
+      echo "error: --with-vtk needs VTK 9 and METIS 5 (Debian: ${apt_vtk_packages[*]})" >&2
       cmake -DFLOW3D_ENABLE_VTK=OFF "$folder" >/dev/null
       return 1
     fi

@@ -15,10 +15,17 @@ read_architecture() {
   gpu=${BASH_REMATCH[1]} code=${BASH_REMATCH[3]:-both}
 }
 
-# Sets `nvcc_flags`, `clang_flags`, and `clang_host_flags`.
+# nvcc says where its headers and libraries are. In conda's layout, that is not above its own folder.
+toolkit_folder() {
+  local top
+  top=$("${setting[nvcc]}" --dryrun -c -x cu /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p') || true
+  realpath "${top:-$(dirname "$(realpath "${setting[nvcc]}")")/..}"
+}
+
+# Sets `toolkit`, `nvcc_flags`, `clang_flags`, and `clang_host_flags`.
 # shellcheck disable=SC2034
 choose_flags() {
-  toolkit=$(dirname "$(dirname "$(realpath "${setting[nvcc]}")")")
+  toolkit=$(toolkit_folder)
   # Kokkos' nvcc_wrapper takes a single flag. This first one gives machine code and PTX.
   case $code in
     both) nvcc_flags=("-arch=sm_$gpu") ;;

@@ -3,7 +3,7 @@
 # can be had wherever a Debian mirror can. Debian's files are upstream's, byte for byte.
 
 debian_suite=trixie
-tested_cuda=13.0
+tested_cuda=(12.9 13.0 13.2)
 
 declare -A archive_version=(
   [trilinos]=13.2.0

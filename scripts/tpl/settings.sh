@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The options that scripts/tpl/build and scripts/tpl/check share.
 #
-#   --backend openmp|cuda
+#   --backend serial|openmp|cuda
 #   --cc CC  --cxx CXX  --mpicc MPICC   the host compilers, and the MPI
 #   --arch ARCHITECTURE                 one entry of CMAKE_CUDA_ARCHITECTURES: 120, 90a, 80-virtual
 #   --nvcc NVCC                         names the CUDA toolkit
@@ -40,12 +40,12 @@ read_settings() {
   [[ ${setting[vendor-kernels]} =~ ^(on|off)$ ]] ||
     refuse "--vendor-kernels is '${setting[vendor-kernels]}'; give on or off"
   case ${setting[backend]} in
-    openmp)
+    serial | openmp)
       [[ -z ${setting[arch]}${setting[clang]} && ${setting[vendor-kernels]} == off ]] ||
         refuse "--arch, --clang and --vendor-kernels need --backend cuda"
       ;;
     cuda) tools+=(nvcc ${setting[clang]:+clang}) ;;
-    *) refuse "--backend is '${setting[backend]}'; give openmp or cuda" ;;
+    *) refuse "--backend is '${setting[backend]}'; give serial, openmp or cuda" ;;
   esac
   locate "${tools[@]}"
 }
