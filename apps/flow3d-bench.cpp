@@ -1,5 +1,5 @@
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "arguments.hpp"
 #include "bench/bench.hpp"
@@ -35,6 +35,7 @@ std::optional<bench::Options> parse_arguments(int argc, char** argv) {
       ->type_name("N");
   app.add_flag_callback(
       "--no-kernels", [&] { options.kernels = false; }, "Leave out SpMV and assembly");
+  add_memory_flag(app, options.checks);
   if (!parse(app, argc, argv)) return std::nullopt;
 
   for (const std::string& name : problems) options.problems.push_back(bench::parse_problem(name));
@@ -50,7 +51,7 @@ int main(int argc, char** argv) {
   const auto run = [&] {
     const std::optional<bench::Options> options = parse_arguments(argc, argv);
     if (!options) return;
-    const Runtime runtime;
+    const Runtime runtime(options->checks);
     bench::run(*options);
   };
   return run_program(run, [](const Error& /*error*/) {});

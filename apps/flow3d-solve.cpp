@@ -44,6 +44,7 @@ std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   app.add_option("--amg-interpolation", request.amg.interpolation, "Likewise");
   app.add_option("--amg-smoother", request.amg.smoother, "Likewise");
   app.add_option("--amg-threshold", request.amg.threshold, "BoomerAMG's, for a strong coupling");
+  add_memory_flag(app, options.checks);
   if (!parse(app, argc, argv)) return std::nullopt;
   tool::check_paths(options);
   return options;

@@ -1,5 +1,5 @@
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "arguments.hpp"
 #include "runtime/collective.hpp"
@@ -16,7 +16,7 @@ struct CommandLine : RunOptions {
   std::vector<std::filesystem::path> decks;
   Parameters parameters;
   bool check_only = false;
-  bool skip_library_check = false;
+  Checks checks;
 };
 
 /// GEOS's options that change no answer, so that its job scripts work unchanged.
@@ -71,8 +71,10 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
   app.add_flag("--allow-empty-sets", allow_empty_sets,
                "Only warn of a condition that selects nothing");
   app.add_flag("--check", options.check_only, "Check the deck, and run nothing; needs no GPU");
-  app.add_flag("--no-library-check", options.skip_library_check,
-               "Start even if a library has no code for this GPU");
+  app.add_flag_callback(
+      "--no-library-check", [&] { options.checks.libraries = false; },
+      "Start even if a library has no code for this GPU");
+  add_memory_flag(app, options.checks);
   app.add_flag_callback(
       "--no-reuse", [&] { options.reuse = false; },
       "Set up the preconditioner at every Newton iteration, and start each solve from 0");
@@ -108,7 +110,7 @@ int main(int argc, char** argv) {
     // The deck comes first, so that its faults are found on a machine without a GPU too.
     Case input = read_input(MPI_COMM_WORLD, options->decks, options->parameters);
     if (options->check_only) return check_case(std::move(input), *options);
-    const Runtime runtime(options->skip_library_check ? LibraryCheck::off : LibraryCheck::on);
+    const Runtime runtime(options->checks);
     report.startup_seconds = stopwatch.seconds();
     simulate(std::move(input), *options, report);
   };

@@ -4,9 +4,9 @@ configure_file(core/config.cpp.in core/config.cpp)
 # The two layers that know nothing of Kokkos, MPI or CUDA, and make up flow3d-doctor.
 add_library(flow3d_doctor OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/core/config.cpp core/files.cpp core/log.cpp core/text.cpp
-  doctor/binary.cpp doctor/code.cpp doctor/diagnosis.cpp doctor/elf.cpp doctor/fatbin.cpp
-  doctor/json.cpp doctor/library.cpp doctor/objects.cpp doctor/owners.cpp doctor/platform.cpp
-  doctor/program.cpp doctor/report.cpp)
+  doctor/binary.cpp doctor/caveats.cpp doctor/code.cpp doctor/diagnosis.cpp doctor/elf.cpp
+  doctor/fatbin.cpp doctor/json.cpp doctor/library.cpp doctor/objects.cpp doctor/owners.cpp
+  doctor/platform.cpp doctor/program.cpp doctor/report.cpp doctor/search.cpp doctor/text.cpp)
 target_include_directories(flow3d_doctor PUBLIC . ../include ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(flow3d_doctor SYSTEM PRIVATE ${ELF_INCLUDE_DIR})
 target_link_libraries(flow3d_doctor PUBLIC fmt::fmt
@@ -34,8 +34,8 @@ target_link_libraries(flow3d_solver_kernels PRIVATE flow3d_headers flow3d::kokko
 
 add_library(flow3d_solver_host OBJECT
   core/host_loops.cpp
-  runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/runtime.cpp
-  runtime/self_check.cpp
+  runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/gpu_aware.cpp
+  runtime/runtime.cpp runtime/self_check.cpp
   sparse/distribution.cpp sparse/halo.cpp
   solvers/choice.cpp solvers/defect_correction.cpp solvers/general_solver.cpp
   solvers/kokkos_iteration.cpp solvers/ladder.cpp solvers/linear_solver.cpp solvers/settings.cpp

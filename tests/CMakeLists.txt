@@ -19,7 +19,8 @@ flow3d_test_program(flow3d-tests main.cpp
   grid/cell_test.cpp grid/grid_test.cpp
   deck/case_test.cpp deck/function_test.cpp deck/limits_test.cpp deck/manual_test.cpp
   deck/preprocess_test.cpp deck/table_test.cpp
-  runtime/arena_test.cpp runtime/collective_test.cpp
+  runtime/arena_test.cpp runtime/collective_test.cpp runtime/gpu_aware_test.cpp
+  runtime/limits_test.cpp
   sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp sparse/survey_test.cpp
   sparse/vector_test.cpp
   solvers/general_solver_test.cpp
@@ -63,6 +64,13 @@ if(FLOW3D_HAS_CUDA AND TARGET CUDA::cupti)
   target_link_libraries(flow3d-transfers PRIVATE flow3d CUDA::cupti)
 endif()
 
+if(FLOW3D_HAS_CUDA)
+  add_library(flow3d_other_card MODULE other_card.cpp)
+  target_include_directories(flow3d_other_card SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(flow3d_other_card PRIVATE ${CMAKE_DL_LIBS})
+  flow3d_install(flow3d_other_card libexec/flow3d ../..)
+endif()
+
 # It is linked only where libFuzzer is, but always compiled.
 add_library(fuzz_targets OBJECT fuzz.cpp)
 target_link_libraries(fuzz_targets PRIVATE test_support)
@@ -90,15 +98,18 @@ function(flow3d_python_test name)
                FLOW3D_PROGRAM=${apps}/flow3d ASAN_OPTIONS=detect_leaks=0)
 endfunction()
 flow3d_python_test(doctor.host_files)
+flow3d_python_test(doctor.many_files)
 flow3d_python_test(chain.building)
+flow3d_python_test(chain.packages)
 if(FLOW3D_HAS_CUDA)
   flow3d_python_test(doctor.gpu_files)
   flow3d_python_test(chain.compilers)
   flow3d_python_test(chain.without_gpu)
   set_property(TEST chain.without_gpu APPEND PROPERTY ENVIRONMENT
                FLOW3D_ARCHITECTURE=${CMAKE_CUDA_ARCHITECTURES})
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH nvcc_folder)
   set_property(TEST doctor.gpu_files chain.compilers APPEND PROPERTY ENVIRONMENT
-               "PATH=${CUDAToolkit_BIN_DIR}:$ENV{PATH}")
+               "PATH=${nvcc_folder}:$ENV{PATH}")
 else()
   flow3d_python_test(chain.mixed_libraries)
 endif()

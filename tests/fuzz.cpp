@@ -84,7 +84,8 @@ void fuzz_restart(const std::string& bytes) {
 }
 
 void fuzz_doctor(const std::string& bytes) {
-  const doctor::Program program{{doctor::read_binary(scratch.write("libsome.so", bytes))}, {}};
+  const doctor::Program program{
+      {doctor::read_binary(scratch.write("libsome.so", bytes))}, {}, {}, {}};
   doctor::diagnose(program, doctor::supposed_platform(90, 12080));
 }
 

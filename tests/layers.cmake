@@ -39,4 +39,11 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file} must not have ${line}")
     endif()
   endforeach()
+
+  # A launch has a label, where a loop within a team begins with its range.
+  file(READ ${SOURCE}/${file} text)
+  if(text MATCHES "Kokkos::parallel_[a-z]+\\([ \n]*(\"|label|Range|over|teams)"
+     AND NOT file STREQUAL "runtime/launch.hpp")
+    message(SEND_ERROR "${file} launches a kernel unchecked; see runtime/launch.hpp")
+  endif()
 endforeach()

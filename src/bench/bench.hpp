@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/problems.hpp"
+#include "runtime/runtime.hpp"
 
 namespace flow3d::bench {
 
@@ -14,6 +15,7 @@ struct Options {
   Peers hypre = Peers::sweep;
   int runs = 5;
   bool kernels = true;
+  Checks checks;
 };
 
 /// Logs each problem's results as they come. Throws, at the end, if flow3d missed a tolerance.

@@ -1,7 +1,7 @@
 #include "bench/hypre_peers.hpp"
 
 #include <HYPRE_struct_ls.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/hypre/library.hpp"
 #include "solvers/hypre/parcsr.hpp"

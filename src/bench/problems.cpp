@@ -1,6 +1,6 @@
 #include "bench/problems.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "mesh/cartesian.hpp"

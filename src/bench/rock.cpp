@@ -1,6 +1,6 @@
 #include "bench/rock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lzma.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "deck/attributes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <cctype>

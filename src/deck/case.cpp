@@ -1,6 +1,6 @@
 #include "deck/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/preprocess.hpp"
 #include "deck/readers.hpp"

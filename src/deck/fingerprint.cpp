@@ -1,6 +1,6 @@
 // What a restart knows of its deck. Restart files hold these checksums, so they must not change.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/checksum.hpp"
 #include "deck/readers.hpp"

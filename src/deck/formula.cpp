@@ -1,6 +1,6 @@
 #include "deck/formula.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <muParser.h>
 
 #include <cctype>

@@ -1,6 +1,6 @@
 // <Geometry>, and the sets that a mesh brings.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

@@ -1,6 +1,6 @@
 // <Mesh> and <InternalMesh>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

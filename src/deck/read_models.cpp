@@ -1,6 +1,6 @@
 // <Constitutive>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/readers.hpp"
 

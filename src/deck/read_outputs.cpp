@@ -1,6 +1,6 @@
 // <Outputs> and <Tasks>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

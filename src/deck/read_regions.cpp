@@ -1,6 +1,6 @@
 // <ElementRegions>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/readers.hpp"
 
@@ -118,8 +118,8 @@ void read_regions(const Element& root, Case& input) {
 
   const Elements models = members(root, "Constitutive");
   const Catalogue<Region> parts = read_models(models, input);
-  const Element& solver =
-      exactly_one(members(root, "Solvers", "SinglePhaseFVM"), root, "Solvers", "SinglePhaseFVM");
+  const Elements solvers = members(root, "Solvers", "SinglePhaseFVM");
+  const Element& solver = exactly_one(solvers, root, "Solvers", "SinglePhaseFVM");
   const std::vector<std::string> targets = target_regions(root, solver, input);
 
   input.region_of_block.assign(input.grid.block_names.size(), no_region);

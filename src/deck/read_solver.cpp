@@ -1,6 +1,6 @@
 // <Solvers> and <NumericalMethods>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/readers.hpp"
 

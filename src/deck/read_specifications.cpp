@@ -1,6 +1,6 @@
 // <FieldSpecifications>, and the fields that a mesh file gives.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "deck/readers.hpp"
 

@@ -1,6 +1,7 @@
 // <TableFunction>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "deck/numbers.hpp"
 #include "deck/readers.hpp"

@@ -1,6 +1,6 @@
 // The geometry of an <InternalWell> or a <VTKWell>.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

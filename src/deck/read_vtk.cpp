@@ -1,6 +1,6 @@
 // <VTKMesh>, and the file of a <VTKWell>.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/config.hpp"
 #include "deck/readers.hpp"

@@ -1,6 +1,6 @@
 // <SinglePhaseWell>, its <WellControls>, and the regions and wells that they belong to.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -141,7 +141,8 @@ void read_wells(const Element& root, const Functions& functions, Case& input) {
                               well.name));
       continue;
     }
-    const Element& fluid = fluid_of(*region, members(root, "Constitutive"));
+    const Elements models = members(root, "Constitutive");
+    const Element& fluid = fluid_of(*region, models);
     well.fluid_name = get<std::string>(fluid, "name");
     well.fluid = read_fluid(fluid);
     warn_of_unused_skin(well, input);

@@ -1,6 +1,6 @@
 #include "deck/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

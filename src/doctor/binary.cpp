@@ -1,6 +1,6 @@
 #include "doctor/binary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +23,13 @@ void note_mpi(const Symbol& symbol, Binary& binary) {
   }
 }
 
+bool is_call_to_load_kernels(const Symbol& symbol) {
+  constexpr std::array calls{"cuModuleLoad", "cuLibraryLoad", "cudaLibraryLoad", "nvrtcCompile"};
+  return symbol.section == 0 && std::any_of(calls.begin(), calls.end(), [&](const char* call) {
+           return starts_with(symbol.name, call);
+         });
+}
+
 void read_member(Elf* elf, const std::string& member, const Enough& enough, Binary& binary) {
   if (elf == nullptr) {
     binary.has_lto_objects = true;  // Clang's are not even ELF.
@@ -41,6 +48,7 @@ void read_member(Elf* elf, const std::string& member, const Enough& enough, Bina
 
   const auto note = [&](const Symbol& symbol) {
     note_mpi(symbol, binary);
+    if (is_call_to_load_kernels(symbol)) binary.loads_kernels = true;
     // Only its name tells a BLAS's width: libblas64, libopenblas64, libmkl_intel_ilp64.
     if (symbol.name == "daxpy_" && symbol.section != 0 && !soname.empty()) {
       binary.blas_bits = soname.find("64") < soname.find(".so") ? 64 : 32;

@@ -20,6 +20,7 @@ struct Binary {
   Linkage linkage;
   std::vector<GpuObject> objects;
   bool has_lto_objects = false;  ///< Made with -flto, which hides their GPU code until linking.
+  bool loads_kernels = false;    ///< It hands GPU code or source to CUDA as it runs.
   bool is_mpi = false;           ///< It is an MPI, or holds one.
   MpiFamily mpi_family = MpiFamily::none;
   int blas_bits = 0;  ///< If it is a shared BLAS, the width of its integers.

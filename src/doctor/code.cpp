@@ -1,9 +1,10 @@
 #include "doctor/code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -63,6 +64,17 @@ Verdict judge(const Code& code, int capability, const Loading& loading) {
     best = std::min(best, image.form == Form::ptx ? Verdict::jit : Verdict::native);
   }
   return best;
+}
+
+std::pair<CudaVersion, CudaVersion> drivers_for(int capability) {
+  const std::map<int, CudaVersion> first{{0, 0},       {60, 8000},   {70, 9000},   {75, 10000},
+                                         {80, 11000},  {86, 11010},  {87, 11040},  {89, 11080},
+                                         {100, 12080}, {103, 12090}, {110, 13000}, {120, 12080},
+                                         {121, 12090}, {122, 13000}};
+  // Kepler's support ended with driver 470, and that up to Volta with 580.
+  const std::map<int, CudaVersion> last{{0, 11040}, {50, 13000}, {75, 99990}};
+  return {std::prev(first.upper_bound(capability))->second,
+          std::prev(last.upper_bound(capability))->second};
 }
 
 std::optional<int> parse_capability(const std::string& text) {

@@ -60,6 +60,10 @@ struct Loading {
 
 Verdict judge(const Code& code, int capability, const Loading& loading = {});
 
+/// The first and the last CUDA release whose driver knows the card. A present card needs no such
+/// list, since its driver says. For one that is not listed, these are bounds.
+std::pair<CudaVersion, CudaVersion> drivers_for(int capability);
+
 /// From 120, 12.0 or sm_120. A suffix describes code and not a card, so it is ignored.
 std::optional<int> parse_capability(const std::string& text);
 

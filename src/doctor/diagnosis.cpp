@@ -1,6 +1,7 @@
 #include "doctor/diagnosis.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -47,7 +48,22 @@ std::string holdings(const Code& code) {
          list("PTX", ptx_targets(code));
 }
 
-std::string rebuilding(const Group& group) {
+/// The folder below site-packages, if the file is in one.
+std::string python_package(const std::filesystem::path& file) {
+  std::filesystem::path above;
+  for (const std::filesystem::path& part : file.parent_path()) {
+    if (above == "site-packages" || above == "dist-packages") return part.stem();
+    above = part;
+  }
+  return "";
+}
+
+std::string rebuilding(const Library& library, const Group& group) {
+  if (const std::string package = python_package(library.path);
+      !package.empty() && library.owner != Owner::nvidia) {
+    return fmt::format("Install a build of the Python package {} that supports sm_{}", package,
+                       group.card.capability);
+  }
   std::vector<std::string> sentences;
   for (const Owner owner : group.owners) {
     sentences.push_back(how_to_rebuild(owner, group.card.capability));
@@ -80,7 +96,7 @@ Finding misfit(const Library& library, const Group& group, const Loading& loadin
   const std::string fact = fmt::format("{} {} on {}: it has {}", subject(library, group),
                                        fatal ? "cannot run" : "runs by JIT",
                                        card_in_words(group.card), holdings(group.code));
-  std::string cure = rebuilding(group);
+  std::string cure = rebuilding(library, group);
   const std::string other = alternative(group, loading);
   if (!other.empty()) cure[0] = static_cast<char>(std::tolower(cure[0]));
   return {fatal, library.path, fmt::format("{}{} {}", fact, other.empty() ? "." : other, cure)};
@@ -108,21 +124,9 @@ void find_misfits(const Platform& platform, Diagnosis& diagnosis) {
   }
 }
 
-void find_unread(const Program& program, std::vector<Finding>& findings) {
-  const Binary& file = program.binaries.front();
-  if (!file.has_lto_objects) return;
-  findings.push_back(
-      {false, file.path,
-       fmt::format("{} holds objects for link-time optimisation, whose GPU code shows "
-                   "only in the linked program; give that",
-                   file.path)});
-}
-
 void find_missing(const Program& program, std::vector<Finding>& findings) {
   for (const MissingLibrary& missing : program.missing) {
-    // These come with the driver, whose absence is told apart.
-    if (starts_with(missing.name, "libcuda.so") || starts_with(missing.name, "libnvidia-"))
-      continue;
+    if (comes_with_the_driver(missing.name)) continue;  // Its absence is told apart.
     findings.push_back(
         {true, missing.needed_by,
          fmt::format("{} needs {}, which is not found. Install it, or add its folder to "
@@ -136,7 +140,9 @@ std::string with_users(const Program& program, const Binary& library) {
   const std::string name = std::filesystem::path(library.path).filename();
   std::vector<std::string> users;
   for (const Binary& user : program.binaries) {
-    if (contains(user.linkage.needed, name)) users.push_back(user.path);
+    if (contains(user.linkage.needed, name) ||
+        contains(user.linkage.needed, library.linkage.soname))
+      users.push_back(user.path);
   }
   if (users.empty()) return library.path;
   return fmt::format("{} (for {})", library.path, fmt::join(users, ", "));
@@ -181,7 +187,7 @@ std::string describe_members(const Group& group) {
   return text;
 }
 
-Diagnosis diagnose(const Program& program, const Platform& platform) {
+Diagnosis diagnose_gpu_code(const Program& program, const Platform& platform) {
   Diagnosis diagnosis;
   bool needs_gpu = false;
   for (const Binary& binary : program.binaries) {
@@ -190,12 +196,30 @@ Diagnosis diagnose(const Program& program, const Platform& platform) {
   if (needs_gpu && !platform.trouble.empty()) {
     diagnosis.findings.push_back({true, "", platform.trouble});
   }
-  find_unread(program, diagnosis.findings);
-  find_missing(program, diagnosis.findings);
   find_misfits(platform, diagnosis);
+  return diagnosis;
+}
+
+Diagnosis diagnose(const Program& program, const Platform& platform) {
+  Diagnosis diagnosis = diagnose_gpu_code(program, platform);
+  find_missing(program, diagnosis.findings);
   find_second_mpi(program, diagnosis.findings);
   find_second_blas(program, diagnosis.findings);
   return diagnosis;
+}
+
+std::optional<Finding> find_unsupported_card(const Platform& platform) {
+  if (platform.state != DriverState::not_asked || !platform.loading.driver) return std::nullopt;
+  const CudaVersion driver = *platform.loading.driver;
+  const int capability = platform.cards.front().capability;
+  const auto [first, last] = drivers_for(capability);
+  if (first <= driver && driver <= last) return std::nullopt;
+  const bool old = driver < first;
+  return Finding{true, "",
+                 fmt::format("the driver is too {} for the card: one for CUDA {} does not know "
+                             "sm_{}, so nothing can run. Install a driver for CUDA {} or {}",
+                             old ? "old" : "new", dotted(driver), capability,
+                             dotted(old ? first : last), old ? "later" : "earlier")};
 }
 
 std::optional<Finding> find_lack_of_managed_access(const Platform& platform) {

@@ -21,7 +21,13 @@ struct Diagnosis {
   std::vector<Finding> findings;
 };
 
+Diagnosis diagnose_gpu_code(const Program& program, const Platform& platform);
+
+/// Also finds the libraries that are missing, or that cannot be in one program.
 Diagnosis diagnose(const Program& program, const Platform& platform);
+
+/// For a machine that is only supposed: its driver may not know its card at all.
+std::optional<Finding> find_unsupported_card(const Platform& platform);
 
 /// A file does not show whether it uses unified memory, so this one is about the machine.
 std::optional<Finding> find_lack_of_managed_access(const Platform& platform);

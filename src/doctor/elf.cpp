@@ -1,7 +1,7 @@
 #include "doctor/elf.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gelf.h>
 #include <unistd.h>
 
@@ -103,7 +103,6 @@ void for_each_elf(const std::string& path,
                   const std::function<void(Elf*, const std::string&)>& visit) {
   const OpenFile file(path);
   if (!file.is_open()) throw bad_input(std::strerror(errno));
-  if (std::filesystem::is_directory(path)) throw bad_input("it is a folder; give the files in it");
   const Handle whole =
       std::filesystem::is_regular_file(path) ? file.map() : Handle(nullptr, elf_end);
   switch (elf_kind(whole.get())) {
@@ -111,8 +110,8 @@ void for_each_elf(const std::string& path,
     case ELF_K_ELF: check_readable(whole.get()); return visit(whole.get(), "");
     default:
       throw bad_input(
-          "it is no ELF program, library, archive or object. For a script or a thin archive, give "
-          "the files that it names");
+          "it is no ELF program, library, archive or object. For a script, give the folder of its "
+          "packages, or its process with --pid; for a thin archive, the files that it names");
   }
 }
 
@@ -121,8 +120,9 @@ bool is_linked(Elf* elf) { return header_of(elf).e_type != ET_REL; }
 int processor_of(const std::string& path) {
   const OpenFile file(path);
   const Handle elf = file.map();
-  if (elf_kind(elf.get()) != ELF_K_ELF) return 0;
-  return 4 * header_of(elf.get()).e_machine + gelf_getclass(elf.get());
+  GElf_Ehdr header{};
+  if (gelf_getehdr(elf.get(), &header) == nullptr) return 0;
+  return 4 * header.e_machine + gelf_getclass(elf.get());
 }
 
 Section find_section(Elf* elf, std::string_view name) {

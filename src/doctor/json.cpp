@@ -1,5 +1,6 @@
-
 #include "core/json.hpp"
+
+#include <array>
 
 #include "doctor/report.hpp"
 
@@ -45,9 +46,16 @@ Json library_json(const Library& library) {
           {"groups", array_of(library.groups, group_json)}};
 }
 
-Json file_json(const Diagnosis& file) {
-  return {{"path", file.libraries.front().path},
-          {"can_run", !any_fatal(file.findings)},
+/// Null if nothing is known to fail, and yet nothing was judged.
+Json can_run(const std::vector<Finding>& findings, bool judged) {
+  if (any_fatal(findings)) return false;
+  return judged ? Json(true) : Json();
+}
+
+Json file_json(const Entry& file) {
+  return {{"path", file.path},
+          {"kind", std::array{"file", "folder", "process"}.at(static_cast<int>(file.target))},
+          {"can_run", can_run(file.findings, any_judged(file.libraries))},
           {"libraries", array_of(file.libraries, library_json)}};
 }
 
@@ -60,7 +68,7 @@ Json finding_json(const Finding& finding) {
 
 std::string as_json(const Report& report) {
   const Platform& platform = report.platform;
-  const Json json = {{"can_run", !any_fatal(report.findings)},
+  const Json json = {{"can_run", can_run(report.findings, !nothing_judged(report))},
                      {"driver",
                       {{"state", to_string(platform.state)},
                        {"cuda", version(platform.loading.driver.value_or(0))}}},

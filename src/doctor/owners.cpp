@@ -1,6 +1,6 @@
 #include "doctor/owners.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -59,6 +59,10 @@ Owner owner_of_file(std::string_view name) {
     return Owner::nvidia;
   }
   return Owner::unknown;
+}
+
+bool comes_with_the_driver(std::string_view name) {
+  return starts_with_any(name, {"libcuda.so", "libnvidia-"});
 }
 
 bool is_hidden_by_nvidia(std::string_view symbol) { return owner_of_file(symbol) == Owner::nvidia; }

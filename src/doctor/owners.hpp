@@ -14,6 +14,8 @@ std::string to_string(Owner owner);
 /// From the name of a library, or of a source file.
 Owner owner_of_file(std::string_view name);
 
+bool comes_with_the_driver(std::string_view name);
+
 /// NVIDIA's static libraries rename their symbols to libcusparse_static_<hash>, and so on.
 bool is_hidden_by_nvidia(std::string_view symbol);
 

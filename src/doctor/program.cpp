@@ -61,24 +61,26 @@ std::vector<fs::path> cached_paths(std::string_view cache, const std::string& na
   return paths;
 }
 
-/// Breadth first, as the loader goes. It loads one library of each name.
-Program follow(const std::string& path, const Finder& find, const Enough& enough = {}) {
-  Program program{{read_binary(path)}, {}};
-  const fs::path first = fs::canonical(path);
+/// Adds the libraries of the last binary, bar those among `files`. Breadth first, as the loader
+/// goes. It loads one library of each name.
+void follow(Program& program, std::set<fs::path>& files, const Finder& find, const Enough& enough) {
+  const std::size_t start = program.binaries.size() - 1;
+  const fs::path first = fs::canonical(program.binaries[start].path);
   const char* variable = std::getenv("LD_LIBRARY_PATH");
   const Folders from_environment =
       folders_of(variable != nullptr ? variable : "", first.parent_path());
 
-  std::set<std::string> names{program.binaries[0].linkage.soname};
-  std::set<fs::path> files{first};
+  std::set<std::string> names{program.binaries[start].linkage.soname};
+  files.insert(first);
   std::vector<Folders> inherited(1);  // For each binary, the RPATHs of those that led to it.
-  for (std::size_t i = 0; i < program.binaries.size(); ++i) {
+  for (std::size_t i = start; i < program.binaries.size(); ++i) {
     const std::string user = program.binaries[i].path;
     const Linkage linkage = program.binaries[i].linkage;
-    const fs::path origin = (i == 0 ? first : fs::absolute(user)).parent_path();
+    const fs::path origin = (i == start ? first : fs::absolute(user)).parent_path();
     // A RUNPATH replaces the RPATHs, comes after the environment, and is not handed down.
     const bool has_runpath = !linkage.runpath.empty();
-    const Folders rpaths = folders_of(has_runpath ? "" : linkage.rpath, origin) + inherited[i];
+    const Folders rpaths =
+        folders_of(has_runpath ? "" : linkage.rpath, origin) + inherited[i - start];
     const Folders folders = has_runpath ? from_environment + folders_of(linkage.runpath, origin)
                                         : rpaths + from_environment;
     for (const std::string& name : linkage.needed) {
@@ -93,6 +95,13 @@ Program follow(const std::string& path, const Finder& find, const Enough& enough
       }
     }
   }
+}
+
+Program follow(const std::string& path, const Finder& find, const Enough& enough = {}) {
+  Program program;
+  program.binaries.push_back(read_binary(path));
+  std::set<fs::path> files;
+  follow(program, files, find, enough);
   return program;
 }
 
@@ -101,12 +110,11 @@ std::string tidied(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
 }
 
-}  // namespace
-
-Program read_program(const std::string& path) {
+/// Searches as ld.so does, for libraries of that processor.
+Finder finder_for(int processor) {
   const fs::path cache_file = "/etc/ld.so.cache";
-  const std::string cache = fs::exists(cache_file) ? read_file(cache_file, 1U << 26U) : "";
-  return follow(path, [&](const std::string& name, const Folders& folders) {
+  static const std::string cache = fs::exists(cache_file) ? read_file(cache_file, 1U << 26U) : "";
+  return [processor](const std::string& name, const Folders& folders) {
     std::vector<fs::path> places;
     if (name.find('/') != std::string::npos) {
       places = {name};
@@ -116,12 +124,41 @@ Program read_program(const std::string& path) {
       for (const fs::path folder : {"/lib64", "/usr/lib64", "/lib", "/usr/lib"})
         places.push_back(folder / name);
     }
-    const int processor = processor_of(path);
     for (const fs::path& place : places) {
       if (processor_of(place) == processor) return tidied(place);
     }
     return std::string();
-  });
+  };
+}
+
+}  // namespace
+
+Program read_program(const std::string& path) {
+  return follow(path, finder_for(processor_of(path)));
+}
+
+Program read_programs(const std::vector<std::string>& paths, const Enough& enough,
+                      const Progress& progress) {
+  Program all;
+  std::set<fs::path> files;
+  for (std::size_t k = 0; k < paths.size(); ++k) {
+    progress(k + 1, paths.size());
+    if (!files.insert(paths[k]).second) continue;
+    try {
+      all.binaries.push_back(read_binary(paths[k], enough));
+      follow(all, files, finder_for(processor_of(paths[k])), enough);
+    } catch (const std::runtime_error& error) {
+      all.unread.emplace_back(error.what());
+    }
+  }
+
+  // One that its user does not find may be among the files all the same.
+  std::set<std::string> present;
+  for (const Binary& binary : all.binaries) present.insert(binary.linkage.soname);
+  const auto is_present = [&](const MissingLibrary& each) { return present.count(each.name) > 0; };
+  all.missing.erase(std::remove_if(all.missing.begin(), all.missing.end(), is_present),
+                    all.missing.end());
+  return all;
 }
 
 Program read_loaded_library(const std::string& path, const Enough& enough) {

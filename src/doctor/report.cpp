@@ -1,103 +1,103 @@
 #include "doctor/report.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "core/text.hpp"
+#include "doctor/search.hpp"
 
 namespace flow3d::doctor {
 namespace {
 
-std::string line(const std::string& label, const std::string& text) {
-  return fmt::format("{:<17} {}\n", label, text);
+namespace fs = std::filesystem;
+
+/// Without a separator at its end.
+fs::path tidy(const std::string& path) { return (fs::path(path) / "").parent_path(); }
+
+Target kind_of(const std::string& path) {
+  const fs::path given = tidy(path);
+  if (given.parent_path() == "/proc" && parse_integer(given.filename().string()))
+    return Target::process;
+  std::error_code error;
+  return fs::is_directory(path, error) ? Target::folder : Target::file;
 }
 
-std::string list(const std::vector<std::string>& targets) {
-  return targets.empty() ? "none" : fmt::to_string(fmt::join(targets, " "));
+Program read_target(const Entry& entry, const Platform& platform, const Progress& progress) {
+  if (entry.target == Target::file) return read_program(entry.path);
+  const Enough fits_all_cards = [&](const Code& code) {
+    return std::all_of(platform.cards.begin(), platform.cards.end(), [&](const Card& card) {
+      return judge(code, card.capability, platform.loading) == Verdict::native;
+    });
+  };
+  const auto read = entry.target == Target::folder ? read_folder : read_process;
+  return read(tidy(entry.path), fits_all_cards, progress);
 }
 
-std::string platform_text(const Platform& platform) {
-  const std::optional<CudaVersion>& driver = platform.loading.driver;
-  const bool supposed = platform.state == DriverState::not_asked;
-  std::string text = line("driver", driver     ? "for CUDA " + dotted(*driver)
-                                    : supposed ? "any that is new enough"
-                                               : "none");
-  if (platform.cards.empty()) text += line("GPU", "none");
-  for (std::size_t i = 0; i < platform.cards.size(); ++i) {
-    const Card& card = platform.cards[i];
-    text += supposed ? line("GPU", fmt::format("sm_{}, as asked", card.capability))
-                     : line(fmt::format("GPU {}", i),
-                            fmt::format("{}: architecture {}", describe(card), card.capability));
+/// Keeps the libraries with GPU code, and one finding on each.
+void summarise(Entry& entry) {
+  std::vector<Library>& libraries = entry.libraries;
+  libraries.erase(std::remove_if(libraries.begin(), libraries.end(),
+                                 [](const Library& library) { return library.groups.empty(); }),
+                  libraries.end());
+  std::sort(libraries.begin(), libraries.end(), [](const Library& a, const Library& b) {
+    return std::tie(b.verdict, a.path) < std::tie(a.verdict, b.path);
+  });
+
+  std::vector<Finding> all = std::exchange(entry.findings, {});
+  std::stable_partition(all.begin(), all.end(), [](const Finding& each) { return each.fatal; });
+  std::set<std::string> named;
+  for (const Finding& finding : all) {
+    if (finding.library.empty() || named.insert(finding.library).second)
+      entry.findings.push_back(finding);
   }
-  return text;
 }
 
-std::string library_text(const Library& library) {
-  std::string text = line(to_string(library.verdict), library.path);
-  if (library.code.empty()) return text;
-  text += line("  machine code", list(machine_code_targets(library.code)));
-  text += line("  PTX", list(ptx_targets(library.code)));
-  if (library.cuda > 0) text += line("  built with", "CUDA " + dotted(library.cuda) + " or later");
-  if (library.groups.empty()) text += line("", "(none of it holds a kernel)");
-  if (library.groups.size() < 2) return text;
-  for (const Group& group : library.groups) {
-    text += line("  " + to_string(group.verdict), describe_members(group));
-    text += line("", fmt::format("machine code {}; PTX {}", list(machine_code_targets(group.code)),
-                                 list(ptx_targets(group.code))));
-  }
-  return text;
-}
+Entry make_entry(const std::string& path, const Platform& platform, const Progress& progress) {
+  Entry entry;
+  entry.path = path;
+  entry.target = kind_of(path);
+  const Program program = read_target(entry, platform, progress);
+  entry.binaries = program.binaries.size();
+  // The files of a folder are not one program, so they may well have several MPIs.
+  static_cast<Diagnosis&>(entry) = entry.target == Target::folder
+                                       ? diagnose_gpu_code(program, platform)
+                                       : diagnose(program, platform);
 
-std::string file_text(const Diagnosis& file) {
-  std::string text;
-  int others = 0;
-  for (const Library& library : file.libraries) {
-    if (text.empty() || !library.code.empty()) {
-      text += library_text(library);
-    } else if (!library.is_mpi) {
-      ++others;
-    }
-  }
-  for (const Library& library : file.libraries) {
-    if (library.is_mpi) text += line("MPI", library.path);
-  }
-  if (others == 0) return text;
-  return text + line(to_string(Verdict::no_gpu_code),
-                     fmt::format("{} other librar{}", others, others == 1 ? "y" : "ies"));
+  const std::string name =
+      entry.target == Target::process ? "process " + tidy(path).filename().string() : path;
+  for (const Finding& caveat : find_caveats(name, entry.target, program, entry.libraries))
+    entry.findings.push_back(caveat);
+  if (entry.target != Target::file) summarise(entry);
+  return entry;
 }
 
 }  // namespace
 
-Report make_report(const std::vector<std::string>& files, const Platform& platform) {
+Report make_report(const std::vector<std::string>& paths, const Platform& platform,
+                   const Progress& progress) {
   Report report{platform, {}, {}};
-  if (files.empty() && platform.cards.empty())
+  if (paths.empty() && platform.cards.empty())
     report.findings.push_back({true, "", platform.trouble});
   if (const auto lack = find_lack_of_managed_access(platform)) report.findings.push_back(*lack);
-  for (const std::string& file : files) {
-    report.files.push_back(diagnose(read_program(file), platform));
-    for (const Finding& finding : report.files.back().findings) {
-      const auto same = [&](const Finding& other) { return other.text == finding.text; };
-      if (std::none_of(report.findings.begin(), report.findings.end(), same)) {
-        report.findings.push_back(finding);
-      }
+  const std::optional<Finding> unsupported = find_unsupported_card(platform);
+  if (unsupported) report.findings.push_back(*unsupported);
+
+  std::set<std::string> said;
+  for (const std::string& path : paths) {
+    Entry& entry = report.files.emplace_back(make_entry(path, platform, progress));
+    for (const Finding& finding : entry.findings) {
+      if (said.insert(finding.text).second) report.findings.push_back(finding);
     }
+    if (unsupported) entry.findings.push_back(*unsupported);
   }
   return report;
 }
 
-std::string as_text(const Report& report) {
-  std::string text = platform_text(report.platform);
-  for (const Diagnosis& file : report.files) text += "\n" + file_text(file);
-  for (const Finding& finding : report.findings) {
-    text += fmt::format("\n{}: {}.\n", finding.fatal ? "error" : "warning", finding.text);
-  }
-  if (report.platform.cards.empty() && any_fatal(report.findings) && !report.files.empty()) {
-    text += "\nTo judge these files for a card elsewhere, name it, as in --arch 120.\n";
-  }
-  if (!report.files.empty() && !any_fatal(report.findings)) {
-    text += report.findings.empty() ? "\nEverything can run.\n"
-                                    : "\nNothing was found that cannot run.\n";
-  }
-  return text;
+bool nothing_judged(const Report& report) {
+  return !report.files.empty() &&
+         std::none_of(report.files.begin(), report.files.end(),
+                      [](const Entry& entry) { return any_judged(entry.libraries); });
 }
 
 }  // namespace flow3d::doctor

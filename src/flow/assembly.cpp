@@ -41,7 +41,7 @@ void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vec
   const auto pin = view(step.pinned_pressure);
   const auto p = view(pressure);
   const auto dp = view(update);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "flow::set_pinned_updates", over(update), KOKKOS_LAMBDA(int i) {
         if (!std::isnan(pin(i))) dp(i) = pin(i) - p(i);
       });
@@ -57,12 +57,12 @@ double residual_norm(const Step& step, const LinearSystem& system,
 
   double local = 0;
   if (parameters.norm == ResidualNorm::l2) {
-    Kokkos::parallel_reduce(
+    device::parallel_reduce(
         "flow::normalizer", over(system.residual),
         KOKKOS_LAMBDA(int i, double& total) { total += std::fmax(old_mass(i), floor); }, local);
     return norm(comm, system.residual) / std::sqrt(global_sum(comm, local));
   }
-  Kokkos::parallel_reduce(
+  device::parallel_reduce(
       "flow::residual_norm", over(system.residual),
       KOKKOS_LAMBDA(int i, double& largest) {
         // A NaN would lose every comparison, and pass for convergence.
@@ -76,7 +76,7 @@ double residual_norm(const Step& step, const LinearSystem& system,
 void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass) {
   const kernels::Cells<> cells(model, pressure);
   const auto m = view(mass);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "flow::mass", over(mass), KOKKOS_LAMBDA(int i) {
         m(i) = fluid_mass(cells.material(i), cells.pore_volume(i), cells.p(i));
       });
@@ -91,7 +91,7 @@ void compute_inflow(const Model& model, const Step& step, const ConstVector& pre
   const auto pin = view(step.pinned_pressure);
   const auto withdrawal = view(step.withdrawal);
   const auto entered = view(inflow);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "flow::inflow", over(inflow), KOKKOS_LAMBDA(int i) {
         if (std::isnan(pin(i))) {
           entered(i) = -dt * withdrawal(i);

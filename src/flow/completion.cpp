@@ -1,6 +1,7 @@
 #include "flow/completion.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mesh/locate.hpp"
 #include "runtime/collective.hpp"

@@ -1,6 +1,6 @@
 // dp/dz = rho(p) g_z, by the trapezoidal rule between evenly spaced knots, as in GEOS.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -90,16 +90,12 @@ struct AssembleRow {
 /// whole cache lines.
 template <class Row>
 struct AssembleRows {
-  static constexpr int turns = 7;                       ///< The entries of a hexahedron's row.
-  static constexpr int usual = turns * cells_per_team;  ///< Entries; wells and prisms add more.
+  static constexpr int turns = usual_row_length;
+  static constexpr int usual = turns * cells_per_team;  ///< Entries.
 
   Row row;
   int rows;
-  int capacity;
-
-  KOKKOS_FUNCTION int bytes() const {
-    return capacity * static_cast<int>(sizeof(double) + sizeof(int));
-  }
+  int scratch_bytes;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const int first_row = team.league_rank() * cells_per_team;
@@ -108,7 +104,8 @@ struct AssembleRows {
     const int count = row.cells.offsets(end_row) - first;
     const int t = team.team_rank();
     const bool has_row = first_row + t < rows;
-    auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(bytes()));
+    auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(scratch_bytes));
+    const int capacity = scratch_bytes / static_cast<int>(sizeof(double) + sizeof(int));
     int* columns = reinterpret_cast<int*>(values + capacity);
 
     Fixed<double, turns> T;
@@ -153,17 +150,14 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
                 system.rhs.data(),
                 system.residual.data()};
   if constexpr (config::has_gpu) {
-    // Room for 16 teams on a multiprocessor holds the kernel to 64 registers.
-    Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<cells_per_team, 16>> teams(
-        divide_up(model.cells(), cells_per_team), cells_per_team);
-    const AssembleRows<Row> rows{
-        row, model.cells(),
-        at_least(model.pattern.most_entries_in_team, int{AssembleRows<Row>::usual})};
-    teams.set_scratch_size(0, Kokkos::PerTeam(rows.bytes()));
-    Kokkos::parallel_for("flow::assemble", teams, rows);
-  } else {
-    for_each("flow::assemble", model.cells(), row);
+    if (const auto shape = assembly_team(model.pattern.most_entries_in_team, limits())) {
+      return device::parallel_for(
+          "flow::assemble",
+          teams<BoundedTeams<assembly_registers>>(divide_up(model.cells(), cells_per_team), *shape),
+          AssembleRows<Row>{row, model.cells(), shape->scratch_bytes});
+    }
   }
+  for_each("flow::assemble", model.cells(), row);
 }
 
 void clear_well_rows(const Model& model, const LinearSystem& system) {

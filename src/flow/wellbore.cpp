@@ -1,6 +1,6 @@
 #include "flow/wellbore.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "grid/vtk_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkPointData.h>

@@ -1,6 +1,7 @@
 #include "grid/vtk_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <vtkCellArray.h>
 #include <vtkDataSetReader.h>
 #include <vtkInformation.h>

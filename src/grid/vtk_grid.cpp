@@ -1,6 +1,6 @@
 // From a VTK data set to blocks of cells, node sets and arrays, as GEOS takes them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

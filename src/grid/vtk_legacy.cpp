@@ -4,7 +4,7 @@
 
 #include "grid/vtk_legacy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <iomanip>

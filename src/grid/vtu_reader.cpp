@@ -1,6 +1,6 @@
 #include "grid/vtu_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkDataArray.h>
 #include <vtkObjectFactory.h>
 #include <vtkXMLDataElement.h>

@@ -1,6 +1,6 @@
 #include "library/lifetime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <map>

@@ -1,6 +1,6 @@
 #include "library/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/uio.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "mesh/partition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.hpp"
 

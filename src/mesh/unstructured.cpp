@@ -1,6 +1,7 @@
 #include "mesh/unstructured.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

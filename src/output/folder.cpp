@@ -1,6 +1,6 @@
 #include "output/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,6 +1,7 @@
 #include "output/statistics.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/log.hpp"
 #include "runtime/collective.hpp"

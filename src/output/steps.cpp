@@ -1,6 +1,6 @@
 #include "output/steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flow3d {
 namespace {

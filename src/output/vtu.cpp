@@ -1,6 +1,7 @@
 #include "output/vtu.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include <array>

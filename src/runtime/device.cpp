@@ -18,6 +18,9 @@
 namespace flow3d::device {
 namespace {
 
+/// Asking for the free memory costs about as much as a small allocation.
+constexpr std::size_t smallest_checked_bytes = 1U << 20U;
+
 bool ours_to_stop = false;
 std::size_t bytes_in_use = 0;
 std::size_t peak_bytes = 0;
@@ -34,7 +37,7 @@ void start(int gpu, [[maybe_unused]] int threads) {
 #ifdef KOKKOS_ENABLE_OPENMP
   if (threads > 0) omp_set_num_threads(threads);  // Kokkos and hypre both take their count there.
 #endif
-  compat::initialize(gpu);
+  checked("Kokkos::initialize", [&] { compat::initialize(gpu); });
   ours_to_stop = true;
 }
 
@@ -93,13 +96,27 @@ void fence_and_check([[maybe_unused]] const std::string& moment) {
 #endif
 }
 
+void check_launches([[maybe_unused]] const std::string& label) {
+#if FLOW3D_HAS_CUDA
+  if (const char* reason = take_launch_error()) throw refused_launch(label, reason);
+#endif
+}
+
+void forget_refusals() {
+#if FLOW3D_HAS_CUDA
+  take_launch_error();
+#endif
+}
+
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
   if (bytes == 0) return nullptr;
+  const auto request = [&] { return "'" + label + "' needs " + std::to_string(bytes) + " bytes"; };
+  if (bytes >= smallest_checked_bytes) require_free_memory(bytes, request());
   void* memory = nullptr;
   try {
     memory = MemorySpace().allocate(label.c_str(), bytes);
   } catch (const std::exception&) {
-    throw out_of_device_memory("'" + label + "' needs " + std::to_string(bytes) + " bytes");
+    throw out_of_device_memory(request());
   }
   ++allocation_count;
   bytes_in_use += bytes;

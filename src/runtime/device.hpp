@@ -40,6 +40,10 @@ void fence();
 /// The same, but a kernel that has failed is an Error, which names the moment.
 void fence_and_check(const std::string& moment);
 
+/// Throws if the GPU has refused to launch a kernel since the last call of either.
+void check_launches(const std::string& label);
+void forget_refusals();
+
 /// Device memory that holds nothing yet. The label appears in profiles, and in the error.
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
 

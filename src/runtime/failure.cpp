@@ -33,6 +33,25 @@ Error out_of_device_memory(const std::string& request) {
 #endif
 }
 
+void require_free_memory([[maybe_unused]] std::size_t bytes,
+                         [[maybe_unused]] const std::string& request) {
+#if FLOW3D_HAS_CUDA
+  if (!machine().checks_memory || bytes <= free_gpu_memory()) return;
+  throw Error(ExitStatus::machine,
+              fmt::format("{}. On WSL2, --no-memory-check or FLOW3D_NO_MEMORY_CHECK=1 goes on in "
+                          "the host's memory, far more slowly",
+                          out_of_device_memory(request).what()));
+#endif
+}
+
+Error refused_launch(const std::string& label, const std::string& reason) {
+  return {
+      ExitStatus::machine,
+      fmt::format("in {}, the {} refused to launch a kernel of '{}': {}. If flow3d-doctor finds "
+                  "no fault, report this with the card's name",
+                  device::phase_name(), machine().card.name, label, reason)};
+}
+
 Error as_error(const std::exception& exception) {
   if (const auto* error = dynamic_cast<const Error*>(&exception)) return *error;
   if (dynamic_cast<const std::bad_alloc*>(&exception) != nullptr)

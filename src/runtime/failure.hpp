@@ -9,6 +9,12 @@ namespace flow3d {
 /// `request` is such as "'arena' needs 800 bytes".
 Error out_of_device_memory(const std::string& request);
 
+/// Throws that error unless the GPU has so many bytes free. An allocation alone would not tell:
+/// WSL2 grants it from the host's memory, and every kernel then crawls.
+void require_free_memory(std::size_t bytes, const std::string& request);
+
+Error refused_launch(const std::string& label, const std::string& reason);
+
 /// The exception itself if it is an Error, and otherwise what it means to the user.
 Error as_error(const std::exception& exception);
 

@@ -2,18 +2,11 @@
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
-#include <fmt/core.h>
-
-#include <cstdlib>
+#include <fmt/format.h>
 
 #include "doctor/code.hpp"
-#include "runtime/collective.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/runtime.hpp"
-
-#if __has_include(<mpi-ext.h>)
-#include <mpi-ext.h>
-#endif
 
 namespace flow3d {
 namespace {
@@ -24,16 +17,10 @@ std::string driver_version() {
   return doctor::dotted(version);
 }
 
-GpuAwareness query_gpu_aware_mpi() {
-  if (std::getenv("FLOW3D_HALOS_THROUGH_HOST") != nullptr) {
-    return {false, "FLOW3D_HALOS_THROUGH_HOST is set"};
-  }
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  const int answer = MPIX_Query_cuda_support();
-  return {answer == 1, fmt::format("MPIX_Query_cuda_support() is {}", answer)};
-#else
-  return {false, "this MPI has no MPIX_Query_cuda_support()"};
-#endif
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  cudaDeviceGetAttribute(&value, which, machine().gpu);
+  return value;
 }
 
 }  // namespace
@@ -94,11 +81,19 @@ void wait_for_gpu(const std::string& moment) {
   }
 }
 
-GpuAwareness choose_halo_path(MPI_Comm comm) {
-  GpuAwareness found = query_gpu_aware_mpi();
-  const bool everywhere = global_min(comm, found.confirmed ? 1 : 0) == 1;
-  if (found.confirmed && !everywhere) found = {false, "not every rank's MPI is GPU-aware"};
-  return found;
+const char* take_launch_error() {
+  const cudaError_t error = cudaGetLastError();
+  // A GPU-aware MPI may leave the second behind.
+  if (error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled) return nullptr;
+  return cudaGetErrorString(error);
 }
+
+Limits gpu_limits() {
+  return {attribute(cudaDevAttrMaxThreadsPerBlock), attribute(cudaDevAttrMaxRegistersPerBlock),
+          attribute(cudaDevAttrMaxSharedMemoryPerBlock),
+          attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio)};
+}
+
+bool gpu_is_integrated() { return attribute(cudaDevAttrIntegrated) != 0; }
 
 }  // namespace flow3d

@@ -1,11 +1,11 @@
 #pragma once
 
-// What the CUDA runtime and MPI can say about the GPUs, without Kokkos.
-
-#include <mpi.h>
+// What the CUDA runtime can say about the GPU, without Kokkos.
 
 #include <optional>
 #include <string>
+
+#include "runtime/limits.hpp"
 
 namespace flow3d {
 
@@ -27,13 +27,12 @@ Residence residence_of(const void* address);
 /// Waits for all streams, and throws if any kernel has failed. `moment` goes into the message.
 void wait_for_gpu(const std::string& moment);
 
-/// Whether MPI itself confirms that it takes device buffers, and how we know.
-struct GpuAwareness {
-  bool confirmed = false;
-  std::string evidence;
-};
+/// Why a launch was refused since the last call, or null.
+const char* take_launch_error();
 
-/// The same on all ranks. Device buffers can be turned off, but never forced. Collective.
-GpuAwareness choose_halo_path(MPI_Comm comm);
+Limits gpu_limits();
+
+/// Whether the GPU has no memory of its own. What is free then leaves out the host's file cache.
+bool gpu_is_integrated();
 
 }  // namespace flow3d

@@ -7,6 +7,7 @@
 #include "core/config.hpp"
 #include "core/types.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/views.hpp"
 
 /// Before a loop on the host: its iterations do not depend on each other.
@@ -21,7 +22,18 @@ namespace flow3d {
 using Teams = Kokkos::TeamPolicy<ExecutionSpace>;
 using Team = Teams::member_type;
 
-inline constexpr int threads_per_team = config::has_gpu ? 256 : 1;
+template <class Policy = Teams>
+Policy teams(int count, const TeamShape& shape) {
+  Policy policy(count, shape.threads, shape.lanes);
+  policy.set_scratch_size(0, Kokkos::PerTeam(shape.scratch_bytes));
+  return policy;
+}
+
+/// Launch bounds under which the compiler keeps to so many registers for each thread: a team of the
+/// largest size must find room in the 65,536 of a multiprocessor. Bounds that ask for several small
+/// teams would do the same, but Kokkos holds those against the shared memory too.
+template <int registers>
+using BoundedTeams = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<65536 / registers, 1>>;
 
 FLOW3D_PORTABLE int divide_up(int count, int size) { return (count + size - 1) / size; }
 
@@ -34,7 +46,7 @@ FLOW3D_PORTABLE T at_least(T value, T least) {
 /// body(i) for i from 0 up to count, in any order.
 template <class Body>
 void for_each(const std::string& label, int count, const Body& body) {
-  Kokkos::parallel_for(label, Range(0, count), body);
+  device::parallel_for(label, Range(0, count), body);
 }
 
 /// The first i from `begin` up to `end` that is not before(i), given that those come first.
@@ -55,7 +67,7 @@ KOKKOS_INLINE_FUNCTION int partition_point(int begin, int end, const Before& bef
 template <class Holds>
 int first_where(const std::string& label, int count, const Holds& holds) {
   int first = count;
-  Kokkos::parallel_reduce(
+  device::parallel_reduce(
       label, Range(0, count),
       KOKKOS_LAMBDA(int i, int& least) {
         if (i < least && holds(i)) least = i;
@@ -88,8 +100,8 @@ Sums<N> sum_over(const std::string& label, int count, Arena& arena, const Add& a
   const int tiles = divide_up(count, tile);
   const Array<Sums<N>> partial_sums = arena.take<Sums<N>>(tiles);
   Sums<N>* partial = partial_sums.data();
-  Kokkos::parallel_for(
-      label, Teams(tiles, threads_per_team), KOKKOS_LAMBDA(const Team& team) {
+  device::parallel_for(
+      label, teams(tiles, streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
         const int first = team.league_rank() * tile;
         const int end = count - first < tile ? count : first + tile;
         Sums<N> sums;
@@ -98,7 +110,7 @@ Sums<N> sum_over(const std::string& label, int count, Arena& arena, const Add& a
       });
 
   Sums<N> total;
-  Kokkos::parallel_reduce(
+  device::parallel_reduce(
       "sum_over::tiles", Range(0, tiles),
       KOKKOS_LAMBDA(int t, Sums<N>& sums) { sums += partial[t]; }, total);
   return total;

@@ -1,6 +1,6 @@
 #include "runtime/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "runtime/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -57,12 +57,15 @@ doctor::Platform choose_gpu([[maybe_unused]] int rank_on_node) {
   return platform;
 }
 
-void check_gpu([[maybe_unused]] MPI_Comm comm) {
+void check_gpu([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] Checks checks) {
 #if FLOW3D_HAS_CUDA
   const std::size_t card = std::hash<std::string>()(host_name() + this_machine.card.bus_address);
   const std::vector<std::size_t> cards = all_gather(comm, std::vector{card}).items;
   this_machine.ranks_on_gpu = static_cast<int>(std::count(cards.begin(), cards.end(), card));
   collectively(comm, check_cuda_runtime);
+  this_machine.limits = gpu_limits();
+  this_machine.checks_memory =
+      checks.memory && number_in_environment("FLOW3D_NO_MEMORY_CHECK") == 0 && !gpu_is_integrated();
   this_machine.gpu_aware_mpi = choose_halo_path(comm);
 #endif
 }
@@ -86,20 +89,20 @@ PlaceOnNode place_on_node(MPI_Comm comm) {
 Runtime::Runtime(PlaceOnNode place) {
   this_machine.ranks_on_node = place.ranks;
   this_machine.self_check = check_self(choose_gpu(place.rank), Extent::library);
-  check_gpu(MPI_COMM_SELF);
+  check_gpu(MPI_COMM_SELF, {});
   device::start(this_machine.gpu, 0);
 }
 
-Runtime::Runtime(LibraryCheck library_check) {
+Runtime::Runtime(Checks checks) {
   const PlaceOnNode place = place_on_node(MPI_COMM_WORLD);
   this_machine.ranks_on_node = place.ranks;
   collectively(MPI_COMM_WORLD, [&] {
     const doctor::Platform platform = choose_gpu(place.rank);
-    if (library_check == LibraryCheck::on) {
+    if (checks.libraries) {
       this_machine.self_check = check_self(platform, Extent::program);
     }
   });
-  check_gpu(MPI_COMM_WORLD);
+  check_gpu(MPI_COMM_WORLD, checks);
   const int threads = thread_count(place.ranks);
   set_host_threads(threads);
   device::start(this_machine.gpu, threads);
@@ -113,6 +116,8 @@ Runtime::~Runtime() {
 }
 
 const Machine& machine() { return this_machine; }
+
+const Limits& limits() { return this_machine.limits; }
 
 void at_shutdown(std::function<void()> stop) { shutdown_steps.push_back(std::move(stop)); }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/gpu.hpp"
+#include "runtime/gpu_aware.hpp"
 #include "runtime/self_check.hpp"
 
 namespace flow3d {
@@ -17,6 +18,8 @@ struct Machine {
   int ranks_on_gpu = 1;
   int gpu = 0;  ///< This rank's, in a GPU build, by CUDA's number.
   doctor::Card card;
+  Limits limits;
+  bool checks_memory = false;  ///< Whether requests are held against the GPU's free memory.
   SelfCheck self_check;
   GpuAwareness gpu_aware_mpi;
 };
@@ -33,14 +36,18 @@ struct PlaceOnNode {
 /// Among the ranks of the communicator. Collective.
 PlaceOnNode place_on_node(MPI_Comm comm);
 
-enum class LibraryCheck { on, off };
+/// What the user can switch off.
+struct Checks {
+  bool libraries = true;
+  bool memory = true;
+};
 
 /// Chooses each rank's GPU or threads, checks that the libraries can run there, and starts Kokkos,
 /// for as long as it lives. MPI is started before it and stopped after it.
 class Runtime {
  public:
   /// For flow3d's programs. Collective over all ranks.
-  explicit Runtime(LibraryCheck library_check = LibraryCheck::on);
+  explicit Runtime(Checks checks = {});
 
   /// For the library in someone else's, whose choice of GPU and threads it keeps. Not collective.
   explicit Runtime(PlaceOnNode place);

@@ -6,6 +6,7 @@
 
 #include "runtime/array.hpp"
 #include "runtime/kokkos_compat.hpp"
+#include "runtime/launch.hpp"
 
 namespace flow3d {
 

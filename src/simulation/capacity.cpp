@@ -1,6 +1,6 @@
 #include "simulation/capacity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
@@ -8,6 +8,7 @@
 #include "core/config.hpp"
 #include "core/log.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/runtime.hpp"
 
 namespace flow3d {
@@ -20,12 +21,19 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
-/// As measured on SPE10. GMRES adds a vector for each iteration up to its restart.
+/// As measured on SPE10.
+double preconditioner_bytes_per_cell(const SolverSettings& settings) {
+  const bool multigrid = settings.preconditioner == Preconditioning::amg;
+  if (settings.backend == Backend::hypre) return multigrid ? 1090 : 300;
+  return multigrid ? 240 : 100;
+}
+
+/// GMRES adds a vector for each iteration up to its restart.
 double solver_bytes_per_cell(const SolverSettings& settings) {
   const bool keeps_basis = settings.method == Method::gmres || settings.method == Method::fgmres;
   const int vectors = keeps_basis ? std::min(settings.restart, settings.max_iterations) : 0;
-  const double preconditioner = settings.backend == Backend::hypre ? 1090 : 240;
-  return preconditioner + (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors;
+  return preconditioner_bytes_per_cell(settings) +
+         (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors;
 }
 
 }  // namespace
@@ -52,6 +60,17 @@ void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split) {
                 fmt::format("{}: these {} cells need over {:.0f} GB on a node that has {:.0f} GB; "
                             "use more nodes",
                             to_string(grid.where), product(cells), needed / 1e9, installed / 1e9));
+  });
+}
+
+void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings) {
+  // A run that might fit is let through, since each allocation is checked too.
+  constexpr double certain_share = 0.7;
+  const double on_card = static_cast<double>(mesh.owned()) * machine().ranks_on_gpu;
+  const double bytes = on_card * (device_bytes_per_cell + preconditioner_bytes_per_cell(settings));
+  collectively(mesh.comm(), [&] {
+    require_free_memory(static_cast<std::size_t>(certain_share * bytes),
+                        fmt::format("{:.0f} cells need about {:.0f} bytes", on_card, bytes));
   });
 }
 

@@ -9,6 +9,9 @@ namespace flow3d {
 /// cannot fit in the nodes' memory. Collective.
 void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split);
 
+/// Refuses, before its arrays are made, a run that cannot fit in the GPUs' free memory. Collective.
+void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings);
+
 /// An estimate for the largest rank. Collective.
 void log_memory(const Mesh& mesh, const SolverSettings& settings);
 

@@ -1,6 +1,7 @@
 #include "simulation/case_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 

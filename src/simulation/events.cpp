@@ -1,6 +1,6 @@
 #include "simulation/events.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

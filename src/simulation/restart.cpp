@@ -1,6 +1,7 @@
 #include "simulation/restart.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <regex>

@@ -1,6 +1,7 @@
 #include "simulation/run_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

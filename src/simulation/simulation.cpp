@@ -67,7 +67,9 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   report.solver = choose_and_log_solver(input, options);
   prepare_output(comm, options, report);
 
-  Scene scene(input, make_mesh(comm, input.grid, options.split), options.empty_sets);
+  Mesh mesh = make_mesh(comm, input.grid, options.split);
+  check_gpu_memory(mesh, *report.solver);
+  Scene scene(input, std::move(mesh), options.empty_sets);
   report.cells = count_simulated_cells(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);

@@ -1,6 +1,6 @@
 #include "simulation/solver_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "solvers/choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/config.hpp"
 #include "core/error.hpp"

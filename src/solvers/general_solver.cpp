@@ -1,6 +1,6 @@
 #include "solvers/general_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

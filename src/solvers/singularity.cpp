@@ -1,6 +1,6 @@
 #include "solvers/singularity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -131,7 +131,7 @@ std::vector<GlobalIndex> list_ghosts(const RawIndices& columns, const Distributi
   const GlobalIndex end = first + rows.owned();
   const Range entries(0, static_cast<int>(columns.size));
   int total = 0;
-  Kokkos::parallel_reduce(
+  device::parallel_reduce(
       "import::count_ghosts", entries,
       KOKKOS_LAMBDA(int k, int& count) {
         count += columns[k] < first || columns[k] >= end ? 1 : 0;
@@ -140,7 +140,7 @@ std::vector<GlobalIndex> list_ghosts(const RawIndices& columns, const Distributi
 
   const Array<GlobalIndex> list("import::ghosts", total);
   GlobalIndex* ghosts = list.data();
-  Kokkos::parallel_scan(
+  device::parallel_scan(
       "import::list_ghosts", entries, KOKKOS_LAMBDA(int k, int& count, bool last_pass) {
         if (first <= columns[k] && columns[k] < end) return;
         if (last_pass) ghosts[count] = columns[k];

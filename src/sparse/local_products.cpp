@@ -29,7 +29,11 @@ std::vector<Entry> list_entries(const OwningMatrix& A) {
 
 std::vector<Entry> local_transpose(const Matrix& A) {
   if (A.values.size() == 0) return {};
-  return list_entries(FLOW3D_SPARSE_UTILITIES::transpose_matrix(OwningMatrix(crs_matrix(A))));
+  OwningMatrix result;
+  device::checked("KokkosSparse::transpose_matrix", [&] {
+    result = FLOW3D_SPARSE_UTILITIES::transpose_matrix(OwningMatrix(crs_matrix(A)));
+  });
+  return list_entries(result);
 }
 
 std::vector<Entry> local_product(const Matrix& A, const Matrix& B) {
@@ -42,8 +46,10 @@ std::vector<Entry> local_product(const Matrix& A, const Matrix& B) {
                                                    MemorySpace>
       handle;
   handle.create_spgemm_handle(KokkosSparse::SPGEMM_KK);
-  KokkosSparse::spgemm_symbolic(handle, left, false, right, false, result);
-  KokkosSparse::spgemm_numeric(handle, left, false, right, false, result);
+  device::checked("KokkosSparse::spgemm", [&] {
+    KokkosSparse::spgemm_symbolic(handle, left, false, right, false, result);
+    KokkosSparse::spgemm_numeric(handle, left, false, right, false, result);
+  });
   return list_entries(result);
 }
 

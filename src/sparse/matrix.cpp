@@ -13,13 +13,14 @@ void multiply_by_library(double a, const Matrix& A, const ConstVector& x, double
                          const Vector& y) {
   const ConstVector extended = A.halo->extend(x);
   if (A.values.size() == 0) return axpby(0, y, b, y);
-  KokkosSparse::spmv("N", a, crs_matrix(A), view(extended), b, view(y));
+  device::checked("KokkosSparse::spmv",
+                  [&] { KokkosSparse::spmv("N", a, crs_matrix(A), view(extended), b, view(y)); });
 }
 
 void diagonal(const Matrix& A, const Vector& d) {
   const CrsMatrix local = crs_matrix(A);
   const auto ds = view(d);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::diagonal", over(d), KOKKOS_LAMBDA(int i) {
         const auto row = local.rowConst(i);
         ds(i) = 0;
@@ -32,7 +33,7 @@ void diagonal(const Matrix& A, const Vector& d) {
 void absolute_row_sums(const Matrix& A, const Vector& s) {
   const CrsMatrix local = crs_matrix(A);
   const auto sums = view(s);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::absolute_row_sums", over(s), KOKKOS_LAMBDA(int i) {
         const auto row = local.rowConst(i);
         double sum = 0;

@@ -114,7 +114,7 @@ std::vector<Entry> list_crossings(const Matrix& A, const Array<int>& first_cross
   const double* values = A.values.data();
   int* first = first_crossing.data();
   int total = 0;
-  Kokkos::parallel_scan(
+  device::parallel_scan(
       "survey::count_crossings", Range(0, rows),
       KOKKOS_LAMBDA(int i, int& count, bool last_pass) {
         if (last_pass) first[i] = count;

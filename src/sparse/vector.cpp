@@ -22,33 +22,33 @@ Vector filled(const std::string& label, std::size_t size, double value) {
 // Kernels rather than Kokkos::deep_copy, which waits for the device twice.
 void fill(const Vector& x, double value) {
   const auto xs = view(x);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::fill", over(x), KOKKOS_LAMBDA(int i) { xs(i) = value; });
 }
 
 void copy(const ConstVector& x, const Vector& y) {
   const auto xs = view(x);
   const auto ys = view(y);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::copy", over(y), KOKKOS_LAMBDA(int i) { ys(i) = xs(i); });
 }
 
 void axpby(double a, const ConstVector& x, double b, const Vector& y) {
-  KokkosBlas::axpby(a, view(x), b, view(y));
+  device::checked("KokkosBlas::axpby", [&] { KokkosBlas::axpby(a, view(x), b, view(y)); });
 }
 
 void scale_by(double a, const ConstVector& d, const ConstVector& x, double b, const Vector& y) {
   const auto ds = view(d);
   const auto xs = view(x);
   const auto ys = view(y);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::scale_by", over(y),
       KOKKOS_LAMBDA(int i) { ys(i) = a * ds(i) * xs(i) + (b == 0 ? 0 : b * ys(i)); });
 }
 
 void invert(const Vector& x) {
   const auto xs = view(x);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::invert", over(x), KOKKOS_LAMBDA(int i) { xs(i) = 1 / xs(i); });
 }
 
@@ -56,7 +56,7 @@ void gather(const ConstVector& x, const Array<const int>& index, const Vector& y
   const auto xs = view(x);
   const auto from = view(index);
   const auto ys = view(y);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::gather", over(y), KOKKOS_LAMBDA(int i) { ys(i) = xs(from(i)); });
 }
 
@@ -65,21 +65,27 @@ void scatter(double a, const ConstVector& x, const Array<const int>& index, doub
   const auto xs = view(x);
   const auto to = view(index);
   const auto ys = view(y);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "sparse::scatter", over(x),
       KOKKOS_LAMBDA(int i) { ys(to(i)) = a * xs(i) + (b == 0 ? 0 : b * ys(to(i))); });
 }
 
 double sum(MPI_Comm comm, const ConstVector& x) {
-  return global_sum<double>(comm, KokkosBlas::sum(view(x)));
+  double own = 0;
+  device::checked("KokkosBlas::sum", [&] { own = KokkosBlas::sum(view(x)); });
+  return global_sum(comm, own);
 }
 
 double absolute_sum(MPI_Comm comm, const ConstVector& x) {
-  return global_sum<double>(comm, KokkosBlas::nrm1(view(x)));
+  double own = 0;
+  device::checked("KokkosBlas::nrm1", [&] { own = KokkosBlas::nrm1(view(x)); });
+  return global_sum(comm, own);
 }
 
 double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y) {
-  return global_sum<double>(comm, KokkosBlas::dot(view(x), view(y)));
+  double own = 0;
+  device::checked("KokkosBlas::dot", [&] { own = KokkosBlas::dot(view(x), view(y)); });
+  return global_sum(comm, own);
 }
 
 std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<Vector>& others,
@@ -104,7 +110,7 @@ Extremes extremes(MPI_Comm comm, const ConstVector& x) {
   const double infinity = std::numeric_limits<double>::infinity();
   const auto xs = view(x);
   MinMax::value_type found{};
-  Kokkos::parallel_reduce(
+  device::parallel_reduce(
       "sparse::extremes", over(x),
       KOKKOS_LAMBDA(int i, MinMax::value_type& range) {
         const bool number = !std::isnan(xs(i));

@@ -3,7 +3,6 @@
 #include "core/json.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
-#include "runtime/runtime.hpp"
 #include "simulation/run_log.hpp"
 #include "solvers/general_solver.hpp"
 #include "sparse/market/market.hpp"
@@ -107,7 +106,7 @@ void solve(const Options& options, Outcome& outcome) {
   }
   outcome.read_seconds = reading.seconds();
 
-  const Runtime runtime;
+  const Runtime runtime(options.checks);
   log_where_it_runs();
   const Stopwatch assembling;
   const Distribution rows = distribute_evenly(comm, matrix.rows);

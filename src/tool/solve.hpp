@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "runtime/runtime.hpp"
 #include "solvers/choice.hpp"
 
 namespace flow3d::tool {
@@ -15,6 +16,7 @@ struct Options {
   std::filesystem::path json;
   Request request;
   Goal goal;
+  Checks checks;
 };
 
 struct Outcome {

@@ -21,6 +21,19 @@ class MixedLibraries(Workshop):
         self.assert_says(ranks[0], "the launcher started 2 ranks", "sees only one")
         self.assertEqual(ranks[1], "")
 
+    def test_srun_without_pmi(self):
+        step = {"SLURM_NTASKS": "4", "SLURM_STEP_NUM_TASKS": "4"}
+        ranks = [self.refusal(**step, SLURM_PROCID=rank) for rank in "03"]
+        self.assert_says(ranks[0], "the launcher started 4 ranks", "--mpi=pmix", "--mpi=pmi2")
+        self.assertEqual(ranks[1], "")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_one_copy_within_a_slurm_job_runs(self):
+        for more in {}, {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PTY_PORT": "1"}:
+            done = self.attempt(os.environ["FLOW3D_PROGRAM"], "-i", SOURCE / "inputs/layers.xml",
+                                SLURM_NTASKS="4", SLURM_PROCID="0", **more)
+            self.assertEqual(done.returncode, 0, done.stderr)
+
     def test_a_hypre_with_wider_indices(self):
         if "HYPRE" not in self.make("ldd", os.environ["FLOW3D_PROGRAM"]):
             self.skipTest("this build has no shared hypre")

@@ -1,5 +1,6 @@
 // Keeps the reference in docs/decks.md in step with the reader.
 
+#include <regex>
 #include <set>
 
 #include "core/config.hpp"
@@ -117,11 +118,15 @@ TEST(Manual, GivesTheReadersDefaults) {
   omissions.try_deck(
       replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
   omissions.try_deck(own_deck("wells.xml"));
-  omissions.try_deck(own_deck("fault.xml"));
+  const std::regex histories(
+      R"(<(TimeHistory|PackCollection)[^>]*>|<PeriodicEvent name="gauges"[^]*?</PeriodicEvent>)");
+  const std::string fault = own_deck("fault.xml");
+  omissions.try_deck(config::has_hdf5 ? fault : std::regex_replace(fault, histories, ""));
   if (config::has_vtk) omissions.try_deck(own_deck("anticline.xml"));
 
   for (const auto& [tag, entries] : omissions.manual) {
     if (!config::has_vtk && (tag == "VTKMesh" || tag == "VTKWell")) continue;
+    if (!config::has_hdf5 && (tag == "TimeHistory" || tag == "PackCollection")) continue;
     for (const auto& [name, usual] : entries) {
       if (starts_with(usual, "*")) continue;
       EXPECT_EQ(omissions.confirmed.count({tag, name}), 1)

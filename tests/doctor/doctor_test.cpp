@@ -52,7 +52,7 @@ Program program_with(const std::vector<Code>& codes, Owner owner = Owner::unknow
   binary.path = "libx.so";
   binary.owner = owner;
   for (const Code& code : codes) binary.objects.push_back({code, "", "", owner});
-  return {{binary}, {}};
+  return {{binary}, {}, {}, {}};
 }
 
 TEST(DoctorRules, AnOlderDriverRunsNewerMachineCodeButCompilesNoNewerPtx) {

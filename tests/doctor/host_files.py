@@ -103,7 +103,7 @@ class BadInput(Workshop):
         self.doctor("whole.a", "a.o")
         for name, reason in [("absent", "No such file"), ("short.so", "cut short"),
                              ("short.a", "cut short"), ("script", "no ELF"), ("empty", "no ELF"),
-                             (".", "a folder"), ("pipe", "no ELF")]:
+                             ("pipe", "no ELF")]:
             self.doctor("liba.so", name, status=2)
             self.assert_says(self.said, f"error: cannot read {name}", reason)
 

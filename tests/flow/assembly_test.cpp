@@ -66,6 +66,20 @@ TEST_P(Assembly, TheJacobianMatchesCentralDifferences) {
   }
 }
 
+TEST_P(Assembly, GivesTheSameWhetherOrNotATeamsRowsFitItsMemory) {
+  model_.pattern.most_entries_in_team = 1'000'000;
+  const Values plain_residual = residual_at(p_);
+  const Dense plain = gathered(system_.jacobian);
+
+  // Those of a box, of prisms, of polyhedra, and the most that fit.
+  for (const int entries : {448, 557, 1300, 3968}) {
+    model_.pattern.most_entries_in_team = entries;
+    fill(system_.jacobian.values, NAN);
+    EXPECT_LT(largest_difference(residual_at(p_), plain_residual), 1e-9);
+    EXPECT_LT(largest_difference(gathered(system_.jacobian), plain), 1e-13 * plain[0][0]);
+  }
+}
+
 TEST_P(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
   pins_[5] = 1e6;
 

@@ -130,7 +130,7 @@ TEST(Memory, StaysFlatOverTwoThousandSteps) {
 }
 
 #if FLOW3D_HAS_CUDA
-TEST(Memory, AFullGpuIsNamedWithThePhaseAndTheBytes) {
+TEST(FullGpu, IsNamedWithThePhaseAndTheBytes) {
   device::start(0, 0);
   for (const std::string& solver : solvers()) {
     std::string errors;
@@ -138,7 +138,8 @@ TEST(Memory, AFullGpuIsNamedWithThePhaseAndTheBytes) {
          left += 300'000'000) {
       const std::shared_ptr<void> rest = device::allocate("rest", free_gpu_memory() - left);
       const Campaign campaign({0, 0, 0});
-      const Job run(1, campaign.command("-p cells 1000 -p step 60 --solver " + solver));
+      const Job run(
+          1, campaign.command("--no-memory-check -p cells 1000 -p step 60 --solver " + solver));
 
       ASSERT_EQ(run.status, 4) << run.errors;
       expect_one_error(run, 4, "out of GPU memory in ");
@@ -148,6 +149,33 @@ TEST(Memory, AFullGpuIsNamedWithThePhaseAndTheBytes) {
     EXPECT_THAT(errors, AllOf(HasSubstr("in start-up"), HasSubstr("' needs ")));
   }
   device::stop();
+}
+
+std::string on_other_card(const std::string& setting) {
+  return R"(env LD_PRELOAD="$FLOW3D_OTHER_CARD" )" + setting + " ";
+}
+
+TEST(FullGpu, IsNotAskedToSpillToTheHost) {
+  const Campaign campaign({0, 0, 0});
+  const auto run_with = [&](double free_bytes, const std::string& flag = "") {
+    return Job(1, on_other_card("FLOW3D_TEST_FREE_MB=" + std::to_string(free_bytes / 1e6)) +
+                      campaign.command("-p cells 1000 -p step 60 --solver kokkos " + flag));
+  };
+  ASSERT_EQ(run_with(1e8, "--no-memory-check").status, 0);
+  const double peak = campaign.report()["peak_memory_bytes"]["device"];
+
+  expect_one_error(run_with(0.4 * peak), 4, "cells need about");
+  expect_one_error(run_with(0.9 * peak), 4, "--no-memory-check");
+  EXPECT_EQ(run_with(1.05 * peak + 3e8).status, 0);
+}
+
+TEST(Faults, ARefusedLaunchEndsTheRun) {
+  const Campaign campaign({0, 0, 0});
+  for (const int launch : {8, 13, 21, 34, 55, 89}) {
+    const Job run(1, on_other_card("FLOW3D_TEST_REFUSE=" + std::to_string(launch)) +
+                         campaign.command("--solver kokkos"));
+    expect_one_error(run, 4, "refused to launch a kernel of '");
+  }
 }
 #else
 TEST(Memory, ARankThatRunsOutAloneEndsTheJob) {

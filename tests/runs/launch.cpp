@@ -1,6 +1,6 @@
 #include "runs/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
 #include <sys/wait.h>

@@ -1,6 +1,7 @@
 // What must hold for any deck, on random ones. A failure names its seed.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

@@ -1,6 +1,7 @@
 #include "solvers/general_solver.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>

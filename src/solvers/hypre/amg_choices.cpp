@@ -1,6 +1,6 @@
 #include "solvers/hypre/amg_choices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -3,7 +3,7 @@
 #include <HYPRE_utilities.h>
 #include <_hypre_utilities.h>
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
@@ -77,7 +77,7 @@ void use_gpu() {
   HYPRE_SetExecutionPolicy(HYPRE_EXEC_DEVICE);
   HYPRE_SetSpGemmUseVendor(0);
   HYPRE_SetUseGpuRand(1);
-#if HYPRE_RELEASE_NUMBER >= 23200
+#if HYPRE_RELEASE_NUMBER >= 23100
   HYPRE_SetGpuAwareMPI(machine().gpu_aware_mpi.confirmed ? 1 : 0);
   HYPRE_DeviceInitialize();
 #endif
@@ -86,6 +86,7 @@ void use_gpu() {
 
 int take_error_flag(MPI_Comm comm) {
   device::fence();
+  device::check_launches("hypre");
   const int flag = static_cast<int>(HYPRE_GetError()) & ~HYPRE_ERROR_CONV;
   HYPRE_ClearAllErrors();
   const int anywhere = all_reduce(comm, flag, MPI_BOR);

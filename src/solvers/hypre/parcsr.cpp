@@ -41,7 +41,7 @@ IjRows numbered_pattern(const Matrix& A) {
   const GlobalIndex first_row = A.rows.first();
   const GlobalIndex first_column = A.halo->distribution().first();
   const int owned_columns = A.halo->owned();
-  Kokkos::parallel_for(
+  device::parallel_for(
       "hypre::numbered_pattern", over(ij.rows), KOKKOS_LAMBDA(int i) {
         rows(i) = static_cast<HYPRE_BigInt>(first_row + i);
         starts(i) = offsets(i);
@@ -61,7 +61,7 @@ Array<int> read_positions(const ConstVector& numbered) {
   Array<int> positions("hypre::sources", numbered.size());
   const auto from = view(numbered);
   const auto to = view(positions);
-  Kokkos::parallel_for(
+  device::parallel_for(
       "hypre::read_positions", over(positions),
       KOKKOS_LAMBDA(int k) { to(k) = static_cast<int>(from(k)) - 1; });
   return positions;

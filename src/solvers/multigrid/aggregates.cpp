@@ -88,7 +88,7 @@ Aggregates number_pairs(const Rows& rows, const Array<const int>& mates, Array<B
   const int* mate = mates.data();
   const Bulk* single = bulk.data();
   int* of = pairs.of.data();
-  Kokkos::parallel_scan(
+  device::parallel_scan(
       "multigrid::number_pairs", Range(0, nodes),
       KOKKOS_LAMBDA(int i, int& count, bool last_pass) {
         const bool leads = mate[i] > i || (mate[i] < 0 && single[i].diagonal != 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/limits.hpp"
 #include "solvers/multigrid/network.hpp"
 
 namespace flow3d::multigrid {
@@ -41,6 +42,17 @@ struct Coarsening {
 
 /// By pairing, usually three times.
 Coarsening coarsen(const Network& A, const Matching& matching, Arena& arena);
+
+/// For `contract` by a warp for each aggregate, which holds two copies of its members' edges. An
+/// aggregate with more edges than that is left to one lane.
+inline TeamShape contraction_team(int aggregates, int width, const Limits& device) {
+  constexpr int lanes = 32;
+  constexpr int edge_bytes = 2 * sizeof(Edge);
+  const int warps = std::max(team_of(4 * lanes, device).threads / lanes, 1);
+  const int wanted = aggregates < 20'000 ? 720 : 64 + 20 * width;
+  const int edges = std::min(wanted, scratch_room(warps, device) / warps / edge_bytes);
+  return {warps, warps * edges * edge_bytes, lanes};
+}
 
 /// The Galerkin product P^T A P, where P is constant on each aggregate: conductances and leaks add
 /// up, and an edge to a node in no aggregate becomes a leak.

@@ -50,17 +50,11 @@ struct Contract {
 /// The same sums, by a warp for each coarse row. A thread alone searches its row
 /// once for each edge, and waits for memory at every step.
 struct ContractByLanes {
-  static constexpr int lanes = 32;
-  static constexpr int rows_per_team = 4;
   static constexpr int leaks = -1, nowhere = -2;
 
   Contract<GraphRows> plain;
   int count;
-  int capacity;  ///< Of the fine edges that a warp can hold.
-
-  KOKKOS_FUNCTION int scratch_bytes() const {
-    return 2 * capacity * static_cast<int>(sizeof(Edge));
-  }
+  int scratch_bytes;  ///< Of the team.
 
   /// Fine edge k of the aggregate, leading to an aggregate, or to one of the two above.
   KOKKOS_FUNCTION Edge fetch(int I, const int* members, int k) const {
@@ -90,7 +84,7 @@ struct ContractByLanes {
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int I = team.league_rank() * rows_per_team + team.team_rank();
+    const int I = team.league_rank() * team.team_size() + team.team_rank();
     if (I >= count) return;
     const int* members = plain.members + static_cast<std::size_t>(I) * plain.width;
     int edges = 0;
@@ -100,9 +94,11 @@ struct ContractByLanes {
       edges += i < 0 ? 0 : plain.fine.lengths[i];
       s += i < 0 ? 0 : plain.leak[i];
     }
+    const int capacity = scratch_bytes / static_cast<int>(2 * sizeof(Edge)) / team.team_size();
     if (edges > capacity) return Kokkos::single(Kokkos::PerThread(team), [&] { plain(I); });
 
-    auto* found = static_cast<Edge*>(team.thread_scratch(0).get_shmem(scratch_bytes()));
+    Edge* found = static_cast<Edge*>(team.team_scratch(0).get_shmem(scratch_bytes)) +
+                  2 * capacity * team.team_rank();
     Edge* sums = found + capacity;
     const auto each = Kokkos::ThreadVectorRange(team, edges);
     Kokkos::parallel_for(each, [&](int k) { found[k] = fetch(I, members, k); });
@@ -129,11 +125,10 @@ void run(const Contract<Rows>& kernel, int count) {
   if constexpr (config::has_gpu && std::is_same_v<Rows, GraphRows>) {
     // With more rows than this, one thread each is enough to hide the waiting.
     if (count < (kernel.width == 2 ? 30'000 : 500'000)) {
-      using Kernel = ContractByLanes;
-      const Kernel by_lanes{kernel, count, count < 20'000 ? 720 : 64 + 20 * kernel.width};
-      Teams teams(divide_up(count, Kernel::rows_per_team), Kernel::rows_per_team, Kernel::lanes);
-      teams.set_scratch_size(0, Kokkos::PerThread(by_lanes.scratch_bytes()));
-      return Kokkos::parallel_for("multigrid::contract", teams, by_lanes);
+      const TeamShape shape = contraction_team(count, kernel.width, limits());
+      return device::parallel_for("multigrid::contract",
+                                  teams(divide_up(count, shape.threads), shape),
+                                  ContractByLanes{kernel, count, shape.scratch_bytes});
     }
   }
   for_each("multigrid::contract", count, kernel);

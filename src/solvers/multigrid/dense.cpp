@@ -59,8 +59,8 @@ void apply_inverse(const ConstVector& inverse, const Level& level) {
   const float* y = level.y.data();
   float* z = level.z.data();
   const int stride = padded(n);
-  Kokkos::parallel_for(
-      "multigrid::apply_inverse", Teams(n, config::has_gpu ? 128 : 1),
+  device::parallel_for(
+      "multigrid::apply_inverse", teams(n, dense_row_team(limits())),
       KOKKOS_LAMBDA(const Team& team) {
         constexpr int batch = 4;
         const int i = team.league_rank();

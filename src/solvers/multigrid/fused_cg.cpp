@@ -2,8 +2,8 @@
 // follows by the same recurrence as p. An iteration is then one cycle, two passes over the vectors,
 // and one reduction.
 //
-// The product is the network's, in double arithmetic. It reads a fifth of CSR's bytes, but its
-// conductances are rounded, so now and then r is recomputed from the matrix itself.
+// The product is the network's, summed in double precision. It reads a fifth of CSR's bytes, but
+// its flows are rounded, so now and then r is recomputed from the matrix itself.
 
 #include "solvers/multigrid/fused_cg.hpp"
 
@@ -26,7 +26,7 @@ struct Multiply {
   double* v;
 
   KOKKOS_FUNCTION float x(int i) const { return z[i]; }
-  KOKKOS_FUNCTION void use(int i, double /*z_i*/, double flow) const { v[i] = flow; }
+  KOKKOS_FUNCTION void use(int i, float /*z_i*/, double flow) const { v[i] = flow; }
 };
 
 enum Product { zr, zv, zq, rr, products };
@@ -56,7 +56,7 @@ struct MultiplyAndSum {
   Vectors cg;
 
   KOKKOS_FUNCTION void operator()(int i, Sums<products>& sums) const {
-    const double z = product.x(i);
+    const float z = product.x(i);
     const double r = cg.r[i];
     const double q = cg.q[i];
     const double v = cg.v[i] = outflow(product, i, z);
@@ -70,11 +70,13 @@ void advance(const Level& level, const Vectors& cg, double alpha, double beta, d
   const float* z = level.z.data();
   const float* D = level.diagonal.data();
   float* y = level.y.data();
+  const bool restart = beta == 0;
+  const double step = alpha * scale;
   for_each(
       "multigrid::advance", level.A.nodes, KOKKOS_LAMBDA(int i) {
-        const double p = z[i] + (beta == 0 ? 0 : beta * cg.p[i]);
-        const double q = cg.v[i] + (beta == 0 ? 0 : beta * cg.q[i]);
-        const double x = cg.x[i] + alpha * scale * p;
+        const double p = z[i] + (restart ? 0 : beta * cg.p[i]);
+        const double q = cg.v[i] + (restart ? 0 : beta * cg.q[i]);
+        const double x = cg.x[i] + step * p;
         const double r = cg.r[i] - alpha * q;
         y[i] = static_cast<float>(unit * r) / D[i];
         cg.p[i] = p;

@@ -21,10 +21,9 @@ constexpr GlobalIndex largest_replica_if_slow = 1'000'000;
 GlobalIndex total_nodes(const Level& level) { return level.A.distribution().total(); }
 bool is_shared(const Level& level) { return level.A.distribution().ranks() > 1; }
 
-/// On a GPU a small level costs its launches, and inverting this many rows costs less. On a CPU the
-/// inverse costs its entries, which should not outnumber the rows of the finest level.
+/// On a CPU the inverse costs its entries, which should not outnumber the rows of the finest level.
 int largest_dense(const Level& finest) {
-  if constexpr (config::has_gpu) return 1500;
+  if constexpr (config::has_gpu) return largest_inverse(limits());
   return static_cast<int>(std::clamp(std::sqrt(total_nodes(finest)), 100.0, 400.0));
 }
 

@@ -31,10 +31,10 @@ struct Step {
 /// The same steps with blocks of 1, between two copies in the team's memory.
 void invert_pivot_block(const Step& step) {
   constexpr int entries = block * block;
-  constexpr int bytes = (2 * entries + block) * sizeof(double);
-  Teams one_team(1, config::has_gpu ? entries / 2 : 1);
-  one_team.set_scratch_size(0, Kokkos::PerTeam(bytes));
-  Kokkos::parallel_for(
+  const TeamShape shape = pivot_team(limits());
+  const int bytes = shape.scratch_bytes;
+  const auto one_team = teams<BoundedTeams<pivot_registers>>(1, shape);
+  device::parallel_for(
       "multigrid::invert_pivot_block", one_team, KOKKOS_LAMBDA(const Team& team) {
         auto* copies = static_cast<double*>(team.team_scratch(0).get_shmem(bytes));
         double* least = copies + 2 * entries;

@@ -21,7 +21,7 @@ Graph make_graph(const Array<const int>& room, Arena& arena) {
         starts[slice] = divide_up(width, row_step) * row_step;
       });
   int total = 0;
-  Kokkos::parallel_scan(
+  device::parallel_scan(
       "multigrid::slice_starts", Range(0, slices),
       KOKKOS_LAMBDA(int slice, int& start, bool last_pass) {
         const int width = starts[slice];

@@ -50,8 +50,8 @@ void sum_along_border(const std::string& label, const Border& border, const Term
   const BorderRows rows(border);
   if (rows.teams() == 0) return;
   double* flow = border.flow.data();
-  Kokkos::parallel_for(
-      label, Teams(rows.teams(), threads_per_team), KOKKOS_LAMBDA(const Team& team) {
+  device::parallel_for(
+      label, teams(rows.teams(), streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
         rows.sum(team, term, [&](int i, double total) { flow[i] = total; });
       });
 }
@@ -92,7 +92,8 @@ void flow_across(const Border& border, const Field& field) {
   sum_along_border("multigrid::flow_across", border, edge_flows(border, field));
 }
 
-/// (A x)_i, in the arithmetic of `Real`, once flow_across has run.
+/// (A x)_i, once flow_across has run. Each edge's flow is rounded to single precision, as its
+/// conductance is, and alike at both ends. Only their sum, which cancels, may need a double `Real`.
 template <class Real, class Rows>
 struct Outflow {
   Rows rows;
@@ -103,17 +104,17 @@ struct Outflow {
       : rows(edges), leak(A.leak.data()), across(A.border.flow.data()) {}
 
   template <class Field>
-  KOKKOS_FUNCTION Real operator()(const Field& field, int i, Real x_i) const {
+  KOKKOS_FUNCTION Real operator()(const Field& field, int i, float x_i) const {
     return with(across != nullptr ? static_cast<Real>(across[i]) : 0, field, i, x_i);
   }
 
   /// The same, given the flow across the border.
   template <class Field>
-  KOKKOS_FUNCTION Real with(Real flow, const Field& field, int i, Real x_i) const {
-    flow += leak[i] * x_i;
+  KOKKOS_FUNCTION Real with(Real flow, const Field& field, int i, float x_i) const {
+    flow += static_cast<Real>(leak[i] * x_i);
     for_each_edge(
         rows, i, [&](int j) { return field.x(j); },
-        [&](Edge edge, Real x_j) { flow += edge.t * (x_i - x_j); });
+        [&](Edge edge, float x_j) { flow += static_cast<Real>(edge.t * (x_i - x_j)); });
     return flow;
   }
 };

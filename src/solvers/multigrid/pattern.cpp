@@ -51,7 +51,7 @@ std::vector<Link> list_border(const CsrRows& A, Arena& arena) {
   const Array<int> starts = arena.take<int>(A.rows);
   int* start = starts.data();
   int total = 0;
-  Kokkos::parallel_scan(
+  device::parallel_scan(
       "multigrid::count_border", Range(0, A.rows),
       KOKKOS_LAMBDA(int i, int& count, bool last_pass) {
         if (last_pass) start[i] = count;

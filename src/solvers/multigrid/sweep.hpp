@@ -14,7 +14,7 @@ struct SweepRow {
   Sweep sweep;
 
   KOKKOS_FUNCTION void operator()(int i) const {
-    const Real x_i = sweep.x(i);
+    const float x_i = sweep.x(i);
     sweep.use(i, x_i, outflow(sweep, i, x_i));
   }
 };
@@ -33,12 +33,12 @@ struct SweepWithBorder {
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Sweep& sweep = along.field;
     const auto finish = [&](int i, double across, bool wanted = true) {
-      const Real x_i = sweep.x(i);
+      const float x_i = sweep.x(i);
       const Real flow = outflow.with(static_cast<Real>(across), sweep, i, x_i);
       if (wanted) sweep.use(i, x_i, flow);
     };
     if (team.league_rank() < border.teams()) return border.sum(team, along, finish);
-    const int i = (team.league_rank() - border.teams()) * threads_per_team + team.team_rank();
+    const int i = (team.league_rank() - border.teams()) * team.team_size() + team.team_rank();
     if (i < nodes) finish(i, 0, on_border[i] == 0);
   }
 };
@@ -74,10 +74,11 @@ void run(const std::string& label, const Rows& rows, const Network& A, const Swe
 #if FLOW3D_HAS_CUDA
   const EdgeFlow<Sweep> along = edge_flows(A.border, sweep);
   if (const BorderRows border(A.border); border.teams() > 0) {
-    return Kokkos::parallel_for(
-        label, Teams(border.teams() + divide_up(A.nodes, threads_per_team), threads_per_team),
-        SweepWithBorder<Real, Rows, Sweep>{
-            {rows, A}, border, along, A.border.has_row.data(), A.nodes});
+    const TeamShape shape = streaming_team(limits());
+    return device::parallel_for(label,
+                                teams(border.teams() + divide_up(A.nodes, shape.threads), shape),
+                                SweepWithBorder<Real, Rows, Sweep>{
+                                    {rows, A}, border, along, A.border.has_row.data(), A.nodes});
   }
 #else
   flow_across(A.border, sweep);

@@ -19,7 +19,7 @@ template <class RowKernel>
 void sweep(const char* label, const Levels& levels, const RowKernel& kernel) {
   const auto rows = view(levels.rows);
   for (std::size_t l = 0; l + 1 < levels.starts.size(); ++l) {
-    Kokkos::parallel_for(
+    device::parallel_for(
         label, Range(levels.starts[l], levels.starts[l + 1]),
         KOKKOS_LAMBDA(int k) { kernel(rows(k)); });
   }

@@ -1,6 +1,6 @@
 #include "solvers/preconditioners/levels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

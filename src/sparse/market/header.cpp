@@ -1,6 +1,7 @@
 #include "sparse/market/header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 

@@ -1,6 +1,6 @@
 #include "sparse/market/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <cerrno>
