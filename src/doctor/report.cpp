@@ -34,7 +34,8 @@ Program read_target(const Entry& entry, const Platform& platform, const Progress
   return read(tidy(entry.path), fits_all_cards, progress);
 }
 
-/// Keeps the libraries with GPU code, and one finding on each.
+/// Keeps the libraries with GPU code, and one finding on each that cannot run. One warning speaks
+/// for all that need JIT.
 void summarise(Entry& entry) {
   std::vector<Library>& libraries = entry.libraries;
   libraries.erase(std::remove_if(libraries.begin(), libraries.end(),
@@ -47,9 +48,13 @@ void summarise(Entry& entry) {
   std::vector<Finding> all = std::exchange(entry.findings, {});
   std::stable_partition(all.begin(), all.end(), [](const Finding& each) { return each.fatal; });
   std::set<std::string> named;
+  bool jit_is_explained = false;
   for (const Finding& finding : all) {
-    if (finding.library.empty() || named.insert(finding.library).second)
-      entry.findings.push_back(finding);
+    if (!finding.library.empty()) {
+      if (!named.insert(finding.library).second) continue;
+      if (!finding.fatal && std::exchange(jit_is_explained, true)) continue;
+    }
+    entry.findings.push_back(finding);
   }
 }
 
