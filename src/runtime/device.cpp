@@ -18,7 +18,7 @@
 namespace flow3d::device {
 namespace {
 
-/// Asking for the free memory costs about as much as a small allocation.
+/// Smaller arrays are spared the call to the driver that asks for the free memory.
 constexpr std::size_t smallest_checked_bytes = 1U << 20U;
 
 bool ours_to_stop = false;

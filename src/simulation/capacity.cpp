@@ -21,7 +21,7 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
-/// As measured on SPE10.
+/// The figures for multigrid are measured on SPE10, and the others are rough estimates.
 double preconditioner_bytes_per_cell(const SolverSettings& settings) {
   const bool multigrid = settings.preconditioner == Preconditioning::amg;
   if (settings.backend == Backend::hypre) return multigrid ? 1090 : 300;
