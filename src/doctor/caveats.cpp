@@ -24,8 +24,7 @@ const char* what_to_give(Target target) {
   switch (target) {
     case Target::file:
       return "Python, and any program with plug-ins, loads its GPU code as it runs. Give the "
-             "folder "
-             "of its packages or its environment, or the running process with --pid";
+             "folder of its packages or its environment, or the running process with --pid";
     case Target::folder:
       return "Give the folder that holds the libraries, such as site-packages, or the running "
              "process with --pid";

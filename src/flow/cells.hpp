@@ -19,13 +19,20 @@ struct Cells {
         p(view(pressure)),
         materials(model.materials.data()),
         material_of(model.material.data()),
-        only_material(model.only_material.value_or(Material())) {}
+        only_material(model.only_material.value_or(Material())),
+        fluidity(1 / only_material.fluid.viscosity) {}
 
   KOKKOS_FUNCTION const Material& material(int i) const {
     return uniform ? only_material : materials[material_of[i]];
   }
 
-  KOKKOS_FUNCTION Side side(int i) const { return side_of(material(i).fluid, p(i), G(i)); }
+  KOKKOS_FUNCTION Side side(int i) const {
+    const Fluid& fluid = material(i).fluid;
+    if (!uniform || fluid.viscosibility != 0) return side_of(fluid, p(i), G(i));
+    // This saves a division for each neighbour, which a consumer card is slow at.
+    const Dual rho = density(fluid, p(i));
+    return {p(i), G(i), rho, {rho.value * fluidity, rho.slope * fluidity}};
+  }
 
   KOKKOS_FUNCTION Dual mass_gain(int i, double old_p) const {
     return flow3d::mass_gain(material(i), pore_volume(i), old_p, p(i));
@@ -36,6 +43,7 @@ struct Cells {
   const Material* materials;
   const std::uint8_t* material_of;
   Material only_material;
+  double fluidity;  ///< 1 / mu of that material.
 };
 
 }  // namespace flow3d::kernels

@@ -105,7 +105,7 @@ struct AssembleRows {
     const int t = team.team_rank();
     const bool has_row = first_row + t < rows;
     auto* values = static_cast<double*>(team.team_scratch(0).get_shmem(scratch_bytes));
-    const int capacity = scratch_bytes / static_cast<int>(sizeof(double) + sizeof(int));
+    const int capacity = scratch_bytes / entry_bytes;
     int* columns = reinterpret_cast<int*>(values + capacity);
 
     Fixed<double, turns> T;

@@ -134,8 +134,6 @@ struct Side {
 
 FLOW3D_PORTABLE Side side_of(const Fluid& fluid, double p, double G) {
   const Dual rho = density(fluid, p);
-  // The same bits either way, but the first division can be moved out of a loop.
-  if (fluid.viscosibility == 0) return {p, G, rho, rho / Dual{fluid.viscosity, 0}};
   return {p, G, rho, rho / viscosity(fluid, p)};
 }
 

@@ -18,9 +18,11 @@ inline constexpr int assembly_registers = 64;
 /// The entries of a hexahedron's row. Wells and prisms add more.
 inline constexpr int usual_row_length = 7;
 
-/// A team holds a value and a column for each entry of its rows. Nothing, if those do not fit.
+/// A team holds a value and a column for each entry of its rows.
+inline constexpr int entry_bytes = sizeof(double) + sizeof(int);
+
+/// Nothing, if the entries do not fit.
 inline std::optional<TeamShape> assembly_team(int most_entries, const Limits& device) {
-  constexpr int entry_bytes = sizeof(double) + sizeof(int);
   // An even count, since Kokkos hands out scratch memory in whole doubles.
   const int entries = std::max(most_entries + most_entries % 2, usual_row_length * cells_per_team);
   TeamShape shape = team_of(cells_per_team, device, assembly_registers);

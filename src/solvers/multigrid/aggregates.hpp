@@ -43,11 +43,12 @@ struct Coarsening {
 /// By pairing, usually three times.
 Coarsening coarsen(const Network& A, const Matching& matching, Arena& arena);
 
-/// For `contract` by a warp for each aggregate, which holds two copies of its members' edges. An
-/// aggregate with more edges than that is left to one lane.
+/// A warp that contracts an aggregate holds two copies of each of its members' edges.
+inline constexpr int edge_bytes = 2 * sizeof(Edge);
+
+/// For `contract` by a warp for each aggregate. One whose edges do not fit is left to one lane.
 inline TeamShape contraction_team(int aggregates, int width, const Limits& device) {
   constexpr int lanes = 32;
-  constexpr int edge_bytes = 2 * sizeof(Edge);
   const int warps = std::max(team_of(4 * lanes, device).threads / lanes, 1);
   const int wanted = aggregates < 20'000 ? 720 : 64 + 20 * width;
   const int edges = std::min(wanted, scratch_room(warps, device) / warps / edge_bytes);

@@ -94,7 +94,7 @@ struct ContractByLanes {
       edges += i < 0 ? 0 : plain.fine.lengths[i];
       s += i < 0 ? 0 : plain.leak[i];
     }
-    const int capacity = scratch_bytes / static_cast<int>(2 * sizeof(Edge)) / team.team_size();
+    const int capacity = scratch_bytes / edge_bytes / team.team_size();
     if (edges > capacity) return Kokkos::single(Kokkos::PerThread(team), [&] { plain(I); });
 
     Edge* found = static_cast<Edge*>(team.team_scratch(0).get_shmem(scratch_bytes)) +
