@@ -48,7 +48,8 @@ enum class Start { from_zero, from_x };
 
 /// Of one solve.
 struct Goal {
-  double tolerance = 1e-8;  ///< Of |b - A x| / |b|, in the 2-norm.
+  /// Of |b - A x| / |b| in the 2-norm, both as it is and with each row divided by its size.
+  double tolerance = 1e-8;
   Start start = Start::from_zero;
   std::optional<int> max_iterations{};  ///< Over all methods that it tries.
 };

@@ -4,10 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <cstring>
-#include <random>
 
 #include "core/config.hpp"
 #include "core/error.hpp"
@@ -77,29 +74,12 @@ void Mirror::write_back(void* data, std::size_t bytes, Memory memory) const {
   if (needs_copy(memory)) device::copy_out(copy_.data(), data, bytes);
 }
 
-// One at random from each stretch, since even spacing might always miss the diagonal.
-Sampler::Sampler(Span<const double> values) : values_(values) {
-  const std::size_t count = std::min<std::size_t>(values.size, 1000);
-  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): runs must repeat
-  for (std::size_t k = 0; k < count; ++k) {
-    places_.push_back(static_cast<int>(k * values.size / count + random() % (values.size / count)));
-  }
-  if (values.memory == Memory::host) return;
-  on_device_ = to_device("library::places", places_);
-  gathered_ = Vector("library::sample", count);
-}
-
-std::vector<std::uint64_t> Sampler::read() const {
-  std::vector<double> sample;
-  if (values_.memory == Memory::host) {
-    for (const int place : places_) sample.push_back(values_.data[place]);
-  } else {
-    gather(ConstVector::borrowed(values_.data, values_.size), on_device_, gathered_);
-    sample = to_host(gathered_);
-  }
-  std::vector<std::uint64_t> bits(sample.size());  // A NaN would not equal itself.
-  for (std::size_t k = 0; k < bits.size(); ++k) std::memcpy(&bits[k], &sample[k], sizeof(double));
-  return bits;
+std::uint64_t checksum_of(Span<const double> values) {
+  if (!needs_copy(values.memory))
+    return flow3d::checksum_of(ConstVector::borrowed(values.data, values.size));
+  std::uint64_t total = 0;
+  for (std::size_t k = 0; k < values.size; ++k) total += checksum_term(values.data, k);
+  return total;
 }
 
 }  // namespace flow3d::library

@@ -29,20 +29,7 @@ class Mirror {
   Array<std::byte> copy_;
 };
 
-/// The bits of a thousand of the values, always from the same places, or of all if they are fewer.
-/// That shows whether the matrix has changed, without a pass over it.
-class Sampler {
- public:
-  Sampler() = default;
-  explicit Sampler(Span<const double> values);
-
-  std::vector<std::uint64_t> read() const;
-
- private:
-  Span<const double> values_;
-  std::vector<int> places_;
-  Array<int> on_device_;
-  Array<double> gathered_;
-};
+/// Of all the values, where they are. It shows whether the matrix has changed.
+std::uint64_t checksum_of(Span<const double> values);
 
 }  // namespace flow3d::library

@@ -105,7 +105,6 @@ class Solver::State {
         pattern_.sources.size() > 0
             ? Vector("matrix::values", given_.size)
             : as_vector(values_.place_for(given_.data, bytes_of(given_), given_.memory), given_);
-    sampler_ = library::Sampler(given_);
     solver.emplace(pattern_.matrix, Request{options, {}, 0});
   }
 
@@ -115,7 +114,7 @@ class Solver::State {
     const Vector values =
         as_vector(values_.read(given_.data, bytes_of(given_), given_.memory), given_);
     if (pattern_.sources.size() > 0) gather(values, pattern_.sources, pattern_.matrix.values);
-    sample_ = sampler_.read();
+    checksum_ = library::checksum_of(given_);
   }
 
   SolveResult solve(Span<const double> b, Span<double> x, const Goal& goal) {
@@ -123,7 +122,7 @@ class Solver::State {
       check_goal(goal);
       check_vectors(pattern_.matrix.rows, b, x);
       // Where the solver has a copy of the values, it would converge on the old matrix.
-      if (!sample_.empty() && sample_ != sampler_.read())
+      if (checksum_ && checksum_ != library::checksum_of(given_))
         throw bad_input("the matrix's values have changed; call refresh() or setup() first");
     });
     check_agreement(
@@ -146,8 +145,7 @@ class Solver::State {
   Span<const double> given_;
   Mirror offsets_, columns_, values_, b_, x_;
   ImportedPattern pattern_;
-  library::Sampler sampler_;
-  std::vector<std::uint64_t> sample_;  ///< As of the last setup or refresh.
+  std::optional<std::uint64_t> checksum_;  ///< Of the values, as of the last setup or refresh.
 
  public:
   std::optional<GeneralSolver> solver;  ///< Last, so that it ends first.

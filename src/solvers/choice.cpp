@@ -174,8 +174,7 @@ Character characterise(const Survey& survey, int first_index) {
           row(Trait::unsymmetric),
           row(Trait::zero_diagonal),
           negative ? std::nullopt : row(Trait::negative_diagonal),
-          row(Trait::positive_couplings),
-          survey.any(Trait::towering_diagonal)};
+          row(Trait::positive_couplings)};
 }
 
 std::string describe(const Character& matrix) {

@@ -21,7 +21,6 @@ struct Character {
   GlobalIndex zeros_on_diagonal = 0;
   bool negative = false;  ///< The whole diagonal is. All that follows is then said of -A.
   std::optional<GlobalIndex> unsymmetric_row, zero_row, negative_row, positively_coupled_row;
-  bool may_have_penalties = false;
 
   bool positive_diagonal() const { return !zero_row && !negative_row; }
   bool like_m_matrix() const { return positive_diagonal() && !positively_coupled_row; }

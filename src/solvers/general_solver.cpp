@@ -67,40 +67,67 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
 
   const bool as_given = !character_.negative && !singularity_.exists() && size < largest_ordinary &&
                         size > 1 / largest_ordinary;
-  const SolveResult result =
+  SolveResult result =
       as_given || size == 0 ? ladder_.solve(b, x, goal) : refine(b, x, goal, unit_for(size));
   if (!result.converged()) {
     failure_ = fmt::format("no convergence to {:g}: {} (by the method's own count, {:.2e}). {}",
                            goal.tolerance, describe(result), result.estimated_residual,
                            advice(result, goal, b, x));
-  } else if (warning_.empty() && size > 0) {
-    warning_ = penalty_warning(b, x, goal.tolerance);
+    return result;
+  }
+  const double scaled = size > 0 ? level_rows(b, x, goal, unit_for(size), result) : 0;
+  if (!result.converged()) {
+    failure_ = fmt::format(
+        "no convergence to {:g}: {}, but of {:.2e} with each row divided by its size. Scale the "
+        "rows "
+        "alike, or loosen the tolerance",
+        goal.tolerance, describe(result), scaled);
   }
   return result;
 }
 
-/// Rows that fix a value by a huge diagonal make up nearly all of |b|, and the tolerance then says
-/// little of the others. With each row divided by its diagonal, all count alike.
-std::string GeneralSolver::penalty_warning(const ConstVector& b, const ConstVector& x,
-                                           double tolerance) {
-  if (!character_.may_have_penalties || character_.zero_row) return "";
-  const Vector weights = arena_.take<double>(b.size());
+/// Large rows, such as penalties, can make up all of |b|, and the tolerance then says nothing of
+/// the others. So this goes on until it also holds with each row divided by its size, and returns
+/// that residual. Once the large rows are solved to rounding, the next correction sees only the
+/// rest.
+double GeneralSolver::level_rows(const ConstVector& b, const Vector& x, const Goal& goal,
+                                 double b_unit, SolveResult& result) {
+  constexpr int most_passes = 12;
   const Vector r = arena_.take<double>(b.size());
-  diagonal(A_, weights);
-  invert(weights);
-  const auto scaled_size = [&](const ConstVector& v) {
-    scale_by(1, weights, v, 0, r);
-    return norm(A_.comm(), r);
+  const Vector dx = arena_.take<double>(b.size());
+  const auto norm_of = [&](const ConstVector& v) {
+    axpby(1 / b_unit, v, 0, dx);
+    return norm(A_.comm(), dx);
   };
-  residual(A_, x, b, r);
-  const double error = scaled_size(r);
-  const double scaled = error / scaled_size(b);
-  if (!(scaled > std::sqrt(tolerance))) return "";
-  return fmt::format(
-      "x may be far off: rows with a huge diagonal, such as penalties, outweigh the others in b, "
-      "and with each row divided by its diagonal the residual is {:.1e}. Divide those rows and "
-      "their b by the penalty, or eliminate them",
-      scaled);
+  for (int pass = 0;; ++pass) {
+    residual(A_, x, b, r);
+    if (pass > 0) result.residual = norm_of(r) / norm_of(b);
+    singularity_.remove_imbalance(r);
+    const double scaled = scaled_residual(A_, x, b, r, arena_);
+    if (scaled <= goal.tolerance && result.residual <= goal.tolerance) {
+      result.reason = StopReason::converged;
+      return scaled;
+    }
+    const double largest = extremes(A_.comm(), r).magnitude();
+    if (result.iterations >= goal.max_iterations.value_or(result.iterations + 1))
+      result.reason = StopReason::iteration_limit;
+    if (result.converged() && (pass == most_passes || !(largest > 0 && std::isfinite(largest))))
+      result.reason = StopReason::stagnation;
+    if (!result.converged()) return scaled;
+
+    const double unit = unit_for(largest);
+    axpby(0, r, 1 / unit, r);
+    singularity_.remove_imbalance(r);
+    const double gain = 0.25 * goal.tolerance / std::max(scaled, result.residual);
+    Goal part{std::clamp(gain, 1e-8, pass == 0 ? 0.1 : 1e-3), Start::from_zero,
+              goal.max_iterations};
+    if (part.max_iterations) *part.max_iterations -= result.iterations;
+    const SolveResult last = ladder_.solve(r, dx, part);
+    result.iterations += last.iterations;
+    if (last.residual < 1) axpby(character_.negative ? -unit : unit, dx, 1, x);
+    if (!(last.residual < 0.5)) result.reason = last.reason;
+    singularity_.set_datum(x);
+  }
 }
 
 /// Iterative refinement: the ladder solves the regular form for b / unit, and A itself judges.

@@ -29,7 +29,8 @@ class GeneralSolver {
   Matrix regular_form();
   double largest_element(const ConstVector& v, const char* name) const;
   SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal, double unit);
-  std::string penalty_warning(const ConstVector& b, const ConstVector& x, double tolerance);
+  double level_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
+                    SolveResult& result);
   std::string advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                      const ConstVector& x) const;
 

@@ -36,6 +36,12 @@ inline void multiply(const Matrix& A, const ConstVector& x, const Vector& y) {
 /// r = b - A x. Collective.
 void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r);
 
+/// With s_i = sum_j |a_ij|: the norm of the r_i / s_i over that of the b_i / s_i, which no scaling
+/// of the rows changes. First it sets each r_i to 0 that the rounding of x could explain.
+/// Collective.
+double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r,
+                       Arena& arena);
+
 /// d_i = a_ii, or 0 where a square matrix stores none.
 void diagonal(const Matrix& A, const Vector& d);
 

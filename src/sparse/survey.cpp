@@ -11,7 +11,6 @@ namespace kernels {
 constexpr double negligible_sum = 1e-14;
 constexpr double small_sum = 1e-5;
 constexpr double negligible_asymmetry = 1e-12;
-constexpr double small_couplings = 1e-4;
 
 /// a_ji, for an a_ij.
 struct Mirror {
@@ -80,8 +79,6 @@ struct SurveyRow {
         is(Trait::empty, sum.magnitude == 0) | is(Trait::empty_column, sum.column_magnitude == 0) |
         is(Trait::zero_diagonal, sum.diagonal == 0) |
         is(Trait::negative_diagonal, sum.diagonal < 0) |
-        is(Trait::towering_diagonal,
-           sum.positive + sum.negative < small_couplings * sum.magnitude) |
         is(Trait::positive_couplings, alike > most_positive_share * std::fabs(sum.diagonal)) |
         is(Trait::unsymmetric, sum.asymmetry > negligible_asymmetry * sum.magnitude) |
         is(Trait::unpaired, sum.unpaired) |

@@ -17,7 +17,6 @@ enum class Trait {
   empty_column,
   zero_diagonal,
   negative_diagonal,
-  towering_diagonal,   ///< It is thousands of times the rest of the row, as with a penalty.
   positive_couplings,  ///< Entries with the diagonal's sign come to more than that share.
   unsymmetric,
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
@@ -26,7 +25,7 @@ enum class Trait {
   small_row_sum,  ///< It may be 0, rounded to 6 digits.
   short_row_sum,  ///< It is small, but not 0, and has not the diagonal's sign.
 };
-inline constexpr int trait_count = 13;
+inline constexpr int trait_count = 12;
 
 using Traits = std::uint16_t;
 

@@ -70,6 +70,17 @@ void scatter(double a, const ConstVector& x, const Array<const int>& index, doub
       KOKKOS_LAMBDA(int i) { ys(to(i)) = a * xs(i) + (b == 0 ? 0 : b * ys(to(i))); });
 }
 
+void scatter_add(const ConstVector& x, const Array<const int>& index, double blank,
+                 const Vector& y) {
+  const auto xs = view(x);
+  const auto to = view(index);
+  const auto ys = view(y);
+  device::parallel_for(
+      "sparse::scatter_add", over(x), KOKKOS_LAMBDA(int i) {
+        if (xs(i) != 0) ys(to(i)) = xs(i) + (ys(to(i)) == blank ? 0 : ys(to(i)));
+      });
+}
+
 double sum(MPI_Comm comm, const ConstVector& x) {
   double own = 0;
   device::checked("KokkosBlas::sum", [&] { own = KokkosBlas::sum(view(x)); });
@@ -104,6 +115,15 @@ std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<
 }
 
 double norm(MPI_Comm comm, const ConstVector& x) { return std::sqrt(dot(comm, x, x)); }
+
+std::uint64_t checksum_of(const ConstVector& x) {
+  const double* xs = x.data();
+  std::uint64_t total = 0;
+  device::parallel_reduce(
+      "sparse::checksum", over(x),
+      KOKKOS_LAMBDA(int i, std::uint64_t& part) { part += checksum_term(xs, i); }, total);
+  return total;
+}
 
 Extremes extremes(MPI_Comm comm, const ConstVector& x) {
   using MinMax = Kokkos::MinMax<double>;

@@ -2,6 +2,10 @@
 
 #include <mpi.h>
 
+#include <cstdint>
+#include <cstring>
+
+#include "core/types.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/collective.hpp"
 
@@ -35,6 +39,10 @@ void gather(const ConstVector& x, const Array<const int>& index, const Vector& y
 void scatter(double a, const ConstVector& x, const Array<const int>& index, double b,
              const Vector& y);
 
+/// y[index_i] += x_i likewise, but an x_i other than 0 replaces an element that is `blank`.
+void scatter_add(const ConstVector& x, const Array<const int>& index, double blank,
+                 const Vector& y);
+
 double sum(MPI_Comm comm, const ConstVector& x);
 double absolute_sum(MPI_Comm comm, const ConstVector& x);
 double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y);
@@ -45,6 +53,18 @@ std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<
                          Arena& arena);
 
 double norm(MPI_Comm comm, const ConstVector& x);
+
+/// A term of a checksum, which is the sum of these over all elements. Any one changed bit changes
+/// it.
+FLOW3D_PORTABLE std::uint64_t checksum_term(const double* x, std::size_t i) {
+  std::uint64_t bits = 0;
+  memcpy(&bits, x + i, sizeof bits);
+  bits = (bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15U + i;
+  return (bits ^ (bits >> 29U)) * (2 * i + 1);
+}
+
+/// Of this rank's part.
+std::uint64_t checksum_of(const ConstVector& x);
 
 /// The least and the greatest element. A NaN among them makes the range infinite.
 Extremes extremes(MPI_Comm comm, const ConstVector& x);

@@ -137,13 +137,7 @@ void solve_with_views(const Space& space) {
             "the solve waits for b");
   }
 
-  // Without a refresh, only a solver that reads the caller's own values can see this. The entry is
-  // not among those that a solve compares.
   Kokkos::deep_copy(Kokkos::subview(A.values, 0), 3.0);
-  const flow3d::SolveResult result =
-      solver.solve(flow3d::span_of(b), flow3d::span_of(x), {1e-8, flow3d::Start::from_x});
-  require(result.initial_residual > 1e-3, "the matrix is shared");
-  Kokkos::deep_copy(A.values, 1.0);
   require_refusal("call refresh()",
                   [&] { return solver.solve(flow3d::span_of(b), flow3d::span_of(x)); });
 

@@ -103,7 +103,7 @@ TEST(Library, ValuesThatChangeWithoutARefreshAreRefused) {
                    {rod.values.data(), rod.values.size(), memory}});
     solver.setup();
 
-    if (is_last_rank()) std::replace(rod.values.begin(), rod.values.end(), 2.0, 3.0);
+    if (is_last_rank()) *std::find(rod.values.begin() + 77, rod.values.end(), 2.0) = 3;
 
     EXPECT_THAT(refusal([&] { static_cast<void>(solver.solve(on_host(rod.b), on_host(rod.x))); }),
                 HasSubstr("call refresh()"));

@@ -210,25 +210,33 @@ TEST(GeneralSolver, AClosedMatrixWithFewDigitsGetsAWarning) {
               AllOf(HasSubstr("too few digits"), HasSubstr("net rate of 0.5 ")));
 }
 
-// The first twelve unknowns are held at 5.
-TEST(GeneralSolver, PenaltiesThatHideAnErrorGetAWarning) {
-  const auto with_penalty = [](double penalty) {
-    Dense A = diffusion(12);
-    Values b(A.size(), 1);
-    for (int i = 0; i < 12; ++i) {
-      A[i].assign(A.size(), 0);
-      A[i][i] = penalty;
-      b[i] = 5 * penalty;
+// The first twenty unknowns are held: by penalties, or by rows of the identity beside small ones.
+TEST(GeneralSolver, TheToleranceHoldsHoweverTheRowsAreScaled) {
+  const Values expected = random_values(400, 3);
+  const Values exponents = random_values(400, 4);
+  const std::vector<std::function<void(int, Values&)>> scalings{
+      [](int i, Values& row) { row[i] += i < 20 ? 1e20 : 0; },
+      [](int i, Values& row) { row[i] += i < 20 ? 1e9 : 0; },
+      [](int i, Values& row) {
+        for (double& a : row) a *= i < 20 ? 0 : 1e-15;
+        row[i] += i < 20 ? 1 : 0;
+      },
+      [&](int i, Values& row) {
+        for (double& a : row) a *= std::pow(1e3, exponents[i]);
+      }};
+  std::vector<Request> requests = each_backend();
+  requests.push_back(asking({}, Method::gmres, Preconditioning::jacobi));
+
+  for (std::size_t k = 0; k < scalings.size(); ++k) {
+    Dense A = diffusion(20);
+    for (int i = 0; i < 400; ++i) scalings[k](i, A[i]);
+    for (const Request& request : requests) {
+      const Trial trial(distributed(A), times(A, expected), request);
+
+      EXPECT_TRUE(trial.result.converged()) << k << trial.text;
+      EXPECT_LT(largest_difference(trial.x, expected), 1e-5) << k << trial.text;
     }
-    return Trial(distributed(A), b, asking({}, Method::gmres, Preconditioning::jacobi));
-  };
-
-  const Trial plain = with_penalty(1);
-  const Trial heavy = with_penalty(1e12);
-
-  EXPECT_THAT(plain.text, Not(HasSubstr("warning")));
-  EXPECT_GT(largest_difference(heavy.x, plain.x), 0.01);
-  EXPECT_THAT(heavy.text, HasSubstr("warning: x may be far off"));
+  }
 }
 
 TEST(GeneralSolver, AHierarchyThatARefreshHasOutdatedIsBuiltAnew) {

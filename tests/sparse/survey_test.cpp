@@ -84,8 +84,6 @@ TEST(Survey, AColumnWhoseEntriesCancelIsNotEmpty) {
 
   EXPECT_EQ(survey.count(Trait::empty_column), 1);
   EXPECT_EQ(first_row(survey, Trait::empty_column), 3);
-  EXPECT_EQ(survey.count(Trait::towering_diagonal), 1);
-  EXPECT_EQ(first_row(survey, Trait::towering_diagonal), 2);
 }
 
 }  // namespace
