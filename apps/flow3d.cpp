@@ -6,7 +6,7 @@
 #include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
 #include "simulation/input.hpp"
-#include "simulation/simulation.hpp"
+#include "simulation/takeover.hpp"
 
 namespace {
 
@@ -51,6 +51,11 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
   app.add_option("-r,--restart", options.restart,
                  "Resume from this file, or from the last that matches it as a regular expression")
       ->type_name("FILE");
+  app.add_flag("--resume", options.resume,
+               "Resume from the output folder's last restart if there is one, and otherwise start");
+  app.add_flag_callback(
+      "--overwrite", [&] { options.earlier = Earlier::erase; },
+      "Delete an earlier run's files in the output folder, instead of moving them aside");
   app.add_option("-o,--output", options.folder, "The output folder (default: this one)")
       ->type_name("DIR");
   app.add_option("-n,--name", report.name, "The run's name (default: the deck's)")
@@ -101,24 +106,26 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
 int main(int argc, char** argv) {
   const Stopwatch stopwatch;
   std::optional<CommandLine> options;
+  Folder folder;
   Report report;
 
   const auto run = [&] {
     options = parse_arguments(argc, argv, report);
     if (!options) return;
+    folder.path = options->folder;
     report.ranks = size_of(MPI_COMM_WORLD);
     // The deck comes first, so that its faults are found on a machine without a GPU too.
     Case input = read_input(MPI_COMM_WORLD, options->decks, options->parameters);
-    if (options->check_only) return check_case(std::move(input), *options);
+    if (options->check_only) return check_case(std::move(input), *options, report.name);
     const Runtime runtime(options->checks);
     report.startup_seconds = stopwatch.seconds();
-    simulate(std::move(input), *options, report);
+    simulate(std::move(input), *options, folder, report);
   };
-  const auto report_failure = [&](const Error& error) {
+  const auto on_failure = [&](const Error& error) {
     report.status = error.status();
     report.error = error.what();
     report.total_seconds = stopwatch.seconds();
-    if (options && !options->check_only) write_report(options->folder, report);
+    if (options && !options->check_only) report_failure(folder, report);
   };
-  return run_program(run, report_failure);
+  return run_program(run, on_failure);
 }

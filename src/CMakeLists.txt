@@ -78,22 +78,26 @@ add_library(flow3d_host OBJECT
   deck/read_mesh.cpp deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp
   deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
   deck/read_trajectory.cpp deck/read_vtk.cpp deck/read_wells.cpp
-  deck/shape.cpp deck/table.cpp deck/units.cpp deck/vocabulary.cpp
+  deck/shape.cpp deck/table.cpp deck/timeline.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
   sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp
   sparse/market/header.cpp sparse/market/read.cpp sparse/market/text.cpp sparse/market/write.cpp
   solvers/guesses.cpp solvers/sequence_solver.cpp
-  mesh/cartesian.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp mesh/unstructured.cpp
+  mesh/cartesian.cpp mesh/cell_tree.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp
+  mesh/unstructured.cpp
   flow/boundary.cpp flow/completion.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp
   flow/fields.cpp flow/layout.cpp flow/model.cpp flow/newton.cpp flow/pattern.cpp
-  flow/reservoir.cpp flow/skew.cpp flow/term.cpp flow/wellbore.cpp flow/wells.cpp
-  output/final_state.cpp output/folder.cpp output/plot_series.cpp output/report.cpp
+  flow/reservoir.cpp flow/skew.cpp flow/table_range.cpp flow/term.cpp flow/well_index.cpp
+  flow/wellbore.cpp flow/wells.cpp
+  output/final_state.cpp output/folder.cpp output/manifest.cpp output/plot_series.cpp
+  output/report.cpp
   output/snapshot.cpp output/statistics.cpp output/steps.cpp output/system_dump.cpp
   output/time_history.cpp output/twin_file.cpp output/vtu.cpp
-  simulation/capacity.cpp simulation/case_log.cpp simulation/events.cpp simulation/input.cpp
+  simulation/capacity.cpp simulation/case_log.cpp simulation/checkpoint.cpp
+  simulation/error_control.cpp simulation/events.cpp simulation/input.cpp simulation/rescue.cpp
   simulation/restart.cpp simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp
   simulation/slips.cpp simulation/solver_choice.cpp simulation/step_control.cpp
-  simulation/stepper.cpp simulation/triggers.cpp
+  simulation/stepper.cpp simulation/takeover.cpp simulation/triggers.cpp
   bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
   bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp
   tool/solve.cpp)

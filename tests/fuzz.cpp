@@ -71,14 +71,14 @@ void fuzz_restart(const std::string& bytes) {
 
   const fs::path path =
       scratch.write("a.root", bytes[0] == '{' ? stored_restart_with(bytes) : bytes);
-  const Checkpoint checkpoint = read_restart(path, mesh, input);
+  const Checkpoint checkpoint = read_restart(path, mesh, input).checkpoint;
 
   for (const WellState& well : checkpoint.reservoir.wells)
-    require(well.control == Control::bhp || well.control == Control::rate);
+    require(well.control <= Control::stopped && well.p.size() == well.q.size());
   EventClock clock(input.schedule);
-  clock.restore(checkpoint.clock);
+  clock.restore(checkpoint.clock, checkpoint.reservoir.time);
   for (int cycles = 0; cycles < 3 && clock.running(); ++cycles, clock.end_cycle()) {
-    clock.begin_cycle(checkpoint.stepper.habit.proposal);
+    clock.begin_cycle(checkpoint.stepper.habit.proposal, checkpoint.reservoir.time);
     while (clock.next_event([](const Event& /*event*/) { return true; }) != nullptr) continue;
   }
 }

@@ -7,6 +7,7 @@
 #include "bench/hypre_peers.hpp"
 #include "bench/results.hpp"
 #include "core/config.hpp"
+#include "core/files.hpp"
 #include "core/log.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/run_log.hpp"
@@ -51,6 +52,9 @@ std::vector<Timing> time_solvers(const Problem& problem, const Options& options,
 
 void run(const Options& options) {
   check_options(options);
+  on_first_rank(MPI_COMM_WORLD, [&] {
+    check_replaceable(options.json, has_signature(options.json, R"("copy_bytes_per_s": )"));
+  });
   Results results{};
   const auto save = [&] {
     if (options.json.empty()) return;

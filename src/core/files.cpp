@@ -1,14 +1,30 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <memory>
+#include <mutex>
+#include <set>
 
 namespace flow3d {
+namespace {
+
+/// The files that were read, and the folders above them.
+std::set<std::filesystem::path> read_so_far;
+std::mutex read_so_far_guard;
+
+void note_read(const std::filesystem::path& path) {
+  const std::lock_guard lock(read_so_far_guard);
+  std::error_code ignored;
+  std::filesystem::path part = std::filesystem::canonical(path, ignored);
+  while (!part.empty() && read_so_far.insert(part).second) part = part.parent_path();
+}
+
+}  // namespace
 
 Error cannot_read(const std::filesystem::path& path, const std::string& reason) {
   return bad_input(fmt::format("cannot read {}: {}", path.string(), reason));
@@ -20,7 +36,55 @@ std::uintmax_t size_of_file(const std::filesystem::path& path) {
     throw cannot_read(path, "it is a pipe or a device; give a file");
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) throw cannot_read(path, error.message());
+  note_read(path);
   return size;
+}
+
+bool was_read(const std::filesystem::path& path) {
+  const std::lock_guard lock(read_so_far_guard);
+  std::error_code ignored;
+  return read_so_far.count(std::filesystem::canonical(path, ignored)) > 0;
+}
+
+bool has_signature(const std::filesystem::path& path, std::string_view signature) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(1 << 16, '\0');
+  std::ifstream(path, std::ios::binary)
+      .read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start.find(signature) != std::string::npos;
+}
+
+bool is_occupied(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored) && std::filesystem::file_size(path, ignored) != 0;
+}
+
+void check_replaceable(const std::filesystem::path& path, bool is_own) {
+  std::error_code ignored;
+  const char* fault = nullptr;
+  if (std::filesystem::is_other(path, ignored)) {
+    fault = "is a device or a pipe; give a file's name";
+  } else if (std::filesystem::is_directory(path, ignored) && !is_own) {
+    fault = "is a folder that an output would replace; move it, or write elsewhere";
+  } else if (was_read(path)) {
+    fault = "is an input, and an output would replace it; rename it, or write elsewhere";
+  } else if (is_occupied(path) && !is_own) {
+    fault =
+        "was not written by flow3d, and an output would replace it; move it, or write elsewhere";
+  }
+  if (fault != nullptr) throw bad_input(path.string() + " " + fault);
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0 && errno == ENOENT) return;
+  // Some file systems cannot sync a folder, and say so by EINVAL.
+  const bool synced = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+  const int reason = errno;
+  if (file >= 0) close(file);
+  errno = reason;
+  if (!synced) throw cannot_write(path);
 }
 
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
@@ -97,12 +161,9 @@ WholeFile::~WholeFile() { std::remove(partial_.c_str()); }
 
 void WholeFile::finish(Sync sync) {
   stream_.close();
-  if (stream_ && sync == Sync::to_disk) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(partial_.c_str(), "r+"),
-                                                               std::fclose);
-    if (!file || fsync(fileno(file.get())) != 0) throw cannot_write(path_);
-  }
+  if (stream_ && sync == Sync::to_disk) sync_to_disk(partial_);
   if (!stream_ || std::rename(partial_.c_str(), path_.c_str()) != 0) throw cannot_write(path_);
+  if (sync == Sync::to_disk) sync_to_disk(std::filesystem::absolute(path_).parent_path());
 }
 
 }  // namespace flow3d

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
 
 #include "core/error.hpp"
 
@@ -13,6 +14,21 @@ Error cannot_read(const std::filesystem::path& path, const std::string& reason);
 
 /// In bytes. Anything but a regular file is bad input.
 std::uintmax_t size_of_file(const std::filesystem::path& path);
+
+/// Whether this process has read that file, or anything in that folder, by the two functions here.
+bool was_read(const std::filesystem::path& path);
+
+/// Whether the file's first 64 KiB hold this text, by which flow3d knows one that it has written.
+bool has_signature(const std::filesystem::path& path, std::string_view signature);
+
+/// Whether there is anything to lose at that path: not a file of no bytes, nor a link to none.
+bool is_occupied(const std::filesystem::path& path);
+
+/// Throws unless an output may be written there: it was not read, and it is free or flow3d's own.
+void check_replaceable(const std::filesystem::path& path, bool is_own);
+
+/// Returns once the file or the folder's list of names is on the disk. A missing one needs nothing.
+void sync_to_disk(const std::filesystem::path& path);
 
 /// The bytes of a regular file. One that is missing or longer than the limit is bad input.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);

@@ -44,6 +44,9 @@ struct Region {
   bool simulated = true;  ///< If not, it is a wall.
 };
 
+/// For some blocks of a deck, a checksum of what must stay the same across a restart.
+using Fingerprint = std::map<std::string, std::uint64_t>;
+
 struct Case {
   MeshInput grid;
   std::vector<Region> regions;
@@ -75,8 +78,7 @@ struct Case {
   std::vector<Statistics> statistics;
   std::string rates_folder;  ///< For a file of each well's rates; empty if none are wanted.
 
-  /// For each block of the deck, a checksum of all that must stay the same across a restart.
-  std::map<std::string, std::uint64_t> fingerprint;
+  Fingerprint fingerprint, format1_fingerprint;
   std::vector<std::string> warnings;
 
   const Region& region_of(int block) const { return regions[region_of_block[block]]; }

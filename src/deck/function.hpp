@@ -43,6 +43,7 @@ class Evaluator {
   explicit Evaluator(const Function& function);
 
   double operator()(const Arguments& arguments);
+  const Function& function() const { return *function_; }
 
  private:
   const Function* function_;

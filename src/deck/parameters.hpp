@@ -1,7 +1,8 @@
 #pragma once
 
-// A deck's numerical settings, with GEOS's defaults.
+// A deck's numerical settings, with GEOS's defaults wherever those can reach the answer.
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -32,11 +33,12 @@ struct Forcing {
 
 struct NewtonParameters {
   double tolerance = 1e-6;
-  int max_iterations = 5;  ///< Assemblies; the last update is never tested.
+  int max_iterations = 5;       ///< Assemblies; the last update is never tested.
+  bool limit_is_given = false;  ///< GEOS's default only steers the length of the steps.
   int min_iterations = 1;
   ResidualNorm norm = ResidualNorm::max;
-  double min_normalizer = 1e-12;  ///< kg
-  double max_norm = 1e9;
+  double min_normalizer = 0;  ///< kg
+  double max_norm = HUGE_VAL;
   double max_pressure_change = -1;  ///< Pa in one update; no limit unless positive.
   bool allow_negative_pressure = true;
   bool allow_negative_well_pressure = true;
@@ -45,8 +47,8 @@ struct NewtonParameters {
 };
 
 struct StepParameters {
-  double initial_dt = 1e99;  ///< s
-  int max_attempts = 2;      ///< GEOS calls this maxTimeStepCuts.
+  std::optional<double> initial_dt;  ///< s
+  int max_attempts = 2;              ///< GEOS calls this maxTimeStepCuts.
   double cut_factor = 0.5;
   int max_substeps = 10;
   bool allow_unconverged = false;

@@ -95,14 +95,17 @@ Event read_event(const Element& element, const Context& context) {
 }
 
 /// Each is followed by its descendants.
-void add_events(const Elements& siblings, const Context& context, std::vector<Event>& events) {
+void add_events(const Elements& siblings, const std::string& parent, const Context& context,
+                std::vector<Event>& events) {
   names_of(siblings);
   for (const Element* element : siblings) {
     const std::size_t place = events.size();
     events.push_back(read_event(*element, context));
+    const std::string path = events[place].path = parent + "/" + events[place].name;
+    events[place].number = static_cast<int>(place);
     Elements nested;
     for (const Element& child : element->children) nested.push_back(&child);
-    add_events(nested, context, events);
+    add_events(nested, path, context, events);
     events[place].descendants = static_cast<int>(events.size() - place) - 1;
   }
 }
@@ -113,7 +116,7 @@ double longest_step(const Event& event, const StepParameters& steps) {
   double dt = event.max_dt > 0 ? event.max_dt : HUGE_VAL;
   if (event.lands_on_time && event.period > 0) dt = std::min(dt, event.period);
   const bool never_grows = event.target.kind == Target::Kind::solver && steps.increase_factor <= 1;
-  return never_grows ? std::min(dt, steps.initial_dt) : dt;
+  return never_grows ? std::min(dt, steps.initial_dt.value_or(dt)) : dt;
 }
 
 /// A step that is too short by powers of ten would look like a run that hangs.
@@ -123,7 +126,8 @@ void check_pace(const Schedule& schedule, const StepParameters& steps, bool may_
     const double end = std::min(event.end, schedule.end);
     const double dt = longest_step(event, steps);
     const double cycles = (end - std::max(event.begin, schedule.start)) / dt;
-    if (cycles <= max_cycles || (may_halt && end == Event().end)) continue;
+    if (cycles <= max_cycles || event.kind == Event::Kind::solo || (may_halt && end == Event().end))
+      continue;
     throw bad_input(event.where,
                     fmt::format("'{}' allows steps of only {:g} s, and so needs {:.2g} cycles to "
                                 "reach {:g} s; the limit is {:g}. Lengthen them, or give maxCycle",
@@ -131,8 +135,7 @@ void check_pace(const Schedule& schedule, const StepParameters& steps, bool may_
   }
 }
 
-/// Warns of an order of events that surprises people.
-void check_order(const Schedule& schedule, Case& input) {
+void check_solver_events(const Schedule& schedule, Case& input) {
   std::vector<const Event*> solving;
   for (const Event& event : schedule.events) {
     if (event.target.kind == Target::Kind::solver) {
@@ -148,15 +151,49 @@ void check_order(const Schedule& schedule, Case& input) {
       }
       solving.push_back(&event);
     }
-    if (!solving.empty() && event.target.kind == Target::Kind::plot) {
-      add_warning(input, event.where,
-                  fmt::format("'{}' follows the solver's event, so as in GEOS its output stamped t "
-                              "holds the state at t + dt; list it first to avoid that",
-                              event.name));
-    }
   }
   if (solving.empty())
     add_warning(input, schedule.where, "no event targets the solver, so nothing flows");
+}
+
+/// A plot that is due at some time is to show the state at that time. So wherever the deck lists
+/// it, it runs before the solver, unless it is nested in another event or holds one.
+void put_plots_first(std::vector<Event>& events) {
+  const auto solves = [](const Event& event) { return event.target.kind == Target::Kind::solver; };
+  auto place = events.begin();
+  while (place != events.end() && std::none_of(place, place + 1 + place->descendants, solves))
+    place += 1 + place->descendants;
+  std::stable_partition(place, events.end(), [](const Event& event) {
+    return event.target.kind == Target::Kind::plot && event.descendants == 0 &&
+           event.path == "/" + event.name;
+  });
+}
+
+Timeline timeline_of(const Case& input) {
+  Timeline all;
+  const auto add = [&](const Specification& entry) {
+    Timeline own;
+    if (entry.function) own.add(*entry.function);
+    all.add({entry.begin, entry.end}, own);
+  };
+  for (const auto* entries : {&input.pins, &input.sources, &input.face_pressures})
+    std::for_each(entries->begin(), entries->end(), add);
+  for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces);
+  for (const Well& well : input.wells) {
+    for (const Table* table : {&well.controls.bhp, &well.controls.rate, &well.controls.status})
+      all.add(*table);
+  }
+  all.sort();
+  return all;
+}
+
+bool stores_fluid(const Case& input) {
+  const auto is_compressible = [](const Region& region) {
+    const Material& material = region.material;
+    return region.simulated && material.fluid.compressibility + material.pores.compressibility > 0;
+  };
+  return !input.aquifers.empty() ||
+         std::any_of(input.regions.begin(), input.regions.end(), is_compressible);
 }
 
 }  // namespace
@@ -164,7 +201,7 @@ void check_order(const Schedule& schedule, Case& input) {
 void read_events(const Element& root, const Definitions& defined, const Catalogue<Target>& targets,
                  Case& input) {
   Schedule& schedule = input.schedule;
-  add_events(members(root, "Events"), {root, defined, targets, input}, schedule.events);
+  add_events(members(root, "Events"), "", {root, defined, targets, input}, schedule.events);
   if (schedule.events.empty()) {
     throw bad_input(root.where, fmt::format("the deck has no events; add an <Events> block with a "
                                             "<PeriodicEvent> whose target is {}",
@@ -188,7 +225,17 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
                     fmt::format("it is before minTime, {}", schedule.start));
   }
   check_pace(schedule, input.steps, may_halt);
-  check_order(schedule, input);
+  check_solver_events(schedule, input);
+  put_plots_first(schedule.events);
+
+  schedule.timeline = timeline_of(input);
+  schedule.transient = stores_fluid(input);
+  const auto lacks_step = [](const Event& event) {
+    return event.target.kind == Target::Kind::solver && event.forced_dt <= 0 && event.max_dt <= 0;
+  };
+  schedule.follows_error = schedule.transient && !input.steps.initial_dt &&
+                           find(block, "maxTime") &&
+                           std::any_of(schedule.events.begin(), schedule.events.end(), lacks_step);
 }
 
 }  // namespace flow3d::deck

@@ -9,19 +9,6 @@ namespace {
 
 using Kind = PermeabilityLaw::Kind;
 
-void warn_of_defaults(const Element& element, const Fluid& fluid, Case& input) {
-  for (const auto& [quantity, used] :
-       {std::pair{"Density", fluid.density}, {"Viscosity", fluid.viscosity}}) {
-    const Attribute& ignored = require(element, fmt::format("default{}", quantity));
-    if (value_of<double>(ignored) != used && !find(element, fmt::format("reference{}", quantity))) {
-      add_warning(
-          input, ignored.where,
-          fmt::format("as in GEOS, {} has no effect; the fluid has {} until you set reference{}",
-                      ignored.name, used, quantity));
-    }
-  }
-}
-
 void read_porosity(const Element& element, Region& region) {
   region.porosity_name = get<std::string>(element, "name");
   region.porosity = get<double>(element, "defaultReferencePorosity", non_negative);
@@ -67,11 +54,11 @@ const Element& part_of(const Element& rock, std::string_view name, const std::st
   return *candidates[look_up(require(rock, name), tag, candidates)];
 }
 
-Region read_model(const Element& model, const Elements& models, Case& input) {
+Region read_model(const Element& model, const Elements& models) {
   constexpr std::string_view solid = "CompressibleSolid";
   Region part;
   if (model.tag == "CompressibleSinglePhaseFluid") {
-    warn_of_defaults(model, read_fluid(model), input);
+    read_fluid(model);
   } else if (model.tag == "PressurePorosity") {
     read_porosity(model, part);
   } else if (starts_with(model.tag, solid)) {
@@ -89,6 +76,11 @@ Region read_model(const Element& model, const Elements& models, Case& input) {
 
 Fluid read_fluid(const Element& element) {
   Fluid fluid;
+  // GEOS ignores these two, but a deck that has no reference values can only mean them.
+  fluid.density =
+      get<double>(element, "defaultDensity", find(element, "referenceDensity") ? any : positive);
+  fluid.viscosity = get<double>(element, "defaultViscosity",
+                                find(element, "referenceViscosity") ? any : positive);
   read(element, "referencePressure", fluid.pressure);
   read(element, "referenceDensity", fluid.density, positive);
   read(element, "compressibility", fluid.compressibility, non_negative);
@@ -102,9 +94,9 @@ Fluid read_fluid(const Element& element) {
   return fluid;
 }
 
-Catalogue<Region> read_models(const Elements& models, Case& input) {
+Catalogue<Region> read_models(const Elements& models) {
   Catalogue<Region> parts{names_of(models), {}};
-  for (const Element* model : models) parts.items.push_back(read_model(*model, models, input));
+  for (const Element* model : models) parts.items.push_back(read_model(*model, models));
   return parts;
 }
 

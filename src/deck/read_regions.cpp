@@ -117,7 +117,7 @@ void read_regions(const Element& root, Case& input) {
   }
 
   const Elements models = members(root, "Constitutive");
-  const Catalogue<Region> parts = read_models(models, input);
+  const Catalogue<Region> parts = read_models(models);
   const Elements solvers = members(root, "Solvers", "SinglePhaseFVM");
   const Element& solver = exactly_one(solvers, root, "Solvers", "SinglePhaseFVM");
   const std::vector<std::string> targets = target_regions(root, solver, input);

@@ -10,9 +10,10 @@ namespace {
 void read_newton(const Element& element, NewtonParameters& newton) {
   read(element, "newtonTol", newton.tolerance, positive);
   read(element, "newtonMaxIter", newton.max_iterations, positive);
+  newton.limit_is_given = find(element, "newtonMaxIter") != nullptr;
   read(element, "newtonMinIter", newton.min_iterations, non_negative);
   read_choice(element, "normType", "Linfinity L2", newton.norm);
-  read(element, "minNormalizer", newton.min_normalizer, positive);
+  read(element, "minNormalizer", newton.min_normalizer, non_negative);
   read(element, "maxAllowedResidualNorm", newton.max_norm, positive);
 
   LineSearchParameters& search = newton.line_search;
@@ -55,6 +56,7 @@ void read_discretization(const Element& root, const Element& solver, Case& input
 /// Those of the solver that the events run.
 void read_settings(const Element& solver, Case& input) {
   read(solver, "initialDt", input.steps.initial_dt, positive);
+  if (input.steps.initial_dt >= 1e99) input.steps.initial_dt.reset();  // GEOS's way to name none.
   if (const Element* nonlinear = at_most_one(children(solver, "NonlinearSolverParameters"))) {
     read_newton(*nonlinear, input.newton);
     read_step_control(*nonlinear, input.steps);

@@ -24,10 +24,13 @@ Specification read_specification(const Element& element, const Definitions& defi
   Specification entry = read_extent(element, defined);
   read(element, "scale", entry.scale);
   entry.function = read_function(element, "functionName", defined.functions);
-  if (!find(element, "scale")) {
-    add_warning(input, element.where,
-                "there is no scale, so as in GEOS the value is 0, even with a function");
+  if (find(element, "scale")) return entry;
+  if (entry.function) {
+    throw bad_value(
+        require(element, "functionName"),
+        "there is no scale, and GEOS would multiply this function by 0; add scale=\"1\"");
   }
+  add_warning(input, element.where, "there is no scale, so as in GEOS the value is 0");
   return entry;
 }
 
@@ -78,8 +81,16 @@ void warn_of_no_effect(const Specification& entry, std::string_view reason, Case
               fmt::format("as in GEOS, '{}' has no effect {}", entry.name, reason));
 }
 
-constexpr std::string_view follows_pressure = "on a permeability that follows from the pressure";
-constexpr std::string_view unless_initial = "without initialCondition=\"1\"";
+Error overwritten_by_law(const Attribute& mention) {
+  return bad_value(
+      mention,
+      "the rock's law would overwrite this permeability. Leave it out, or set the "
+      "field that the law starts from: its referencePermeability or referencePorosity");
+}
+
+Error not_initial(const Attribute& mention) {
+  return bad_value(mention, "this field cannot change in a run; add initialCondition=\"1\"");
+}
 
 void read_on_cells(const Element& element, bool initial, Specification entry, Case& input) {
   const Attribute& mention = require(element, "fieldName");
@@ -88,14 +99,15 @@ void read_on_cells(const Element& element, bool initial, Specification entry, Ca
   const std::optional<Field> field =
       find_field(mention, value_of<std::string>(mention), input, entry.blocks);
   const int component = read_component(element, !field || field == Field::permeability ? 3 : 1);
-  if (!field) {
-    warn_of_no_effect(entry, follows_pressure, input);
-  } else if (initial) {
+  if (!field) throw overwritten_by_law(mention);
+  if (initial) {
     input.initial_values.push_back({std::move(entry), *field, component});
   } else if (field == Field::pressure) {
     input.pins.push_back(std::move(entry));
+  } else if (field == Field::temperature) {
+    warn_of_no_effect(entry, "without heat transport", input);
   } else {
-    warn_of_no_effect(entry, unless_initial, input);
+    throw not_initial(mention);
   }
 }
 
@@ -108,10 +120,11 @@ void read_on_faces(const Element& element, bool initial, Specification entry, Ca
     throw bad_value(require(element, "functionName"),
                     "on faces, a function takes only time and faceCenter");
   }
+  if (field == 1 && !initial) throw not_initial(attribute);
   if (field == 2) {
     warn_of_no_effect(entry, "without heat transport", input);
-  } else if (initial == (field == 0)) {
-    warn_of_no_effect(entry, initial ? "with initialCondition=\"1\"" : unless_initial, input);
+  } else if (initial && field == 0) {
+    warn_of_no_effect(entry, "with initialCondition=\"1\"", input);
   } else {
     (initial ? input.face_multipliers : input.face_pressures).push_back(std::move(entry));
   }
@@ -155,11 +168,7 @@ void read_imports(const Element& mesh, Case& input) {
     const Attribute& mention = require(mesh, "fieldNamesInGEOS");
     std::vector<bool> blocks(input.region_of_block.size(), true);
     const std::optional<Field> field = find_field(mention, fields[a], input, blocks);
-    if (!field) {
-      add_warning(input, mention.where,
-                  fmt::format("as in GEOS, '{}' has no effect {}", arrays[a], follows_pressure));
-      continue;
-    }
+    if (!field) throw overwritten_by_law(mention);
     const int given = input.grid.file->outline.components[a];
     if (const int needed = field == Field::permeability ? 3 : 1; given != needed) {
       throw bad_value(

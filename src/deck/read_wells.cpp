@@ -38,7 +38,7 @@ void refuse_other_targets(const Element& element) {
   }
 }
 
-WellControls read_controls(const Element& element, const Functions& functions, Case& input) {
+WellControls read_controls(const Element& element, const Functions& functions) {
   WellControls controls;
   controls.name = get<std::string>(element, "name");
   const auto word = [&](const char* name, const std::vector<std::string>& words) {
@@ -67,11 +67,7 @@ WellControls read_controls(const Element& element, const Functions& functions, C
   read(element, "useSurfaceConditions", controls.rate_at_surface);
   read(element, "surfacePressure", controls.surface_pressure, non_negative);
   read(element, "initialPressureCoefficient", controls.first_drawdown, non_negative);
-  bool crossflow = true;
-  read(element, "enableCrossflow", crossflow);
-  if (!crossflow) {
-    add_warning(input, element.where, "as in GEOS, a single-phase well always allows crossflow");
-  }
+  read(element, "enableCrossflow", controls.crossflow);
   return controls;
 }
 
@@ -86,7 +82,7 @@ Catalogue<WellControls> read_well_solver(const Element& solver, const Functions&
   const Elements elements = children(solver, "WellControls");
   Catalogue<WellControls> controls{names_of(elements), {}};
   for (const Element* element : elements) {
-    controls.items.push_back(read_controls(*element, functions, input));
+    controls.items.push_back(read_controls(*element, functions));
   }
   return controls;
 }

@@ -62,7 +62,7 @@ void read_vtk_mesh(const Element& mesh, MeshInput& grid);
 std::vector<Vec3> read_well_file(const Element& well);
 
 /// The constitutive models, each as a region with just its own part filled in.
-Catalogue<Region> read_models(const Elements& models, Case& input);
+Catalogue<Region> read_models(const Elements& models);
 
 /// The one fluid in a region's materialList.
 const Element& fluid_of(const Element& region, const Elements& models);

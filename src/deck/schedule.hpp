@@ -57,6 +57,8 @@ struct Event {
 
   Location where;
   std::string name;
+  std::string path;  ///< Its name, after those of the events that it is nested in.
+  int number = 0;    ///< In the order of the deck.
   Kind kind = Kind::periodic;
   Target target;
   int descendants = 0;  ///< They follow it in the list, and can run only when it does.
@@ -86,7 +88,12 @@ struct Schedule {
   double start = 0;
   double end = std::numeric_limits<double>::max();
   int max_cycles = std::numeric_limits<int>::max();
-  std::vector<Event> events;
+  std::vector<Event> events;  ///< In the order in which they run.
+  Timeline timeline;          ///< Of all conditions and wells.
+  bool transient = true;      ///< False if nothing stores fluid.
+
+  /// Whether an estimate of the error chooses the steps, wherever no event names one.
+  bool follows_error = false;
 };
 
 }  // namespace flow3d

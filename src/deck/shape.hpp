@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <variant>
 
 #include "core/vec3.hpp"
@@ -20,6 +21,16 @@ inline bool is_within(const Box& box, const Vec3& point) {
   }
   return true;
 }
+
+/// Makes an upright box hold the point too.
+inline void extend(Box& box, const Vec3& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = std::min(box.min[axis], point[axis]);
+    box.max[axis] = std::max(box.max[axis], point[axis]);
+  }
+}
+
+inline constexpr Box empty_box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 
 /// inner_radius <= distance to the axis < outer_radius, strictly between the ends.
 struct Cylinder {
@@ -46,5 +57,8 @@ struct NodeSet {
 using Shape = std::variant<Everywhere, Box, Cylinder, ThickPlane, NodeSet>;
 
 bool is_inside(const Shape& shape, const Vec3& point);
+
+/// False only if no point of that upright box is inside.
+bool may_touch(const Shape& shape, const Box& bounds);
 
 }  // namespace flow3d

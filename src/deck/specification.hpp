@@ -5,8 +5,8 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "deck/function.hpp"
 #include "deck/shape.hpp"
+#include "deck/timeline.hpp"
 
 namespace flow3d {
 
@@ -26,7 +26,9 @@ struct Specification {
   double begin = -1e99;
   double end = 1e99;
 
-  bool acts_in_step_to(double time) const { return begin <= time && time < end; }
+  bool acts_in(TimeSpan step) const {
+    return begin <= step.last_moment() && step.last_moment() < end;
+  }
 };
 
 enum class Field { pressure, porosity, permeability, net_to_gross, temperature };

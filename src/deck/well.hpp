@@ -11,7 +11,9 @@ namespace flow3d {
 
 inline constexpr double atmosphere = 101325;  ///< Pa
 
-enum class Control { bhp, rate };
+/// A well that would flow against its type is stopped: its rate is 0, and crossflow goes on.
+/// Restart files hold these numbers.
+enum class Control { bhp, rate, stopped };
 
 /// One target is the control and the other a limit. Each is a table of time.
 struct WellControls {
@@ -24,6 +26,7 @@ struct WellControls {
   double reference_elevation = 0;  ///< Of the BHP.
   bool rate_at_surface = false;    ///< Or else at the pressure of the top element.
   double surface_pressure = 0;
+  bool crossflow = true;
   double first_drawdown = 0.1;  ///< Of the first guess, as a share of the cell's pressure.
 
   /// The pressure at which surface rates are reported.

@@ -47,6 +47,39 @@ void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vec
       });
 }
 
+double drop_rounding(const LinearSystem& system, double level) {
+  const auto R = view(system.residual);
+  const auto rhs = view(system.rhs);
+  const auto offsets = view(system.jacobian.offsets);
+  const auto columns = view(system.jacobian.columns);
+  const auto J = view(system.jacobian.values);
+  const double noise = rounding_of(level);
+  double local = 0;
+  device::parallel_reduce(
+      "flow::drop_rounding", over(system.residual),
+      KOKKOS_LAMBDA(int i, double& largest) {
+        int k = offsets(i);
+        while (columns(k) != i) ++k;
+        const double diagonal = std::fabs(J(k));
+        if (std::fabs(R(i)) <= noise * diagonal) R(i) = 0;
+        const double imbalance = std::fabs(rhs(i));
+        if (imbalance > noise * diagonal) largest = std::fmax(largest, imbalance / diagonal);
+      },
+      Kokkos::Max<double>(local));
+  return global_max(system.jacobian.comm(), std::max(local, 0.0));
+}
+
+std::optional<int> first_unphysical_cell(const Model& model, const ConstVector& pressure) {
+  const kernels::Cells<> cells(model, pressure);
+  const int first = first_where(
+      "flow::first_unphysical_cell", model.cells(), KOKKOS_LAMBDA(int i) {
+        const Material& material = cells.material(i);
+        return !is_physical(material.fluid, cells.p(i)) ||
+               pore_space(material.pores, cells.pore_volume(i), cells.p(i)).value < 0;
+      });
+  return first < model.cells() ? std::optional(first) : std::nullopt;
+}
+
 double residual_norm(const Step& step, const LinearSystem& system,
                      const NewtonParameters& parameters) {
   MPI_Comm comm = system.jacobian.comm();
@@ -60,17 +93,19 @@ double residual_norm(const Step& step, const LinearSystem& system,
     device::parallel_reduce(
         "flow::normalizer", over(system.residual),
         KOKKOS_LAMBDA(int i, double& total) { total += std::fmax(old_mass(i), floor); }, local);
-    return norm(comm, system.residual) / std::sqrt(global_sum(comm, local));
+    const double total = global_sum(comm, local);
+    return norm(comm, system.residual) / (total > 0 ? std::sqrt(total) : infinity);
   }
   device::parallel_reduce(
       "flow::residual_norm", over(system.residual),
       KOKKOS_LAMBDA(int i, double& largest) {
         // A NaN would lose every comparison, and pass for convergence.
-        const double scaled = std::fabs(R(i)) / std::fmax(old_mass(i), floor);
+        const double scale = std::fmax(old_mass(i), floor);
+        const double scaled = std::fabs(R(i)) / (scale > 0 ? scale : infinity);
         largest = std::isnan(scaled) ? infinity : std::fmax(largest, scaled);
       },
       Kokkos::Max<double>(local));
-  return global_max(comm, local);
+  return global_max(comm, std::max(local, 0.0));
 }
 
 void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass) {

@@ -21,6 +21,8 @@ struct Step {
   ConstVector pinned_pressure;
   ConstVector withdrawal;
   double end = 0;  ///< Its time.
+
+  TimeSpan span() const { return {end - dt, end}; }
 };
 
 /// Newton's equations J dp = rhs for the free cells.
@@ -51,7 +53,15 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
 /// Completes the solution of the system with the pinned cells' updates.
 void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vector& update);
 
-/// With s_i = max(m_i^n, min_normalizer): max |R_i| / s_i, or sqrt(sum R_i^2 / sum s_i).
+/// Sets each R_i to 0 that the rounding of pressures as large as `level` could explain. Returns the
+/// largest |rhs_i| / J_ii among the cells, with the same exception.
+double drop_rounding(const LinearSystem& system, double level);
+
+/// The first of this rank's cells in which a law has no positive value.
+std::optional<int> first_unphysical_cell(const Model& model, const ConstVector& pressure);
+
+/// GEOS's. With s_i = max(m_i^n, min_normalizer), it is max |R_i| / s_i over the cells with s_i >
+/// 0, or sqrt(sum R_i^2 / sum s_i).
 double residual_norm(const Step& step, const LinearSystem& system,
                      const NewtonParameters& parameters);
 

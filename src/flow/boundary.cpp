@@ -53,9 +53,9 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
 
   for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
     const std::vector<int> places = open(layout.face_pressures[e], 0);
-    pressures_.emplace_back(mesh.comm(), input.face_pressures[e], places, [&](std::size_t k) {
-      return arguments_at(all[places[k]].face.centre);
-    });
+    pressures_.emplace_back(
+        mesh.comm(), Term::Kind::pressure, input.face_pressures[e], places,
+        [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
   }
   for (std::size_t a = 0; a < input.aquifers.size(); ++a) {
     const std::size_t first = all.size();
@@ -72,30 +72,32 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
 // Carter and Tracy: with P and P' at (t + dt) / t_c, an aquifer gives
 //
 //     q = (beta (p_a - p - rho_a (G_a - G)) - W P') / (t_c P - t P').
-void Boundary::begin_step(double time, double dt) {
+void Boundary::begin_step(TimeSpan step) {
   if (pressures_.empty() && aquifers_.empty()) return;
   fill(openings_.outside, NAN);
-  for (Term& term : pressures_) term.apply(time + dt, {}, 0, openings_.outside);
+  for (Term& term : pressures_) term.apply(step, {}, 0, openings_.outside);
 
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
     auto& [aquifer, first, shares, past_table] = aquifers_[a];
-    if (!aquifer.faces.acts_in_step_to(time + dt)) continue;
-    const double tau = (time + dt) / aquifer.time_constant;
+    if (!aquifer.faces.acts_in(step)) continue;
+    const double tau = step.end / aquifer.time_constant;
     const double last_knot = aquifer.influence.axes.front().back();
     if (tau > last_knot && !std::exchange(past_table, true)) {
       warn(
-          "the influence function of '{}' ends at {:g} s. As in GEOS, the aquifer is not depleted "
-          "after that; give a longer table as its pressureInfluenceFunctionName",
+          "the influence function of '{}' ends at {:g} s, and goes on with its last slope, as that "
+          "of a bounded aquifer does; for another, give a longer table",
           aquifer.faces.name, last_knot * aquifer.time_constant);
     }
-    const double slope = slope_at(aquifer.influence, tau);
-    const double delay = aquifer.time_constant * value_at(aquifer.influence, tau) - time * slope;
+    const double within = std::min(tau, last_knot);
+    const double slope = slope_at(aquifer.influence, within);
+    const double P = value_at(aquifer.influence, within) + slope * (tau - within);
+    const double delay = aquifer.time_constant * P - step.begin * slope;
     if (!(delay > 0)) {
       throw bad_input(
           aquifer.faces.where,
           fmt::format("at {:g} s, the influence function of '{}' has P - (t / t_c) P' <= 0; "
                       "give one that is positive and concave",
-                      time + dt, aquifer.faces.name));
+                      step.end, aquifer.faces.name));
     }
     fill(openings_.outside.slice(first, shares.size()),
          aquifer.pressure - aquifer.density * gravity_ * aquifer.elevation -

@@ -45,7 +45,7 @@ class Boundary {
  public:
   Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout);
 
-  void begin_step(double time, double dt);
+  void begin_step(TimeSpan step);
   void assemble(const Model& model, const Step& step, const ConstVector& pressure,
                 const LinearSystem& system) const;
 

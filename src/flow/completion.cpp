@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "flow/well_index.hpp"
 #include "mesh/locate.hpp"
 #include "runtime/collective.hpp"
 
@@ -26,10 +27,12 @@ Error not_found(const Mesh& mesh, const Case& input, const Well& well,
                                in_words(well, perforation), problem));
 }
 
-double index_of(const Well& well, const Perforation& perforation, const Vec3& size, const Vec3& k) {
+double index_of(const Well& well, const Perforation& perforation, const Mesh& mesh, int cell,
+                const Vec3& k) {
   if (perforation.index >= 0) return perforation.index;
   const Vec3 direction = well.nodes[perforation.element + 1] - well.nodes[perforation.element];
-  const WellIndex index = peaceman(size, k, direction, well.radius, perforation.skin);
+  const WellIndex index =
+      peaceman(mesh.cell(cell), mesh.nodes.data(), k, direction, well.radius, perforation.skin);
   std::string problem;
   if (!std::isfinite(index.radius)) {
     problem = "is in a cell without permeability across the well";
@@ -48,31 +51,7 @@ double index_of(const Well& well, const Perforation& perforation, const Vec3& si
                                                  in_words(well, perforation), problem));
 }
 
-Vec3 size_of(const Mesh& mesh, int cell) {
-  const Box box = bounds_of(mesh, cell);
-  const Vec3 size = box.max - box.min;
-  return {size[0], size[1], mesh.volume[cell] / (size[0] * size[1])};
-}
-
 }  // namespace
-
-WellIndex peaceman(const Vec3& cell_size, const Vec3& k, const Vec3& direction, double radius,
-                   double skin) {
-  const auto leads = [&](int a) {
-    return std::abs(direction[a]) >
-           std::max(std::abs(direction[(a + 1) % 3]), std::abs(direction[(a + 2) % 3]));
-  };
-  const int along = leads(2) ? 2 : static_cast<int>(leads(1));
-  const int first = (along + 1) % 3;
-  const int second = (along + 2) % 3;
-
-  const double stretch = std::pow(k[second] / k[first], 0.25);
-  const double r_e = 0.28 * std::hypot(cell_size[first] * stretch, cell_size[second] / stretch) /
-                     (stretch + 1 / stretch);
-  return {2 * M_PI * cell_size[along] * std::sqrt(k[first] * k[second]) /
-              (std::log(r_e / radius) + skin),
-          r_e};
-}
 
 std::vector<Completion> complete_wells(const Mesh& mesh, const InitialFields& fields,
                                        const Case& input) {
@@ -102,7 +81,7 @@ std::vector<Completion> complete_wells(const Mesh& mesh, const InitialFields& fi
       const auto [well, perforation] = perforations[k];
       const int region = input.region_of_block[mesh.block[i]];
       const Vec3 K = permeability_of(input.regions[region].material, fields, i, fields.pressure[i]);
-      const double index = index_of(input.wells[well], *perforation, size_of(mesh, i), K);
+      const double index = index_of(input.wells[well], *perforation, mesh, i, K);
       own.push_back({k, {well, mesh.halo->to_global(i), mesh.id[i], region, index}});
     }
   });
@@ -110,6 +89,16 @@ std::vector<Completion> complete_wells(const Mesh& mesh, const InitialFields& fi
   std::vector<Completion> completions(places.size());
   for (const Numbered& each : all_gather(mesh.comm(), own).items)
     completions[each.number] = each.completion;
+
+  // Peaceman's index is that of the whole cell, however many of a well's perforations are in it.
+  std::map<std::pair<int, GlobalIndex>, std::vector<double*>> sharing;
+  for (std::size_t k = 0; k < completions.size(); ++k) {
+    Completion& each = completions[k];
+    if (perforations[k].second->index < 0) sharing[{each.well, each.id}].push_back(&each.index);
+  }
+  for (const auto& [cell, indices] : sharing) {
+    for (double* index : indices) *index /= static_cast<double>(indices.size());
+  }
   return completions;
 }
 

@@ -17,13 +17,4 @@ struct Completion {
 std::vector<Completion> complete_wells(const Mesh& mesh, const InitialFields& fields,
                                        const Case& input);
 
-/// Peaceman's index for a well along the axis that is nearest its direction, with his equivalent
-/// radius.
-struct WellIndex {
-  double value;
-  double radius;
-};
-WellIndex peaceman(const Vec3& cell_size, const Vec3& k, const Vec3& direction, double radius,
-                   double skin);
-
 }  // namespace flow3d

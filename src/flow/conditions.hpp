@@ -13,8 +13,8 @@ class Conditions {
   Conditions(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout,
              std::shared_ptr<const Halo> halo);
 
-  /// Sets both fields for the step that ends at this time.
-  void update(double time, const ConstVector& pressure);
+  /// Sets both fields for the step.
+  void update(TimeSpan step, const ConstVector& pressure);
 
   /// Whether they must be set anew for each of Newton's iterates.
   bool follow_pressure() const { return follow_pressure_; }

@@ -33,14 +33,14 @@ Datum::Datum(const Mesh& mesh, const Case& input)
       newton_tolerance_(input.newton.tolerance) {}
 
 // Column j of the Jacobian sums to the change with p_j of all storage and all outflow.
-void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
-                    double well_rates) {
+bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
+                    Wells& wells) {
   if (has_sources_ && step.end != std::exchange(checked_step_end_, step.end))
     check_sealed_cells(step, system);
-  if (!may_be_closed_) return;
+  if (!may_be_closed_) return true;
   const Matrix& J = system.jacobian;
   regions_ = find_closed_regions(J, survey_rows(J, arena_), Trait::zero_column_sum, arena_);
-  if (regions_.count() == 0) return;
+  if (regions_.count() == 0) return true;
 
   weights_ = arena_.take<double>(J.rows.owned());
   fill(weights_, 0);
@@ -49,7 +49,7 @@ void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
   masses_ = sum_by_region(regions_, weights_, arena_).net;
 
   const std::vector<double> net = sum_by_region(regions_, system.rhs, arena_).net;
-  check_balance(step, pressure, J, net, well_rates);
+  if (!is_balanced(step, pressure, J, net, wells)) return false;
   if (!std::exchange(stated_, true)) {
     warn(
         "nothing fixes the pressure level in {} closed region{} without compressibility, such as "
@@ -59,6 +59,7 @@ void Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
   subtract_shares(regions_, net, weights_, masses_, system.rhs, arena_);
   ground(regions_, J, arena_);
   if (system.symmetric) ground(regions_, *system.symmetric, arena_);
+  return true;
 }
 
 // A closed region of one cell has a stand-in for its diagonal, so its column does not sum to 0.
@@ -77,8 +78,8 @@ void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) con
 }
 
 // What is let pass stays in the residual, so Newton's tolerance must have room for it.
-void Datum::check_balance(const Step& step, const ConstVector& pressure, const Matrix& J,
-                          const std::vector<double>& net, double well_rates) {
+bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Matrix& J,
+                        const std::vector<double>& net, Wells& wells) {
   const int cells = mesh_.owned();
   const Vector work = arena_.take<double>(J.rows.owned());
   const auto gross_in_cells = [&] {
@@ -91,17 +92,25 @@ void Datum::check_balance(const Step& step, const ConstVector& pressure, const M
   scale_by(std::numeric_limits<double>::epsilon(), work, pressure, 0, work);
   const std::vector<double> rounding = gross_in_cells();
 
+  std::vector<double> deficits(regions_.count());
   for (int r = 0; r < regions_.count(); ++r) {
-    const double allowed = std::min(most_imbalance * step.dt * (sources[r] + well_rates),
+    const double allowed = std::min(most_imbalance * step.dt * (sources[r] + wells.gross_rate()),
                                     0.5 * newton_tolerance_ * masses_[r]);
-    if (std::abs(net[r]) <= allowed + rounding[r]) continue;
-    throw bad_input(fmt::format(
-        "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
-        "{:g} kg/s {} them. Balance the sources and the wells' rates, or add a compressibility, a "
-        "given pressure or a well under BHP control",
-        step.end, describe_region(r, J), std::abs(net[r]) / step.dt,
-        net[r] > 0 ? "into" : "out of"));
+    if (std::abs(net[r]) > allowed + rounding[r]) deficits[r] = -net[r];
   }
+  const auto first =
+      std::find_if(deficits.begin(), deficits.end(), [](double d) { return d != 0; });
+  if (first == deficits.end()) return true;
+
+  fill(work, 0);
+  subtract_means(regions_, deficits, regions_.sizes, work, arena_);
+  if (wells.relieve(work)) return false;
+  throw bad_input(fmt::format(
+      "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
+      "{:g} kg/s {} them. Balance the sources and the wells' rates, or add a compressibility or a "
+      "given pressure",
+      step.end, describe_region(static_cast<int>(first - deficits.begin()), J),
+      std::abs(*first) / step.dt, *first < 0 ? "into" : "out of"));
 }
 
 std::string Datum::describe_region(int region, const Matrix& J) {
@@ -118,11 +127,24 @@ std::string Datum::describe_region(int region, const Matrix& J) {
   return fmt::format("the {} cells joined to that at ({:g}, {:g}, {:g})", cells, x[0], x[1], x[2]);
 }
 
-void Datum::apply(const Vector& update) {
-  if (regions_.count() == 0) return;
-  const Vector weighted = arena_.take<double>(update.size());
-  scale_by(1, weights_, update, 0, weighted);
-  subtract_means(regions_, sum_by_region(regions_, weighted, arena_).net, masses_, update, arena_);
+double Datum::apply(const Step& step, const ConstVector& pressure, const Vector& update) {
+  if (!may_be_closed_) return 0;
+  const int cells = mesh_.owned();
+  const Vector change = arena_.take<double>(update.size());
+  const auto find_change = [&] {
+    fill(change, 0);
+    copy(pressure.slice(0, cells), change.slice(0, cells));
+    axpby(-1, step.old_pressure.slice(0, cells), 1, change.slice(0, cells));
+    axpby(1, update, 1, change);
+  };
+  if (regions_.count() > 0) {
+    find_change();
+    scale_by(1, weights_, change, 0, change);
+    subtract_means(regions_, sum_by_region(regions_, change, arena_).net, masses_, update, arena_);
+  }
+  find_change();
+  return dot(mesh_.comm(), step.old_mass, change.slice(0, cells)) /
+         (sum(mesh_.comm(), step.old_mass) + least_weight);
 }
 
 }  // namespace flow3d

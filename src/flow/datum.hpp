@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "flow/assembly.hpp"
+#include "flow/wells.hpp"
 #include "sparse/closed_regions.hpp"
 
 namespace flow3d {
@@ -15,18 +15,20 @@ class Datum {
   /// The mesh must outlive it.
   Datum(const Mesh& mesh, const Case& input);
 
-  /// Makes a singular system regular. Throws if the sources of a closed region do not balance.
-  /// The wells' rates are the sum of their magnitudes, in kg/s.
-  void prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
-               double well_rates);
+  /// Makes a singular system regular. Where the rates of a closed region do not balance, its
+  /// pressure would run away until a well met its BHP limit. So those wells switch, and the result
+  /// is false: the system must be assembled again. Throws if there is no such well.
+  bool prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
+               Wells& wells);
 
-  /// Shifts the solution of that system.
-  void apply(const Vector& update);
+  /// Shifts the solution of that system. Returns by how much the mean pressure of all cells will
+  /// then have risen in the step, or 0 if every region has storage.
+  double apply(const Step& step, const ConstVector& pressure, const Vector& update);
 
  private:
   void check_sealed_cells(const Step& step, const LinearSystem& system) const;
-  void check_balance(const Step& step, const ConstVector& pressure, const Matrix& J,
-                     const std::vector<double>& net, double well_rates);
+  bool is_balanced(const Step& step, const ConstVector& pressure, const Matrix& J,
+                   const std::vector<double>& net, Wells& wells);
   std::string describe_region(int region, const Matrix& J);
 
   const Mesh& mesh_;

@@ -1,6 +1,7 @@
 #include "flow/fields.hpp"
 
 #include "flow/sampling.hpp"
+#include "flow/table_range.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -136,13 +137,16 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
   for (const Import& import : input.imports)
     collectively(mesh.comm(), [&] { import_array(mesh, input, import, fields); });
   for (const InitialValue& initial : input.initial_values) {
+    check_table_ranges(mesh, initial.specification);
     for (const std::vector<int>& cells :
          select_cells(mesh, initial.specification, empty_sets).sets) {
       collectively(mesh.comm(), [&] { assign(mesh, initial, cells, fields); });
     }
   }
   for (const Specification& entry : input.face_multipliers) {
-    for (const std::vector<int>& sides : select_sides(mesh, entry, empty_sets).sets) {
+    const Selection selection = select_sides(mesh, entry, empty_sets);
+    check_table_ranges(mesh, entry, selection);
+    for (const std::vector<int>& sides : selection.sets) {
       collectively(mesh.comm(), [&] { assign_multipliers(mesh, entry, sides, fields.multiplier); });
     }
   }

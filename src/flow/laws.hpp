@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "deck/materials.hpp"
 #include "mesh/mesh.hpp"
@@ -43,6 +44,15 @@ FLOW3D_PORTABLE Dual viscosity(const Fluid& fluid, double p) {
 /// Porosity or pore volume, from its value at the reference pressure.
 FLOW3D_PORTABLE Dual pore_space(const PoreLaw& pores, double reference, double p) {
   return linear_law(reference, pores.compressibility, p - pores.pressure);
+}
+
+FLOW3D_PORTABLE bool is_physical(const Fluid& fluid, double p) {
+  return !(density(fluid, p).value <= 0 || viscosity(fluid, p).value <= 0);
+}
+
+/// The error of a pressure this large, after the few operations of a flux.
+inline double rounding_of(double p) {
+  return 16 * std::numeric_limits<double>::epsilon() * std::abs(p);
 }
 
 /// The pressure at which the first of the linear laws reaches zero.

@@ -8,7 +8,6 @@ namespace flow3d {
 /// case's.
 struct Layout {
   std::vector<Selection> pins, sources;             ///< Cells.
-  std::vector<GlobalIndex> source_shares;           ///< Cells that are not simulated count too.
   std::vector<Selection> face_pressures, aquifers;  ///< Sides.
   std::vector<Completion> completions;
 };

@@ -2,14 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "core/log.hpp"
+#include "runtime/termination.hpp"
 
 namespace flow3d {
 namespace {
 
 constexpr int misses_to_log = 3;
+
+/// Beyond newtonMaxIter, for what GEOS would not have counted.
+constexpr int most_extra_iterations = 30;
+
+/// Of the wells' controls, in one iteration.
+constexpr int most_revisions = 20;
+
+/// Multigrid reduces the error about as fast as the residual. Other preconditioners leave its
+/// smooth part for last.
+double checking_tolerance(const SolverSettings& settings) {
+  return settings.preconditioner == Preconditioning::amg ? 1e-2 : 1e-5;
+}
 
 std::string in_words(const SolveResult& linear) {
   return "a linear solve ended in " + describe(linear);
@@ -33,66 +47,97 @@ Newton::Newton(const Model& model, Surroundings& surroundings, const NewtonParam
       system_(make_linear_system(model,
                                  settings.method == Method::cg && !uses_own_multigrid(settings))),
       solver_(system_.jacobian, settings, system_.symmetric),
+      checking_tolerance_(checking_tolerance(settings)),
       update_("newton::update", model.rows()),
       effort_(effort) {}
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
   const Forcing& forcing = parameters_.forcing;
+  Wells& wells = surroundings_.wells;
   double tolerance = forcing.adaptive ? forcing.weakest : forcing.tolerance;
-  double norm = 0;
-  SolveResult linear;
+  level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);
+  Residual residual;
+  ErrorEstimate error;
+  SolveResult linear{StopReason::converged};
+  std::optional<int> met_at;  // The iteration in which GEOS would have stopped.
 
-  for (int k = 0; k < parameters_.max_iterations; ++k) {
-    const double previous_norm = std::exchange(norm, assemble_at(step, pressure));
-    if (norm < parameters_.tolerance && k >= parameters_.min_iterations) return {k, norm, ""};
-    if (!(norm <= parameters_.max_norm)) {
-      return {k, norm,
-              "the norm is above maxAllowedResidualNorm. In cells without pore space, "
-              "minNormalizer scales it"};
-    }
-    if (k > 0) {
-      if (!search_line(step, pressure, k, previous_norm, norm))
-        return {k, norm, "the line search found no smaller residual"};
-      tolerance = next_tolerance(forcing, tolerance, norm / previous_norm);
-    }
+  const auto may_go_on = [&](int k) {
+    const int extra = k - parameters_.max_iterations;
+    const bool deserves_more = met_at || !parameters_.limit_is_given;
+    return extra < 0 || (extra < most_extra_iterations && deserves_more && linear.converged());
+  };
+  int k = 0;
+  for (; may_go_on(k); ++k) {
+    stop_if_signalled(model_.comm());
+    const int switches = wells.switches();
+    const Residual previous = std::exchange(residual, assemble_at(step, pressure));
+    if (!std::isfinite(residual.norm)) return {k, residual.norm, "the residual is not finite"};
+    if (residual.norm > parameters_.max_norm)
+      return {k, residual.norm, "the norm is above maxAllowedResidualNorm"};
 
-    // An update that misses its tolerance may still do, and the next residual will tell.
-    linear = solve_for_update(step, pressure, k, tolerance);
-    if (!(linear.residual < 1)) {
-      if (norm < parameters_.tolerance) return {k, norm, ""};  // Only newtonMinIter asked for it.
-      return {k, norm, in_words(linear)};
+    // With other controls these are other equations, of which the last update says nothing.
+    const bool same_equations = k > 0 && wells.switches() == switches;
+    if (!same_equations) error = {};
+    error.note_residuals(previous.pressure, residual.pressure);
+    const bool may_end = k >= parameters_.min_iterations;
+    const bool norm_is_met = residual.norm < parameters_.tolerance;
+    if (may_end && norm_is_met && !met_at) met_at = k;
+    const bool after_a_miss = !linear.converged();
+    if (may_end && !after_a_miss && ((norm_is_met && error.is_small()) || error.is_rounding()))
+      return {met_at.value_or(k), residual.norm, ""};
+
+    if (same_equations) {
+      if (!search_line(step, pressure, k, previous, residual))
+        return {k, residual.norm, "the line search found no smaller residual"};
+      if (previous.norm > 0)
+        tolerance = next_tolerance(forcing, tolerance, residual.norm / previous.norm);
     }
-    move(1, pressure);
+    const bool only_checks = same_equations && norm_is_met;
+    const double first_tolerance =
+        only_checks ? std::max(tolerance, checking_tolerance_) : tolerance;
+    const int earlier_switches = wells.switches();
+    linear = solve_with_controls(step, pressure, k, tolerance, first_tolerance, residual);
+    if (wells.switches() != earlier_switches) error = {};
+    if (!linear.converged()) {
+      // A right-hand side of rounding errors needed no solve.
+      if (residual.norm == 0 && residual.pressure == 0 && !after_a_miss)
+        return {met_at.value_or(k), residual.norm, ""};
+      if (!(linear.residual < 1)) return {k, residual.norm, in_words(linear)};
+    }
+    take_update(step, pressure, error);
     if (has_forbidden_pressure(pressure)) {
-      return {k + 1, norm, "a pressure became negative, and allowNegativePressure is 0"};
+      return {k + 1, residual.norm, "a pressure became negative, and allowNegativePressure is 0"};
     }
   }
-  std::string failure = "newtonMaxIter was reached";
+  std::string failure = fmt::format("{} Newton iterations were not enough", k);
   if (!linear.converged()) failure += ", and " + in_words(linear);
-  if (const Well* well = surroundings_.wells.wavering()) {
-    failure += fmt::format(", while '{}' kept switching its control", well->name);
-    if (parameters_.line_search.action != LineSearchAction::none)
-      failure += "; lineSearchAction=\"None\" may settle it";
-  }
-  return {parameters_.max_iterations, norm, failure};
+  return {k, residual.norm, failure};
 }
 
-double Newton::assemble_at(const Step& step, const ConstVector& pressure) {
+Newton::Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
   auto& [conditions, boundary, wells, datum] = surroundings_;
-  if (conditions.follow_pressure()) conditions.update(step.end, pressure);
-  assemble(model_, step, pressure, system_);
-  boundary.assemble(model_, step, pressure, system_);
-  const double of_wells = wells.assemble(step, pressure, system_);
-  return std::hypot(residual_norm(step, system_, parameters_), of_wells);
+  if (conditions.follow_pressure()) conditions.update(step.span(), pressure);
+  double of_wells = 0;
+  do {
+    assemble(model_, step, pressure, system_);
+    boundary.assemble(model_, step, pressure, system_);
+    of_wells = wells.assemble(step, pressure, system_);
+    if (observer_) std::exchange(observer_, nullptr)(model_.pattern, system_);
+  } while (!datum.prepare(step, pressure, system_, wells));
+  const double in_pressure = drop_rounding(system_, level_);
+  return {std::hypot(residual_norm(step, system_, parameters_), of_wells), in_pressure};
 }
 
 /// If the norm has grown, shrinks the last update until it has not. False if the step must fail.
-bool Newton::search_line(const Step& step, const Vector& pressure, int iteration,
-                         double previous_norm, double& norm) {
+bool Newton::search_line(const Step& step, const Vector& pressure, int iteration, Residual previous,
+                         Residual& residual) {
   const LineSearchParameters& search = parameters_.line_search;
+  // The norm may rise while the error shrinks: below its tolerance, or in a cell of little mass.
+  const bool norm_is_met = residual.norm < parameters_.tolerance;
   if (search.action == LineSearchAction::none || iteration < search.first_iteration ||
-      norm <= previous_norm * search.residual_factor) {
+      residual.norm <= previous.norm * search.residual_factor ||
+      residual.pressure <= (norm_is_met ? 1 : 0.1) * previous.pressure) {
     return true;
   }
   double applied = 1;
@@ -100,19 +145,35 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
     const double shorter = applied * search.cut_factor;
     move(shorter - applied, pressure);
     applied = shorter;
-    norm = assemble_at(step, pressure);
-    if (norm < previous_norm) return true;
+    residual = assemble_at(step, pressure);
+    if (residual.norm < previous.norm) return true;
   }
-  return search.action != LineSearchAction::require;
+  return norm_is_met || search.action != LineSearchAction::require;
 }
 
-SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
-                                     double tolerance) {
-  if (observer_) std::exchange(observer_, nullptr)(model_.pattern, system_);
+/// An update that breaks a well's limit can be far too large. So it is not taken, but found again
+/// at the same pressure with other controls. Then the residual is theirs.
+SolveResult Newton::solve_with_controls(const Step& step, const ConstVector& pressure,
+                                        int iteration, double tolerance, double first_tolerance,
+                                        Residual& residual) {
+  SolveResult linear = solve_linear(iteration, first_tolerance);
+  for (int revision = 0; revision < most_revisions; ++revision) {
+    // With too little storage to take up the wells' net rate, the system is all but singular.
+    const bool is_stuck = !linear.converged() && !(linear.residual < 0.01);
+    const bool relieved = is_stuck && revision < most_revisions / 4 &&
+                          surroundings_.wells.relieve(sum(model_.comm(), system_.rhs));
+    if (!relieved && (!(linear.residual < 1) || !revise_controls(step, pressure))) return linear;
+    residual = assemble_at(step, pressure);
+    linear = solve_linear(iteration, tolerance);
+  }
+  revise_controls(step, pressure);
+  return linear;
+}
+
+SolveResult Newton::solve_linear(int iteration, double tolerance) {
   const GlobalIndex earlier_setups = solver_.setups();
   {
     const device::Phase phase("setup", effort_.setup_seconds);
-    surroundings_.datum.prepare(step, pressure, system_, surroundings_.wells.gross_rate());
     solver_.update();
   }
   const device::Phase phase("solve", effort_.solve_seconds);
@@ -123,16 +184,36 @@ SolveResult Newton::solve_for_update(const Step& step, const ConstVector& pressu
   if (!result.converged() && ++effort_.missed_linear_tolerances <= misses_to_log) {
     warn("{}", in_words(result));
   }
+  return result;
+}
 
-  surroundings_.datum.apply(update_);
+/// Completes the update with all that the linear system leaves out. True if a well has then
+/// switched.
+bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
+  const double rise = surroundings_.datum.apply(step, pressure, update_);
   set_pinned_updates(step, pressure, update_);
   surroundings_.wells.find_update(step, update_);
-  reach_ = 1;
-  if (const double limit = parameters_.max_pressure_change; limit > 0) {
-    reach_ = std::min(
-        1.0, limit / extremes(model_.comm(), update_.slice(0, model_.cells())).magnitude());
-  }
-  return result;
+  return surroundings_.wells.revise_controls(rise);
+}
+
+void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate& error) {
+  const double size = range_in_cells(update_).magnitude();
+  const double limit = parameters_.max_pressure_change;
+  reach_ = limit > 0 ? std::min(1.0, limit / size) : 1;
+  move(1, pressure);
+
+  const Vector& change = system_.residual;  // Not needed until it is assembled again.
+  copy(pressure.slice(0, model_.cells()), change);
+  axpby(-1, step.old_pressure.slice(0, model_.cells()), 1, change);
+  level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);
+  const double resolution = pressure_resolution * level_;
+  const double allowed = newton_accuracy * range_in_cells(change).magnitude() + resolution;
+  error.note_update(std::max(size / allowed, surroundings_.wells.update_size(allowed, resolution)),
+                    allowed);
+}
+
+Extremes Newton::range_in_cells(const ConstVector& values) const {
+  return extremes(model_.comm(), values.slice(0, model_.cells()));
 }
 
 void Newton::move(double fraction, const Vector& pressure) const {
@@ -144,8 +225,7 @@ void Newton::move(double fraction, const Vector& pressure) const {
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {
   if (!parameters_.allow_negative_well_pressure && surroundings_.wells.has_negative_pressure())
     return true;
-  return !parameters_.allow_negative_pressure &&
-         extremes(model_.comm(), pressure.slice(0, model_.cells())).min < 0;
+  return !parameters_.allow_negative_pressure && range_in_cells(pressure).min < 0;
 }
 
 }  // namespace flow3d

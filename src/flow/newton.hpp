@@ -5,6 +5,7 @@
 
 #include "flow/boundary.hpp"
 #include "flow/conditions.hpp"
+#include "flow/convergence.hpp"
 #include "flow/datum.hpp"
 #include "flow/wells.hpp"
 #include "solvers/sequence_solver.hpp"
@@ -33,14 +34,16 @@ struct Surroundings {
 using SystemObserver = std::function<void(const Pattern&, const LinearSystem&)>;
 
 struct NewtonResult {
-  int iterations = 0;   ///< Updates made.
-  double norm = 0;      ///< Of the last residual assembled.
+  int iterations = 0;   ///< The updates made until GEOS's norm was met. The next step follows them.
+  double norm = 0;      ///< GEOS's, of the last residual assembled.
   std::string failure;  ///< Empty if it converged.
+  bool physical = true;  ///< False if a law gives no positive value at the last iterate.
 
   bool converged() const { return failure.empty(); }
 };
 
-/// Solves the equations of one time step, by GEOS's rules. All is collective.
+/// Solves the equations of one time step. It has converged when GEOS's norm is met, and the error
+/// is small too. All is collective.
 class Newton {
  public:
   /// The surroundings and the effort must outlive it.
@@ -54,21 +57,33 @@ class Newton {
   void observe_once(SystemObserver observer) { observer_ = std::move(observer); }
 
  private:
-  double assemble_at(const Step& step, const ConstVector& pressure);
-  bool search_line(const Step& step, const Vector& pressure, int iteration, double previous_norm,
-                   double& norm);
-  SolveResult solve_for_update(const Step& step, const ConstVector& pressure, int iteration,
-                               double tolerance);
+  /// Two measures of a residual, in both of which rounding errors count as 0.
+  struct Residual {
+    double norm = 0;      ///< GEOS's.
+    double pressure = 0;  ///< The largest |R_i| / J_ii.
+  };
+
+  Residual assemble_at(const Step& step, const ConstVector& pressure);
+  bool search_line(const Step& step, const Vector& pressure, int iteration, Residual previous,
+                   Residual& residual);
+  SolveResult solve_with_controls(const Step& step, const ConstVector& pressure, int iteration,
+                                  double tolerance, double first_tolerance, Residual& residual);
+  SolveResult solve_linear(int iteration, double tolerance);
+  bool revise_controls(const Step& step, const ConstVector& pressure);
+  void take_update(const Step& step, const Vector& pressure, ErrorEstimate& error);
   void move(double fraction, const Vector& pressure) const;
   bool has_forbidden_pressure(const ConstVector& pressure) const;
+  Extremes range_in_cells(const ConstVector& values) const;
 
   Model model_;
   Surroundings& surroundings_;
   NewtonParameters parameters_;
   LinearSystem system_;
   SequenceSolver solver_;
+  double checking_tolerance_;  ///< Of the solves that only the error estimate asks for.
   Vector update_;
   double reach_ = 1;  ///< The share of it that the limit on pressure changes allows.
+  double level_ = 0;  ///< The largest |p|, which sets the size of rounding errors.
   SolverEffort& effort_;
   SystemObserver observer_;
 };

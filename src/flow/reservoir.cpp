@@ -5,6 +5,17 @@
 #include "core/log.hpp"
 
 namespace flow3d {
+namespace {
+
+/// Which of its linear laws has passed through zero at this pressure.
+std::string broken_law(const Fluid& fluid, const std::string& fluid_name, double p,
+                       const std::string& porosity_name) {
+  if (is_physical(fluid, p)) return fmt::format("the porosity of '{}'", porosity_name);
+  return fmt::format("the {} of '{}'", density(fluid, p).value <= 0 ? "density" : "viscosity",
+                     fluid_name);
+}
+
+}  // namespace
 
 double MassBalance::error() const {
   const double scale = std::max(initial, inflow);
@@ -13,7 +24,9 @@ double MassBalance::error() const {
 
 Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input,
                      const Layout& layout, const SolverSettings& settings)
-    : model_(make_model(mesh, fields, input, layout.completions)),
+    : mesh_(mesh),
+      input_(input),
+      model_(make_model(mesh, fields, input, layout.completions)),
       pressure_(
           with_ghosts("reservoir::pressure", fields.pressure, model_.halo(), idle_pressure(input))),
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
@@ -41,21 +54,59 @@ Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& 
 
 void Reservoir::restore(const ReservoirState& state, const std::vector<double>& pressure) {
   state_ = state;
-  surroundings_.wells.restore(state.wells);
   surroundings_.boundary.drained = state.drained;
   copy_in(pressure, pressure_);
   model_.halo().exchange(pressure_);
+  surroundings_.wells.restore(state.wells, state.time, pressure_);
+  state_.wells = surroundings_.wells.states();
   compute_mass(model_, pressure_, mass_);
 }
 
-NewtonResult Reservoir::attempt(double time, double dt) {
-  step_.dt = dt;
-  step_.end = time + dt;
-  surroundings_.conditions.update(step_.end, pressure_);
-  surroundings_.boundary.begin_step(time, dt);
-  surroundings_.wells.begin_step(time, dt, pressure_);
+NewtonResult Reservoir::attempt(TimeSpan span) {
+  step_.dt = span.length();
+  step_.end = span.end;
+  surroundings_.conditions.update(span, pressure_);
+  surroundings_.boundary.begin_step(span);
+  surroundings_.wells.begin_step(span, pressure_);
   copy(pressure_, trial_pressure_);
-  return newton_.solve(step_, trial_pressure_);
+  NewtonResult result = newton_.solve(step_, trial_pressure_);
+  if (const std::string fault = find_unphysical_state(); !fault.empty()) {
+    result.failure = result.converged() ? fault : result.failure + "; " + fault;
+    result.physical = false;
+  }
+  return result;
+}
+
+/// In words; empty if the last attempt has left none.
+std::string Reservoir::find_unphysical_state() const {
+  constexpr const char* fault = "{} is at {:g} Pa, where the linear law makes {} negative";
+  struct Suspect {
+    GlobalIndex id;
+    Vec3 centre;
+    int block;
+    double p;
+  };
+  std::vector<Suspect> own;
+  if (const std::optional<int> i = first_unphysical_cell(model_, trial_pressure_)) {
+    own.push_back({mesh_.id[*i], mesh_.centre[*i], mesh_.block[*i],
+                   to_host(trial_pressure_.slice(*i, 1)).front()});
+  }
+  if (const std::vector<Suspect> all = all_gather(model_.comm(), own).items; !all.empty()) {
+    const auto& [id, x, block, p] = all.front();
+    const Region& region = input_.region_of(block);
+    return fmt::format(
+        fault, fmt::format("cell {}, at ({:g}, {:g}, {:g}),", id, x[0], x[1], x[2]), p,
+        broken_law(region.material.fluid, region.fluid_name, p, region.porosity_name));
+  }
+  for (std::size_t w = 0; w < input_.wells.size(); ++w) {
+    const Well& well = input_.wells[w];
+    const WellState& state = surroundings_.wells.trials()[w];
+    const double p = *std::min_element(state.p.begin(), state.p.end());
+    if (state.shut || is_physical(well.fluid, p)) continue;
+    return fmt::format(fault, fmt::format("the well '{}'", well.name), p,
+                       broken_law(well.fluid, well.fluid_name, p, ""));
+  }
+  return "";
 }
 
 void Reservoir::accept() {
@@ -90,12 +141,6 @@ void Reservoir::warn_of_suction() {
         "the pressure is negative, {:g} Pa at {:g} s. If that is not meant, the sinks take more "
         "than the rock supplies: a positive SourceFlux withdraws, in kg/s",
         lowest, state_.time);
-  }
-  if (!warned_of_mass_ && extremes(model_.comm(), mass_).min < 0) {
-    warned_of_mass_ = true;
-    warn(
-        "a cell's mass is negative: its pressure is too low for the linear laws of density and "
-        "porosity, so the answer is not physical");
   }
 }
 

@@ -28,26 +28,31 @@ struct ReservoirState {
 /// A model with its present state, which moves on one step at a time. All is collective.
 class Reservoir {
  public:
+  /// The mesh and the case must outlive it.
   Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout,
             const SolverSettings& settings);
   Reservoir(const Reservoir&) = delete;
   Reservoir& operator=(const Reservoir&) = delete;
 
-  /// Tries the step from `time`, starting from the last accepted state.
-  NewtonResult attempt(double time, double dt);
+  /// Tries a step, starting from the last accepted state. No condition may jump within it.
+  NewtonResult attempt(TimeSpan span);
 
   /// Makes the last attempt's result the state.
   void accept();
 
   /// Of the owned cells.
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
+  ConstVector trial_pressure() const { return trial_pressure_.slice(0, model_.cells()); }
   const ReservoirState& state() const { return state_; }
   void restore(const ReservoirState& state, const std::vector<double>& pressure);
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
  private:
+  std::string find_unphysical_state() const;
   void warn_of_suction();
 
+  const Mesh& mesh_;
+  const Case& input_;
   ReservoirState state_;
   Model model_;
   Vector pressure_, trial_pressure_;  ///< For each column.
@@ -56,7 +61,6 @@ class Reservoir {
   Newton newton_;
   Step step_;
   bool warned_of_pressure_ = false;
-  bool warned_of_mass_ = false;
 };
 
 }  // namespace flow3d

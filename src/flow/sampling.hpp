@@ -9,17 +9,21 @@
 
 namespace flow3d {
 
-/// use(k, scale * function(arguments_of(k))) for k from 0 up to count, in any order.
+struct PointValue {
+  double operator()(Evaluator& function, const Arguments& at) const { return function(at); }
+};
+
+/// use(k, scale * value_of(function, arguments_of(k))) for k from 0 up to count, in any order.
 /// A value that is not finite is thrown as bad input.
-template <class ArgumentsOf, class Use>
+template <class ArgumentsOf, class Use, class ValueOf = PointValue>
 void sample(const Specification& entry, std::size_t count, const ArgumentsOf& arguments_of,
-            const Use& use) {
+            const Use& use, const ValueOf& value_of = {}) {
   if (!entry.function) return for_each_on_host(count, [&](std::size_t k) { use(k, entry.scale); });
   in_stretches(count, [&](std::size_t begin, std::size_t end) {
     Evaluator function(*entry.function);
     for (std::size_t k = begin; k < end; ++k) {
       const Arguments at = arguments_of(k);
-      const double value = entry.scale * function(at);
+      const double value = entry.scale * value_of(function, at);
       if (!std::isfinite(value)) {
         const std::string place = fmt::format(" and ({:g}, {:g}, {:g})", at[Variable::x],
                                               at[Variable::y], at[Variable::z]);

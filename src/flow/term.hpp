@@ -14,24 +14,31 @@ namespace flow3d {
 /// the device a single number. Other functions are evaluated on the host.
 class Term {
  public:
+  /// A rate takes its mean over a step, so that the mass comes out right. A pressure takes its
+  /// value at the step's end, as backward Euler has it.
+  enum class Kind { rate, pressure };
+
   /// arguments_of(k) describes places[k].
-  Term(MPI_Comm comm, Specification entry, const std::vector<int>& places,
+  Term(MPI_Comm comm, Kind kind, Specification entry, const std::vector<int>& places,
        const std::function<Arguments(std::size_t)>& arguments_of);
 
   bool follows_pressure() const { return follows_pressure_; }
 
-  /// field = keep field + value in its places, if it acts in the step that ends at this time.
+  /// field = keep field + value in its places, if it acts in the step.
   /// The pressure is numbered as the field is.
-  void apply(double time, const ConstVector& pressure, double keep, const Vector& field);
+  void apply(TimeSpan step, const ConstVector& pressure, double keep, const Vector& field);
 
   /// Of the values last applied, over all ranks.
   double total() const { return factor_ == 0 ? 0 : factor_ * sum(comm_, weights_); }
 
  private:
-  void weigh(const std::function<Arguments(std::size_t)>& arguments_of);
+  void weigh(TimeSpan step, const std::function<Arguments(std::size_t)>& arguments_of);
+  double value_in(TimeSpan step, Evaluator& function, const Arguments& at) const;
 
   MPI_Comm comm_;
   Specification entry_;
+  bool averaged_;
+  Timeline timeline_;  ///< Of its function, if that is averaged.
   Array<int> places_;
   Vector weights_;
   double factor_ = 0;

@@ -40,9 +40,7 @@ void raise_norm(double residual, double scale, double& norm) {
 /// A difference of pressures near p. In a very short step, the fluid that its rounding error stands
 /// for would be a large rate.
 double beyond_rounding(double difference, double p) {
-  return std::abs(difference) <= 16 * std::numeric_limits<double>::epsilon() * std::abs(p)
-             ? 0
-             : difference;
+  return std::abs(difference) <= rounding_of(p) ? 0 : difference;
 }
 
 void reduce_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
@@ -56,9 +54,10 @@ void reduce_control(const Well& well, const Vec3& gravity, const WellTargets& ta
   const Dual rho = metered_density(well, state.p[0]);
   const double rate = state.q[0] / rho.value;
   reduced.gain[0] = 1;
-  reduced.top_shift = rho.value * (targets.rate - rate);
-  reduced.top_gain = rate * rho.slope;
-  raise_norm(rate - targets.rate, std::abs(targets.rate), reduced.norm);
+  const double target = state.control == Control::rate ? targets.rate : 0;
+  reduced.top_shift = target != 0 ? rho.value * (target - rate) : -state.q[0];
+  reduced.top_gain = target != 0 ? rate * rho.slope : 0;
+  raise_norm(rate - target, std::abs(targets.rate), reduced.norm);
 }
 
 void reduce_weights(const Well& well, const Vec3& gravity, const WellTargets& targets,
@@ -79,6 +78,21 @@ void reduce_weights(const Well& well, const Vec3& gravity, const WellTargets& ta
 
 /// dm/dp of an element.
 double storage(const Well& well, int e) { return well.volume(e) * density(well.fluid, 0).slope; }
+
+/// Closes the perforations that flow against the well's type. If all do, the one nearest to turning
+/// stays open, so that the well's pressure is still tied to a cell's; the well then stops.
+void close_against_crossflow(const Well& well, std::vector<Flux>& flows) {
+  const auto forward_drawdown = [&](const Flux& Q) {
+    return Q.conductance > 0 ? (well.controls.injector ? -1 : 1) * Q.value / Q.conductance
+                             : -HUGE_VAL;
+  };
+  const auto best = std::max_element(flows.begin(), flows.end(), [&](const Flux& a, const Flux& b) {
+    return forward_drawdown(a) < forward_drawdown(b);
+  });
+  for (Flux& Q : flows) {
+    if (&Q != &*best && forward_drawdown(Q) < 0) Q = {};
+  }
+}
 
 }  // namespace
 
@@ -108,7 +122,7 @@ void check_surface_density(const Well& well) {
                                     "; lower its compressibility or its referencePressure, "
                                     "or set useSurfaceConditions to 0");
   }
-  warn("{}: {}, so the surface rate in wells.csv means nothing", to_string(well.where), fault);
+  warn("{}: {}, so wells.csv has no surface rate", to_string(well.where), fault);
 }
 
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
@@ -145,18 +159,6 @@ WellState first_guess(const Well& well, const Vec3& gravity, Control control,
   return state;
 }
 
-Control control_in_force(const Well& well, const Vec3& gravity, const WellState& state,
-                         const WellTargets& targets) {
-  constexpr double margin = 1e-15;
-  if (state.control == Control::bhp) {
-    // GEOS counts backflow too, but rate control then breaks the BHP limit, and neither settles.
-    const double forward = (well.controls.injector ? 1 : -1) * volume_rate(well, state);
-    return forward > std::abs(targets.rate) + margin ? Control::rate : Control::bhp;
-  }
-  const double above = bottom_hole_pressure(well, gravity, state) - targets.bhp;
-  return (well.controls.injector ? above : -above) > margin ? Control::bhp : Control::rate;
-}
-
 // Q = WI lambda Delta, with Delta = p_cell - p_e - rho_e (G_perforation - G_e), and lambda
 // upstream.
 std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const WellState& state,
@@ -176,18 +178,13 @@ std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const
                       (producing ? 0 : lambda.slope * Delta)),
                 WI * lambda.value, 0};
   }
+  if (!well.controls.crossflow) close_against_crossflow(well, flows);
   return flows;
-}
-
-bool flows_backwards(const Well& well, const WellState& state, const std::vector<Flux>& flows) {
-  double noise = 0;
-  for (const Flux& Q : flows) noise += 1e-5 * std::abs(state.p[0]) * Q.conductance;
-  return !state.shut && (well.controls.injector ? -state.q[0] : state.q[0]) > noise;
 }
 
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,
                    const WellState& old, const WellState& state,
-                   const std::vector<Contact>& contacts) {
+                   const std::vector<Contact>& contacts, bool first_iteration) {
   const int n = well.elements();
   ReducedWell reduced;
   reduced.flows = perforation_flows(well, gravity, state, contacts);
@@ -195,6 +192,7 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
   if (state.shut) return reduced;
   reduce_control(well, gravity, targets, state, reduced);
   reduce_weights(well, gravity, targets, state, reduced);
+  if (first_iteration && well.controls.injector) reduced.top_gain = 0;
 
   std::vector<double> by_own(n);  // The derivative of each mass equation by its own p.
   for (int e = 0; e < n; ++e) {
@@ -202,7 +200,11 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
     reduced.mass[e] =
         by_own[e] * (state.p[e] - old.p[e]) + dt * ((e + 1 < n ? state.q[e + 1] : 0) - state.q[e]);
   }
+  for (const double stored : by_own) reduced.sensitivity += stored / dt;
+  for (const Flux& Q : reduced.flows) reduced.sensitivity += Q.conductance;
   for (std::size_t k = 0; k < contacts.size(); ++k) {
+    if (reduced.sensitivity > 0)
+      reduced.drawdown += std::abs(reduced.flows[k].value) / reduced.sensitivity;
     reduced.mass[well.perforations[k].element] -= dt * reduced.flows[k].value;
     by_own[well.perforations[k].element] -= dt * reduced.flows[k].by_pj;
   }
@@ -213,6 +215,8 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
     reduced.diagonal += by_own[e] * reduced.gain[e];
     reduced.rhs -= reduced.mass[e] + by_own[e] * reduced.shift[e];
     const double volume = std::max(dt * std::abs(targets.rate), well.volume(e));
+    // The top element takes up the rounding of all the perforations.
+    if (std::abs(reduced.mass[e]) <= dt * reduced.sensitivity * rounding_of(state.p[e])) continue;
     raise_norm(reduced.mass[e], density(well.fluid, old.p[e]).value * volume, reduced.norm);
   }
   return reduced;
@@ -231,8 +235,30 @@ WellState substitute_back(const Well& well, const ReducedWell& reduced, double d
   }
   std::partial_sum(update.q.rbegin(), update.q.rend(), update.q.rbegin());
   // The linear solve's error then stays in a mass equation, and the rate is met exactly.
-  if (control == Control::rate) update.q[0] = reduced.top_gain * x + reduced.top_shift;
+  if (control != Control::bhp) update.q[0] = reduced.top_gain * x + reduced.top_shift;
   return update;
+}
+
+Control next_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
+                     const WellState& state, const WellState& update, double sensitivity,
+                     double rise) {
+  constexpr double doubt = 0.05;  // So much of an update may be the linear solve's error.
+  const double sign = well.controls.injector ? 1 : -1;
+  const double p = state.p[0] + update.p[0];
+  const double noise = 1e-12 * std::max(std::abs(state.p.back()), atmosphere);
+  if (state.control != Control::bhp) {
+    const double room = sign * (targets.bhp - bhp_from(well, gravity, p).value);
+    const double violation = state.control == Control::rate ? -room : room;
+    return violation > noise + doubt * std::abs(update.p[0]) ? Control::bhp : state.control;
+  }
+
+  const double forward = sign * (state.q[0] + update.q[0]);
+  const double most = std::abs(targets.rate) * metered_density(well, p).value;
+  const double tie = 10 * noise * sensitivity;
+  const double margin = tie + doubt * std::abs(update.q[0]);
+  const double push = std::abs(rise) > 1000 * noise ? sign * rise : 0;
+  if (forward - most > (push > 0 ? -tie : margin)) return Control::rate;
+  return -forward > (push < 0 ? -tie : margin) ? Control::stopped : Control::bhp;
 }
 
 }  // namespace flow3d

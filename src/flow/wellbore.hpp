@@ -5,7 +5,7 @@
 //
 //     mass       V_e (rho_e - rho_e^n) + dt (q_(e+1) - q_e - sum Q) = 0
 //     weight     p_(e-1) - p_e - (rho_(e-1) + rho_e) (G_(e-1) - G_e) / 2 = 0
-//     control    BHP = target,   or   q_0 / rho* = target
+//     control    BHP = target,   or   q_0 / rho* = target,   or   q_0 = 0
 //
 // Q is the flow from a cell into the element. The weight equations give every dp_e from dp_0, and
 // the sum of the mass equations holds no q but q_0. So a well under rate control comes down to one
@@ -19,7 +19,7 @@ namespace flow3d {
 struct WellState {
   std::vector<double> p, q;
   Control control = Control::bhp;
-  bool shut = false;  ///< Then p and q keep their last values.
+  bool shut = false;  ///< By its schedule. Then p and q keep their last values.
 };
 
 /// At one moment.
@@ -56,16 +56,14 @@ void check_surface_density(const Well& well);
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
                       const WellTargets& targets, const std::vector<Contact>& contacts);
 
-/// The other control, if its limit is broken.
-Control control_in_force(const Well& well, const Vec3& gravity, const WellState& state,
-                         const WellTargets& targets);
+/// The control under which the well gives the cells most: an injector's rate, or a producer's stop.
+inline Control most_giving(const Well& well) {
+  return well.controls.injector ? Control::rate : Control::stopped;
+}
 
 /// Q in kg/s, from the cell (i) into the element (j), for each perforation.
 std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const WellState& state,
                                     const std::vector<Contact>& contacts);
-
-/// Whether a producer injects, or an injector produces, by more than the solvers' errors could.
-bool flows_backwards(const Well& well, const WellState& state, const std::vector<Flux>& flows);
 
 /// Newton's equations for an open well, reduced to one unknown x.
 struct ReducedWell {
@@ -78,15 +76,29 @@ struct ReducedWell {
   double diagonal = 0;
   double rhs = 0;
 
-  double norm = 0;  ///< Of all its residuals, by GEOS's scales.
+  double drawdown = 0;     ///< The mean across its perforations, in Pa.
+  double sensitivity = 0;  ///< Of its rate to its pressure, in kg/(s Pa).
+  double norm = 0;         ///< Of all its residuals, by GEOS's scales.
 };
 
+/// An injector whose rate is a volume gives more mass as the pressure rises. Far from the answer
+/// that feedback can turn the update round, so a step's first iteration leaves it out.
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,
                    const WellState& old, const WellState& state,
-                   const std::vector<Contact>& contacts);
+                   const std::vector<Contact>& contacts, bool first_iteration);
 
 /// The update of p and q, from x and the update in each perforation's cell.
 WellState substitute_back(const Well& well, const ReducedWell& reduced, double dt, Control control,
                           double x, const double* cell_updates);
+
+/// A well flows at the rate that its BHP limit gives, but at no less than 0 and no more than its
+/// target. This is the control that comes next if the update would break one of those limits.
+///
+/// In a closed reservoir without storage, two controls can give the same rate at different
+/// pressures. Then the `rise` of its mean pressure in this step decides, as it would with a little
+/// storage.
+Control next_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
+                     const WellState& state, const WellState& update, double sensitivity,
+                     double rise);
 
 }  // namespace flow3d

@@ -1,8 +1,9 @@
 #include "flow/wells.hpp"
 
+#include <limits>
 #include <utility>
 
-#include "core/log.hpp"
+#include "flow/convergence.hpp"
 
 namespace flow3d {
 namespace {
@@ -24,17 +25,15 @@ Wells::Wells(const Model& model, const Case& input, std::vector<Completion> comp
       first_{0},
       probe_(model.pattern.matrix.rows, rows_to_probe(model.pattern)),
       targets_(wells_.size()),
-      warned_(wells_.size()),
+      accepted_(wells_.size()),
       updates_(wells_.size()),
       reduced_(wells_.size()) {
   for (const Region& region : input.regions) fluids_.push_back(region.material.fluid);
   for (const Well& well : wells_) {
     first_.push_back(first_.back() + well.perforations.size());
-    trial_.push_back({{}, {}, well.controls.first_control});
   }
   find_slots(model.pattern);
-  guess(std::max(input.schedule.start, 0.0), pressure);
-  trial_ = accepted_;
+  guess_missing(std::max(input.schedule.start, 0.0), pressure);
 }
 
 void Wells::find_slots(const Pattern& pattern) {
@@ -75,24 +74,82 @@ std::vector<double> Wells::known_updates(const Step& step, const std::vector<dou
   return known;
 }
 
-void Wells::guess(double time, const ConstVector& pressure) {
+void Wells::guess_missing(double time, const ConstVector& pressure) {
   if (wells_.empty()) return;
   const std::vector<double> p = probe_.read(pressure);
-  accepted_.clear();
   for (std::size_t w = 0; w < wells_.size(); ++w) {
-    accepted_.push_back(first_guess(wells_[w], gravity_, trial_[w].control,
-                                    targets_at(wells_[w].controls, time), contacts_of(w, p)));
+    const WellControls& controls = wells_[w].controls;
+    if (!accepted_[w].p.empty()) continue;
+    accepted_[w] = first_guess(wells_[w], gravity_, controls.first_control,
+                               targets_at(controls, time), contacts_of(w, p));
   }
 }
 
-// As in GEOS, a cut does not restore the control.
-void Wells::begin_step(double time, double dt, const ConstVector& pressure) {
-  if (time <= 0 && time != std::exchange(last_start_, time)) guess(0, pressure);
-  switches_.assign(wells_.size(), 0);
+void Wells::restore(const std::vector<WellState>& states, double time,
+                    const ConstVector& pressure) {
+  accepted_ = states;
+  guess_missing(time, pressure);
+}
+
+// As in GEOS, the steps up to time 0 only bring the reservoir to its start, and the wells begin
+// anew.
+void Wells::begin_step(TimeSpan span, const ConstVector& pressure) {
+  if (span.begin <= 0 && span.begin != std::exchange(last_start_, span.begin))
+    restore(std::vector<WellState>(wells_.size()), 0, pressure);
+  switches_ = 0;
+  has_moved_ = false;
+  trial_ = accepted_;
   for (std::size_t w = 0; w < wells_.size(); ++w) {
-    targets_[w] = targets_at(wells_[w].controls, time + dt);
-    trial_[w] = {accepted_[w].p, accepted_[w].q, trial_[w].control, targets_[w].shut};
+    targets_[w] = targets_at(wells_[w].controls, span.last_moment());
+    trial_[w].shut = targets_[w].shut;
   }
+}
+
+void Wells::switch_to(std::size_t well, Control control) {
+  switches_ += std::exchange(trial_[well].control, control) != control ? 1 : 0;
+}
+
+// What a well gives is max(least, min(most, the flow at its BHP limit)). Newton on a max alone, or
+// on a min alone, is monotone for an M-matrix. So the choices in the min settle before any in the
+// max may change, as in Hoffman and Karp's policy iteration.
+bool Wells::revise_controls(double rise) {
+  std::vector<std::pair<std::size_t, Control>> in_min;
+  std::vector<std::pair<std::size_t, Control>> in_max;
+  for (std::size_t w = 0; w < wells_.size(); ++w) {
+    const WellState& state = trial_[w];
+    if (state.shut) continue;
+    const Control next = next_control(wells_[w], gravity_, targets_[w], state, updates_[w],
+                                      reduced_[w].sensitivity, rise);
+    if (next == state.control) continue;
+    const Control most = most_giving(wells_[w]);
+    (state.control == most || next == most ? in_min : in_max).emplace_back(w, next);
+  }
+  for (const auto& [w, control] : in_min.empty() ? in_max : in_min) switch_to(w, control);
+  return !in_min.empty() || !in_max.empty();
+}
+
+bool Wells::relieve(std::size_t well, double surplus) {
+  const WellState& state = trial_[well];
+  const bool gives_most = state.control == most_giving(wells_[well]);
+  if (state.shut || state.control == Control::bhp || !(gives_most ? surplus > 0 : surplus < 0))
+    return false;
+  switch_to(well, Control::bhp);
+  return true;
+}
+
+bool Wells::relieve(const ConstVector& surplus) {
+  if (wells_.empty()) return false;
+  const std::vector<double> in_rows = probe_.read(surplus);
+  bool any = false;
+  for (std::size_t w = 0; w < wells_.size(); ++w)
+    any = relieve(w, in_rows[first_.back() + w]) || any;
+  return any;
+}
+
+bool Wells::relieve(double surplus_everywhere) {
+  bool any = false;
+  for (std::size_t w = 0; w < wells_.size(); ++w) any = relieve(w, surplus_everywhere) || any;
+  return any;
 }
 
 /// A well that needs no row gets the equation x = 0, at the scale of its neighbours.
@@ -132,19 +189,16 @@ double Wells::assemble(const Step& step, const ConstVector& pressure, const Line
   const std::vector<double> known = known_updates(step, p);
   double norm = 0;
   for (std::size_t w = 0; w < wells_.size(); ++w) {
-    WellState& state = trial_[w];
-    const Control control =
-        state.shut ? state.control : control_in_force(wells_[w], gravity_, state, targets_[w]);
-    switches_[w] += std::exchange(state.control, control) != control ? 1 : 0;
-    reduced_[w] =
-        reduce(wells_[w], gravity_, targets_[w], step.dt, accepted_[w], state, contacts_of(w, p));
+    reduced_[w] = reduce(wells_[w], gravity_, targets_[w], step.dt, accepted_[w], trial_[w],
+                         contacts_of(w, p), !has_moved_);
     add_terms(w, step.dt, known);
     norm = std::max(norm, reduced_[w].norm);
   }
   by_cell_.apply(system.residual);
   rhs_.apply(system.rhs);
-  jacobian_.apply(system.jacobian.values);
-  symmetric_.apply(system.symmetric ? system.symmetric->values : Vector());
+  // A sealed cell needs its stand-in no longer, which would hide that its region is closed.
+  jacobian_.apply(system.jacobian.values, nonzero_diagonal(0));
+  symmetric_.apply(system.symmetric ? system.symmetric->values : Vector(), nonzero_diagonal(0));
   return norm;
 }
 
@@ -158,6 +212,7 @@ void Wells::find_update(const Step& step, const ConstVector& update) {
 }
 
 void Wells::move(double fraction) {
+  has_moved_ = true;
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     for (int e = 0; e < wells_[w].elements(); ++e) {
       trial_[w].p[e] += fraction * updates_[w].p[e];
@@ -178,29 +233,18 @@ double Wells::gross_rate() const {
   return sum;
 }
 
-const Well* Wells::wavering() const {
-  const auto most = std::max_element(switches_.begin(), switches_.end());
-  return most != switches_.end() && *most > 2 ? &wells_[most - switches_.begin()] : nullptr;
-}
-
-void Wells::warn_of_state(std::size_t well, double time, const std::vector<Flux>& flows) {
-  const Well& bore = wells_[well];
-  const WellState& state = accepted_[well];
-  const double lowest = *std::min_element(state.p.begin(), state.p.end());
-  Warned& warned = warned_[well];
-  if (!state.shut && density(bore.fluid, lowest).value <= 0) {
-    if (std::exchange(warned.of_density, true)) return;
-    warn(
-        "at {:g} s, the density in '{}' is negative: {:g} Pa is too low for the fluid's linear "
-        "law, so the answer is not physical. A compressibility is in 1/Pa",
-        time, bore.name, lowest);
-  } else if (flows_backwards(bore, state, flows) && !std::exchange(warned.of_backflow, true)) {
-    warn(
-        "at {:g} s, '{}' flows backwards, at {:g} kg/s: the reservoir is {} its BHP of {:g} Pa at "
-        "z = {:g} m. Check those two, or shut it with a statusTableName",
-        time, bore.name, std::abs(state.q[0]), bore.controls.injector ? "above" : "below",
-        bottom_hole_pressure(bore, gravity_, state), bore.controls.reference_elevation);
+double Wells::update_size(double allowed, double resolution) const {
+  double size = 0;
+  for (std::size_t w = 0; w < wells_.size(); ++w) {
+    if (trial_[w].shut) continue;
+    const double in_pressure = allowed + newton_accuracy * reduced_[w].drawdown;
+    const double in_rate = newton_accuracy * std::abs(trial_[w].q[0]) +
+                           resolution * reduced_[w].sensitivity +
+                           std::numeric_limits<double>::min();
+    size = std::max(
+        {size, std::abs(updates_[w].p[0]) / in_pressure, std::abs(updates_[w].q[0]) / in_rate});
   }
+  return size;
 }
 
 void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& inflow) {
@@ -211,7 +255,6 @@ void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& 
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     const std::vector<Flux> flows =
         perforation_flows(wells_[w], gravity_, accepted_[w], contacts_of(w, p));
-    warn_of_state(w, step.end, flows);
     std::size_t k = first_[w];
     for (const Flux& Q : flows) {
       if (std::isnan(known[k])) by_cell_.add(slots_[k].cell, -step.dt * Q.value);

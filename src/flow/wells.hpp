@@ -15,10 +15,23 @@ class Wells {
   Wells(const Model& model, const Case& input, std::vector<Completion> completions,
         const ConstVector& pressure);
 
-  void begin_step(double time, double dt, const ConstVector& pressure);
+  void begin_step(TimeSpan span, const ConstVector& pressure);
 
-  /// Lets each well switch its control, adds to the cells' equations, and fills the wells' rows.
-  /// Returns the norm of the wells' own residuals.
+  /// Switches controls whose limits the update would break. False if there is none. `rise` is that
+  /// of next_control.
+  bool revise_controls(double rise);
+
+  /// Puts those wells under BHP control that would meet their limit if the pressure ran away. It
+  /// rises in the rows with a positive surplus, and falls in those with a negative one. False if
+  /// there is no such well.
+  bool relieve(const ConstVector& surplus);
+  bool relieve(double surplus_everywhere);
+
+  /// Of all controls, in this attempt.
+  int switches() const { return switches_; }
+
+  /// Adds to the cells' equations, and fills the wells' rows. Returns GEOS's norm of the wells' own
+  /// residuals.
   double assemble(const Step& step, const ConstVector& pressure, const LinearSystem& system);
 
   /// Finds the update of their own unknowns from the system's.
@@ -26,18 +39,24 @@ class Wells {
   void move(double fraction);
   bool has_negative_pressure() const;
 
+  /// The largest update of a pressure or a rate, in units of the error that it may keep. The
+  /// arguments are that error in a cell, and the least that is asked of any pressure.
+  double update_size(double allowed, double resolution) const;
+
+  /// Of the present attempt.
+  const std::vector<WellState>& trials() const { return trial_; }
+
   /// kg/s, in and out together.
   double gross_rate() const;
-
-  /// A well that has changed its control again and again in this attempt, or null.
-  const Well* wavering() const;
 
   /// Adds the step's flow to the kg that entered each cell.
   void accept(const Step& step, const ConstVector& pressure, const Vector& inflow);
 
   /// As of the last accepted step.
   const std::vector<WellState>& states() const { return accepted_; }
-  void restore(const std::vector<WellState>& states) { accepted_ = trial_ = states; }
+
+  /// A well whose state is empty is new, and gets a first guess.
+  void restore(const std::vector<WellState>& states, double time, const ConstVector& pressure);
 
  private:
   /// Where a perforation's terms go. Those in rows of other ranks have -1.
@@ -46,17 +65,13 @@ class Wells {
     int cell_cell = -1, cell_well = -1, well_cell = -1, well_well = -1;
   };
 
-  /// Each warning is given once for each well.
-  struct Warned {
-    bool of_density = false, of_backflow = false;
-  };
-
   void find_slots(const Pattern& pattern);
 
   std::vector<Contact> contacts_of(std::size_t well, const std::vector<double>& p) const;
   std::vector<double> known_updates(const Step& step, const std::vector<double>& p) const;
-  void guess(double time, const ConstVector& pressure);
-  void warn_of_state(std::size_t well, double time, const std::vector<Flux>& flows);
+  void guess_missing(double time, const ConstVector& pressure);
+  bool relieve(std::size_t well, double surplus);
+  void switch_to(std::size_t well, Control control);
   void add_terms(std::size_t well, double dt, const std::vector<double>& known);
 
   Vec3 gravity_;
@@ -72,8 +87,8 @@ class Wells {
 
   double last_start_ = NAN;  ///< Of an attempt.
   std::vector<WellTargets> targets_;
-  std::vector<int> switches_;
-  std::vector<Warned> warned_;
+  int switches_ = 0;
+  bool has_moved_ = false;  ///< In this attempt.
   std::vector<WellState> accepted_, trial_, updates_;
   std::vector<ReducedWell> reduced_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct UnstructuredGrid {
   GridOutline outline;
   std::vector<Vec3> nodes;
   std::vector<std::vector<int>> node_sets;
+
+  /// A set that is a tagged surface has its polygons' nodes in turn. These are their counts, by
+  /// set.
+  std::map<int, std::vector<int>> polygon_sizes;
 
   CellRows cell_nodes;
   std::vector<GlobalIndex> id;

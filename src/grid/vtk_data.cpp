@@ -24,8 +24,7 @@ constexpr double largest_integer = 0x1p53;
 
 const char* noun(On where) { return where == On::points ? "point" : "cell"; }
 
-/// The types below three dimensions that fix their count of points. The empty type does not: VTK
-/// gives it to a blanked cell, whose points it keeps.
+/// The types below three dimensions that fix their count of points.
 const std::map<int, vtkIdType> points_of_flat_type{
     {VTK_VERTEX, 1}, {VTK_LINE, 2}, {VTK_TRIANGLE, 3}, {VTK_PIXEL, 4}, {VTK_QUAD, 4}};
 
@@ -123,22 +122,38 @@ std::vector<Vec3> Data::points(const GridSource& source) const {
   return x;
 }
 
-int Data::dimension(vtkIdType cell) const {
+bool Data::is_absent(vtkIdType cell) const {
   constexpr unsigned absent =
       vtkDataSetAttributes::DUPLICATECELL | unsigned{vtkDataSetAttributes::HIDDENCELL};
   vtkUnsignedCharArray* ghosts = set_.GetCellGhostArray();
-  if (ghosts && cell < ghosts->GetNumberOfTuples() && (ghosts->GetValue(cell) & absent) != 0)
-    return 0;
+  return ghosts && cell < ghosts->GetNumberOfTuples() && (ghosts->GetValue(cell) & absent) != 0;
+}
 
+bool Data::could_be_solid(vtkIdType cell) const {
+  if (!set_.IsA("vtkUnstructuredGrid")) return false;
+  set_.GetCellPoints(cell, list_);
+  return std::any_of(shapes.begin(), shapes.end(), [&](const CellShape& shape) {
+    return shape.nodes == list_->GetNumberOfIds();
+  });
+}
+
+Error Data::mistyped(vtkIdType cell) const {
+  const int type = set_.GetCellType(cell);
+  set_.GetCellPoints(cell, list_);
+  return bad_input(fmt::format(
+      "{}: cell {} has {} points, but its type, {}, is that of a {}; "
+      "correct the type, or take the cell out",
+      file_, cell, list_->GetNumberOfIds(), type, vtkCellTypes::GetClassNameFromTypeId(type)));
+}
+
+int Data::dimension(vtkIdType cell) const {
   const int type = set_.GetCellType(cell);
   if (type <= VTK_QUAD && set_.IsA("vtkUnstructuredGrid")) {  // A mistyped solid would vanish.
     set_.GetCellPoints(cell, list_);
     const auto fixed = points_of_flat_type.find(type);
-    if (fixed != points_of_flat_type.end() && fixed->second != list_->GetNumberOfIds()) {
-      throw bad_input(fmt::format("{}: cell {} has {} points, but its type, {}, is that of a {}",
-                                  file_, cell, list_->GetNumberOfIds(), type,
-                                  vtkCellTypes::GetClassNameFromTypeId(type)));
-    }
+    if (fixed != points_of_flat_type.end() && fixed->second != list_->GetNumberOfIds())
+      throw mistyped(cell);
+    if (type == VTK_EMPTY_CELL && could_be_solid(cell)) throw mistyped(cell);
   }
   if (type <= VTK_POLY_VERTEX) return 0;
   if (type <= VTK_POLY_LINE) return 1;

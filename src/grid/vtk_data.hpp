@@ -7,6 +7,7 @@
 #include <vtkIdList.h>
 #include <vtkNew.h>
 
+#include "core/error.hpp"
 #include "grid/vtk.hpp"
 
 namespace flow3d::vtk {
@@ -31,8 +32,13 @@ class Data {
   /// Translated, and then scaled. One that is not finite is refused only if a cell has it.
   std::vector<Vec3> points(const GridSource& source) const;
 
-  /// 0 for a cell that is blanked, or that is a copy of another piece's.
+  /// Whether it is blanked, or a copy of another piece's.
+  bool is_absent(vtkIdType cell) const;
   int dimension(vtkIdType cell) const;
+
+  /// Of a cell below three dimensions: whether it is in a list, and has as many points as a solid.
+  bool could_be_solid(vtkIdType cell) const;
+  Error mistyped(vtkIdType cell) const;
 
   /// A 3-D cell's points are in the order of a Cell, for which a polyhedron needs their places.
   std::vector<int> points_of(vtkIdType cell, const std::vector<Vec3>& x) const;

@@ -8,6 +8,7 @@
 #include "core/checksum.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "grid/node_lists.hpp"
 #include "grid/vtk_data.hpp"
 #include "grid/vtk_file.hpp"
 #include "grid/vtk_types.hpp"
@@ -16,7 +17,12 @@ namespace flow3d {
 namespace {
 
 using vtk::On;
-using NodeSets = std::map<std::string, std::vector<int>>;
+
+struct NodeSet {
+  std::vector<int> nodes;
+  std::vector<int> polygon_sizes;
+};
+using NodeSets = std::map<std::string, NodeSet>;
 
 /// That of all cells if the file has no such array. It is left out of a block's name.
 constexpr GlobalIndex no_attribute = -1;
@@ -54,26 +60,68 @@ std::vector<int> merge_points(const UnstructuredGrid& grid, const std::vector<Gl
   return node;
 }
 
-/// The 3-D cells, one after the other.
+/// Cells of the file, one after the other.
 struct Solids {
   std::vector<vtkIdType> in_file;
   std::vector<int> sizes, nodes;
+
+  void add(vtkIdType cell, const std::vector<int>& its_nodes) {
+    in_file.push_back(cell);
+    sizes.push_back(static_cast<int>(its_nodes.size()));
+    nodes.insert(nodes.end(), its_nodes.begin(), its_nodes.end());
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    const int* next = nodes.data();
+    for (std::size_t i = 0; i < sizes.size(); next += sizes[i++]) visit(Cell{next, sizes[i]});
+  }
 };
+
+bool has_volume(const Cell& cell, const std::vector<Vec3>& x) {
+  double reach = 0;
+  for (const int node : cell) reach = std::max(reach, length(x[node] - x[cell.nodes[0]]));
+  return std::abs(volume_of(cell, x.data())) > 1e-6 * reach * reach * reach;
+}
+
+/// The suspects are not typed as solids, but enclose a volume. So does a warped face, but that lies
+/// within one solid; and a well's line, but that does not lean on any. The rest would leave holes.
+void check_types(const vtk::Data& data, const Solids& suspects, const Solids& solids) {
+  if (suspects.sizes.empty()) return;
+  NodeLists lists;
+  suspects.for_each([&](const Cell& cell) { lists.add({cell.begin(), cell.end()}); });
+  std::vector<int> most_shared(lists.size());
+  solids.for_each([&](const Cell& cell) {
+    for (const auto& [k, count] : lists.overlaps(cell))
+      most_shared[k] = std::max(most_shared[k], count);
+  });
+  for (int k = 0; k < lists.size(); ++k) {
+    if (3 <= most_shared[k] && most_shared[k] < suspects.sizes[k])
+      throw data.mistyped(suspects.in_file[k]);
+  }
+}
 
 Solids sort_cells(const vtk::Data& data, const std::vector<Vec3>& x,
                   const std::vector<int>& node_of, const std::vector<GlobalIndex>& attribute,
                   NodeSets& sets) {
   Solids solids;
+  Solids suspects;
   for (vtkIdType c = 0; c < data.count(On::cells); ++c) {
+    if (data.is_absent(c)) continue;
     const int dimension = data.dimension(c);
-    if (dimension < 2) continue;
-    const std::vector<int> points = data.points_of(c, x);
-    std::vector<int>& nodes = dimension == 2 ? sets[std::to_string(attribute[c])] : solids.nodes;
-    for (const int point : points) nodes.push_back(node_of[point]);
-    if (dimension == 2) continue;
-    solids.in_file.push_back(c);
-    solids.sizes.push_back(static_cast<int>(points.size()));
+    const bool could_be_solid = dimension < 3 && data.could_be_solid(c);
+    if (dimension < 2 && !could_be_solid) continue;
+    std::vector<int> nodes = data.points_of(c, x);
+    for (int& node : nodes) node = node_of[node];
+    const int size = static_cast<int>(nodes.size());
+    if (dimension == 3) solids.add(c, nodes);
+    if (could_be_solid && has_volume({nodes.data(), size}, x)) suspects.add(c, nodes);
+    if (dimension != 2) continue;
+    NodeSet& surface = sets[std::to_string(attribute[c])];
+    surface.nodes.insert(surface.nodes.end(), nodes.begin(), nodes.end());
+    surface.polygon_sizes.push_back(size);
   }
+  check_types(data, suspects, solids);
   return solids;
 }
 
@@ -82,9 +130,8 @@ CellRows rows_of(const Solids& solids, const std::string& name) {
   const int width = *std::max_element(solids.sizes.begin(), solids.sizes.end());
   check_grid_size(name, static_cast<GlobalIndex>(solids.sizes.size()), width);
   CellRows rows{width, std::vector<int>(solids.sizes.size() * width, no_node)};
-  const int* next = solids.nodes.data();
-  for (std::size_t i = 0; i < solids.sizes.size(); next += solids.sizes[i++])
-    std::copy_n(next, solids.sizes[i], rows[i]);
+  std::size_t i = 0;
+  solids.for_each([&](const Cell& cell) { std::copy(cell.begin(), cell.end(), rows[i++]); });
   return rows;
 }
 
@@ -170,14 +217,16 @@ UnstructuredGrid read_vtk_grid(const GridSource& source) {
 
   for (const std::string& name : source.node_sets) {
     const std::vector<GlobalIndex> flags = data.integers(On::points, data.array(On::points, name));
-    std::vector<int>& members = sets[name];
+    std::vector<int>& members = sets[name].nodes;
+    sets[name].polygon_sizes.clear();
     for (std::size_t n = 0; n < flags.size(); ++n) {
       if (flags[n] == 1) members.push_back(node_of[n]);
     }
   }
-  for (auto& [name, members] : sets) {
+  for (auto& [name, set] : sets) {
+    grid.polygon_sizes[static_cast<int>(grid.node_sets.size())] = std::move(set.polygon_sizes);
     grid.outline.node_sets.push_back(name);
-    grid.node_sets.push_back(std::move(members));
+    grid.node_sets.push_back(std::move(set.nodes));
   }
   grid.outline.checksum = checksum_of(grid);
   return grid;

@@ -132,6 +132,7 @@ Mesh make_cartesian_mesh(MPI_Comm comm, const MeshInput& grid, const Index3& spl
   mesh.lower = lattice.node({0, 0, 0});
   mesh.upper = lattice.node(cells);
   add_cells(lattice, piece, cells, mesh);
+  mesh.tree = CellTree(mesh.cell_nodes, mesh.nodes);
   const std::vector<Crossing> crossings = link_cells(piece, cells, mesh);
 
   std::vector<GlobalIndex> ghosts;

@@ -68,17 +68,6 @@ bool holds(const Mesh& mesh, int cell, Vec3 point) {
 
 }  // namespace
 
-Box bounds_of(const Mesh& mesh, int cell) {
-  Box box{mesh.centre[cell], mesh.centre[cell]};
-  for (const int node : mesh.cell(cell)) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = std::min(box.min[axis], mesh.nodes[node][axis]);
-      box.max[axis] = std::max(box.max[axis], mesh.nodes[node][axis]);
-    }
-  }
-  return box;
-}
-
 std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
                           const std::vector<bool>& blocks) {
   if (points.empty()) return {};
@@ -93,7 +82,8 @@ std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
   for_each_on_host(mesh.owned(), [&](std::size_t index) {
     const int i = static_cast<int>(index);
     if (!blocks[mesh.block[i]]) return;
-    const Box tight = bounds_of(mesh, i);
+    Box tight = empty_box;
+    for (const int node : mesh.cell(i)) extend(tight, mesh.nodes[node]);
     const Box box{tight.min - margins, tight.max + margins};
     columns.for_each_near(box, [&](int k) {
       if (!is_within(box, points[k]) || !holds(mesh, i, points[k])) return;

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "deck/shape.hpp"
 #include "mesh/mesh.hpp"
 
 namespace flow3d {
-
-/// The box around an owned cell.
-Box bounds_of(const Mesh& mesh, int cell);
 
 struct Place {
   bool found = false;

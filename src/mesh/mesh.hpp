@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "grid/grid.hpp"
+#include "grid/node_lists.hpp"
+#include "mesh/cell_tree.hpp"
 #include "sparse/halo.hpp"
 
 namespace flow3d {
@@ -15,10 +16,12 @@ struct Mesh {
   std::shared_ptr<const Halo> halo;
   std::vector<Vec3> nodes;
   std::vector<std::vector<int>> node_sets;  ///< From a mesh file.
-  Vec3 lower{}, upper{};                    ///< The corners of the box around all ranks' parts.
+  std::map<int, NodeLists> surfaces;  ///< The polygons of those sets that are tagged surfaces.
+  Vec3 lower{}, upper{};              ///< The corners of the box around all ranks' parts.
 
   // Of the owned cells.
   CellRows cell_nodes;
+  CellTree tree;
   CellRows neighbours;          ///< The cell behind each face, or no_neighbour.
   std::vector<GlobalIndex> id;  ///< The user's numbering, whatever the partition.
   std::vector<double> volume;

@@ -7,43 +7,102 @@
 
 #include "core/host_loops.hpp"
 #include "core/log.hpp"
-#include "core/text.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
 namespace {
 
-std::vector<char> nodes_inside(const Mesh& mesh, const Shape& shape) {
-  std::vector<char> inside = large_vector<char>(mesh.nodes.size());
-  if (const NodeSet* set = std::get_if<NodeSet>(&shape)) {
-    for (const int node : mesh.node_sets[set->index]) inside[node] = 1;
-    return inside;
+/// A set, made ready for questions about nodes.
+class Membership {
+ public:
+  Membership(const Mesh& mesh, const Shape& shape) : mesh_(mesh), shape_(shape) {
+    if (Box* box = std::get_if<Box>(&shape_)) {
+      // A node that is meant to lie on its bounds may be a rounding error outside.
+      for (int axis = 0; axis < 3; ++axis) {
+        const double margin = 1e-13 * (std::abs(mesh.lower[axis]) + std::abs(mesh.upper[axis]));
+        box->min[axis] -= margin;
+        box->max[axis] += margin;
+      }
+    } else if (const NodeSet* set = std::get_if<NodeSet>(&shape)) {
+      Box bounds = empty_box;
+      listed_.resize(mesh.nodes.size());
+      for (const int node : mesh.node_sets[set->index]) {
+        listed_[node] = true;
+        extend(bounds, mesh.nodes[node]);
+      }
+      shape_ = bounds;
+      if (mesh.surfaces.count(set->index) > 0) surface_ = &mesh.surfaces.at(set->index);
+    }
   }
-  for_each_on_host(inside.size(),
-                   [&](std::size_t n) { inside[n] = is_inside(shape, mesh.nodes[n]) ? 1 : 0; });
-  return inside;
-}
 
-template <class Nodes>
-bool all_inside(const Nodes& nodes, const std::vector<char>& inside) {
-  return std::all_of(nodes.begin(), nodes.end(), [&](int n) { return inside[n]; });
-}
+  bool is_surface() const { return surface_ != nullptr; }
 
-/// Those of 0 up to count that pass.
-template <class Test>
-std::vector<int> indices_where(int count, const Test& test) {
-  std::vector<char> chosen = large_vector<char>(count);
-  for_each_on_host(count, [&](std::size_t i) { chosen[i] = test(static_cast<int>(i)) ? 1 : 0; });
-  std::vector<int> indices = large_vector<int>(std::count(chosen.begin(), chosen.end(), 1));
-  for (int i = 0, k = 0; i < count; ++i) {
-    if (chosen[i] != 0) indices[k++] = i;
+  bool has_node(int node) const {
+    return listed_.empty() ? is_inside(shape_, mesh_.nodes[node]) : listed_[node];
   }
-  return indices;
-}
+
+  bool has_cell(const Cell& cell) const {
+    return std::holds_alternative<Everywhere>(shape_) || (!is_surface() && has_all(cell));
+  }
+
+  /// Three common nodes will do, so that two triangles can tag a quadrilateral, or it them.
+  bool has_face(const Polygon& face) const {
+    if (!face.is_face() || !has_all(face)) return false;
+    if (!is_surface()) return true;
+    const std::map<int, int> shared = surface_->overlaps(face);
+    return std::any_of(shared.begin(), shared.end(),
+                       [](const auto& each) { return each.second >= 3; });
+  }
+
+  /// The items that pass, ascending, where cell i has those from i * per_cell on. This costs time
+  /// only for the cells near the set.
+  template <class Test>
+  std::vector<int> items_where(int per_cell, const Test& test) const {
+    const std::vector<int> runs = mesh_.tree.runs_near(shape_);
+    const int per_run = per_cell * CellTree::cells_per_run;
+    const auto item = [&](std::size_t k) {
+      return runs[k / per_run] * per_cell + static_cast<int>(k % per_run);
+    };
+    std::vector<char> chosen = large_vector<char>(runs.size() * per_run);
+    for_each_on_host(chosen.size(), [&](std::size_t k) {
+      chosen[k] = item(k) < mesh_.owned() * per_cell && test(item(k)) ? 1 : 0;
+    });
+    std::vector<int> items = large_vector<int>(std::count(chosen.begin(), chosen.end(), 1));
+    auto next = items.begin();
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      for (int k = 0; k < per_run; ++k) {
+        if (chosen[run * per_run + k] != 0) *next++ = runs[run] * per_cell + k;
+      }
+    }
+    return items;
+  }
+
+ private:
+  template <class Nodes>
+  bool has_all(const Nodes& nodes) const {
+    return std::all_of(nodes.begin(), nodes.end(), [&](int node) { return has_node(node); });
+  }
+
+  const Mesh& mesh_;
+  Shape shape_;  ///< For a list of nodes, the box around them.
+  std::vector<bool> listed_;
+  const NodeLists* surface_ = nullptr;
+};
 
 std::string why_empty(const Mesh& mesh, const NamedShape& set, std::string_view kind) {
+  const Membership membership(mesh, set.shape);
+  if (membership.is_surface() && kind == "cell") {
+    return fmt::format(
+        "no cell in the set '{}', which is a surface, and needs objectPath=\"faceManager\"",
+        set.name);
+  }
+  const auto touches = [&](int i) {
+    const Cell cell = mesh.cell(i);
+    return std::any_of(cell.begin(), cell.end(),
+                       [&](int node) { return membership.has_node(node); });
+  };
   const bool any_node =
-      global_max(mesh.comm(), contains(nodes_inside(mesh, set.shape), 1) ? 1 : 0) == 1;
+      global_max(mesh.comm(), membership.items_where(1, touches).empty() ? 0 : 1) == 1;
   std::string reason = fmt::format("no {} in the set '{}', which ", kind, set.name);
   reason += any_node
                 ? fmt::format("holds nodes, but not all those of any {} that it can act on", kind)
@@ -81,19 +140,16 @@ Selection select(const Mesh& mesh, const Specification& entry, EmptySets empty_s
 
 std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks) {
-  const std::vector<char> inside = nodes_inside(mesh, shape);
-  return indices_where(mesh.owned(), [&](int i) {
-    return blocks[mesh.block[i]] && all_inside(mesh.cell(i), inside);
-  });
+  const Membership set(mesh, shape);
+  return set.items_where(
+      1, [&](int i) { return blocks[mesh.block[i]] && set.has_cell(mesh.cell(i)); });
 }
 
 std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks) {
-  const std::vector<char> inside = nodes_inside(mesh, shape);
-  return indices_where(mesh.sides(), [&](int side) {
-    const Polygon polygon = mesh.polygon(side);
-    return blocks[mesh.block[mesh.cell_of(side)]] && polygon.is_face() &&
-           all_inside(polygon, inside);
+  const Membership set(mesh, shape);
+  return set.items_where(mesh.neighbours.width, [&](int side) {
+    return blocks[mesh.block[mesh.cell_of(side)]] && set.has_face(mesh.polygon(side));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// A cell or a face is in a set if all of its nodes are inside the set's shape.
+// A cell or a face is in a set if all of its nodes are inside the set's shape. A tagged
+// surface holds only the faces that its polygons cover.
 
 #include <vector>
 

@@ -122,11 +122,21 @@ void take_nodes(const UnstructuredGrid& grid, Mesh& mesh) {
   for (int& node : mesh.cell_nodes.values) node = node == no_node ? node : local[node];
   mesh.nodes = fetch(comm, grid.nodes, used);
 
-  for (std::size_t s = 0; s < grid.outline.node_sets.size(); ++s) {
-    std::vector<int>& own = mesh.node_sets.emplace_back();
-    for (const int node : broadcast(comm, rank_of(comm) == 0 ? grid.node_sets[s] : own)) {
-      if (local[node] != no_node) own.push_back(local[node]);
+  const std::vector<int> none;
+  for (int s = 0; s < static_cast<int>(grid.outline.node_sets.size()); ++s) {
+    std::vector<int> nodes = broadcast(comm, rank_of(comm) == 0 ? grid.node_sets[s] : none);
+    for (int& node : nodes) node = local[node];
+    const auto sizes = grid.polygon_sizes.find(s);
+    auto next = nodes.begin();
+    for (const int size :
+         broadcast(comm, sizes == grid.polygon_sizes.end() ? none : sizes->second)) {
+      std::set<int> polygon(next, next + size);
+      polygon.erase(no_node);
+      mesh.surfaces[s].add(polygon);
+      next += size;
     }
+    nodes.erase(std::remove(nodes.begin(), nodes.end(), no_node), nodes.end());
+    mesh.node_sets.push_back(std::move(nodes));
   }
 }
 
@@ -166,6 +176,7 @@ Mesh make_unstructured_mesh(MPI_Comm comm, const UnstructuredGrid& grid, Partiti
   mesh.cell_nodes = fetch(comm, grid.cell_nodes, cells);
   take_nodes(grid, mesh);
   find_bounds(mesh);
+  mesh.tree = CellTree(mesh.cell_nodes, mesh.nodes);
   mesh.id = fetch(comm, grid.id, cells);
   mesh.volume = fetch(comm, whole.volume, cells);
   const std::vector<double> none;

@@ -23,7 +23,7 @@ void write_final_state(const std::filesystem::path& path, const Mesh& mesh, cons
       file->stream() << fmt::format("{},{},{},{},{}\n", id, centre[0], centre[1], centre[2], p);
     }
   };
-  on_first_rank(mesh.comm(), [&] { file.emplace(path).stream() << "id,x,y,z,pressure\n"; });
+  on_first_rank(mesh.comm(), [&] { file.emplace(path).stream() << final_state_header << '\n'; });
   gather_by_id(mesh, cells_by_id(mesh, input), row_of, write, batch);
   on_first_rank(mesh.comm(), [&] { file->finish(); });
 }

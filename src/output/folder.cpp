@@ -11,6 +11,11 @@
 
 namespace flow3d {
 
+std::filesystem::path claim(Folder& folder, const std::string& name) {
+  folder.manifest.value().add(name);
+  return folder.path / name;
+}
+
 void move_bookmark(Folder& folder, const std::string& series, double key, std::size_t records) {
   double& ties = folder.bookmarks[series + ": ties"];
   if (std::exchange(folder.bookmarks[series], key) != key) ties = 0;
@@ -27,7 +32,7 @@ std::function<bool(double)> within_bookmark(const Folder& folder, const std::str
 
 void take_up(Folder& folder, const CsvSeries& series) {
   if (!folder.begun.insert(series.name).second) return;
-  const std::filesystem::path path = folder.path / series.name;
+  const std::filesystem::path path = claim(folder, series.name);
   make_folder(path.parent_path());
   WholeFile file(path);
   file.stream() << series.header << '\n';
@@ -43,11 +48,10 @@ void take_up(Folder& folder, const CsvSeries& series) {
       reached = key;
     }
     if (earlier.is_open() && reached != last->second) {
-      warn("{} will have a gap: it ends before the restart, which may be another run's",
-           path.string());
+      warn("{} will have a gap: it ends before the restart", path.string());
     }
   }
-  file.finish();
+  file.finish(folder.sync);
 }
 
 void add_rows(Folder& folder, const CsvSeries& series, double key,

@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "output/manifest.hpp"
 #include "output/twin_file.hpp"
 
 namespace flow3d {
@@ -18,10 +20,17 @@ using Bookmarks = std::map<std::string, double>;
 /// The output folder, as rank 0 knows it.
 struct Folder {
   std::filesystem::path path;
-  Bookmarks bookmarks;
+  std::optional<Manifest> manifest{};  ///< From the moment that the folder is locked.
+  Bookmarks bookmarks{};
   std::set<std::string> begun{};  ///< The series that this process has taken up.
   std::map<std::string, TwinFile> twins{};
+
+  /// Once there is a restart, a history must be on the disk before it replaces its former self.
+  WholeFile::Sync sync = WholeFile::Sync::none;
 };
+
+/// Lists a file in the manifest, and returns its path.
+std::filesystem::path claim(Folder& folder, const std::string& name);
 
 void move_bookmark(Folder& folder, const std::string& series, double key, std::size_t records);
 
@@ -32,6 +41,8 @@ std::function<bool(double)> within_bookmark(const Folder& folder, const std::str
 struct CsvSeries {
   std::string name;  ///< Within the folder.
   const char* header;
+
+  Planned planned() const { return {name, header}; }
 };
 
 /// Leaves the file with its header, and the rows up to its bookmark. Only the first call counts.

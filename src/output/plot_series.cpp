@@ -75,7 +75,7 @@ void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pi
 
 /// Leaves the times up to the bookmark.
 void take_up_times(Folder& folder, const std::string& name) {
-  WholeFile file(folder.path / name);
+  WholeFile file(claim(folder, name));
   file.stream() << "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
   if (const auto last = folder.bookmarks.extract(name)) {
     pugi::xml_document earlier;
@@ -88,7 +88,7 @@ void take_up_times(Folder& folder, const std::string& name) {
     }
   }
   file.stream() << closing_tags;
-  file.finish();
+  file.finish(folder.sync);
 }
 
 // Each entry overwrites the closing tags and adds them again, so the file is always well-formed and
@@ -121,6 +121,12 @@ void write_plot(Folder& folder, const PlotOutput& plot, const Snapshot& snapshot
     write_vtu(path, geometry, fields, time, plot.ascii);
   };
 
+  const std::string stem = plot.root + "/" + pieces.cycle;
+  on_first_rank(mesh.comm(), [&] {
+    claim(folder, stem);
+    claim(folder, stem + ".vtm");
+  });
+
   std::vector<std::vector<int>> cells(input.regions.size());
   for (int i = 0; i < mesh.owned() && plot.with_cells; ++i)
     cells[input.region_of_block[mesh.block[i]]].push_back(i);
@@ -140,7 +146,7 @@ void write_plot(Folder& folder, const PlotOutput& plot, const Snapshot& snapshot
       write_piece(input.wells[w].region_name, geometry_of(input.wells[w].nodes),
                   well_fields(snapshot, w, plot.fields));
     }
-    const fs::path blocks = fs::path(plot.root) / (pieces.cycle + ".vtm");
+    const fs::path blocks = stem + ".vtm";
     write_blocks(folder.path / blocks, plot, pieces, all_held);
     list_time(folder, plot.root + ".pvd", time, blocks);
   });

@@ -86,8 +86,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
                      {"gpu_code", gpu_code_of(report.self_check)},
                      {"warnings", warnings_so_far()}};
 
-  make_folder(folder);
-  save_json(folder / "report.json", json);
+  save_json(folder / report_name, json);
 }
 
 }  // namespace flow3d

@@ -11,6 +11,9 @@
 
 namespace flow3d {
 
+inline constexpr const char* report_name = "report.json";
+inline constexpr const char* report_signature = R"("resumed_from": )";
+
 using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 /// What is known of a run so far, so that it can be written whenever the run ends.
@@ -44,7 +47,7 @@ struct Report {
   GlobalIndex peak_device_bytes = 0;
 };
 
-/// Writes FOLDER/report.json, and makes the folder if need be.
+/// Into a folder that exists.
 void write_report(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace flow3d

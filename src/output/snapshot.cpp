@@ -41,10 +41,11 @@ std::int64_t ghost_rank(int /*element*/) { return -1; }
 /// By side, as given in the last step. Of several entries, the last counts.
 std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
   std::map<int, double> given;
-  const double time = snapshot.state.time;
+  const TimeSpan so_far{snapshot.input.schedule.start, snapshot.state.time};
+  const double time = so_far.last_moment();
   for (std::size_t e = 0; e < snapshot.input.face_pressures.size(); ++e) {
     const Specification& entry = snapshot.input.face_pressures[e];
-    if (!entry.acts_in_step_to(time)) continue;
+    if (!entry.acts_in(so_far)) continue;
     for (const std::vector<int>& sides : snapshot.layout.face_pressures[e].sets) {
       std::vector<double> values(sides.size());
       sample(

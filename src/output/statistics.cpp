@@ -25,6 +25,17 @@ struct Tally {
   }
 };
 
+CsvSeries file_of(const Statistics& task, const Region& region) {
+  return {task.name + "/" + region.name + ".csv",
+          "time_s,min_pressure_Pa,mean_pressure_Pa,max_pressure_Pa,min_delta_pressure_Pa,"
+          "max_delta_pressure_Pa,min_temperature_K,mean_temperature_K,max_temperature_K,"
+          "pore_volume_m3,mass_kg"};
+}
+
+CsvSeries file_of(const Statistics& task, const Specification& source) {
+  return {task.name + "/" + source.name + ".csv", "time_s,withdrawal_kg_s,withdrawn_kg"};
+}
+
 /// Means are weighted by the pore volume at the reference pressure.
 void write_region(Folder& folder, const Statistics& task, const Snapshot& snapshot,
                   const Region& region, double stamp) {
@@ -58,11 +69,7 @@ void write_region(Folder& folder, const Statistics& task, const Snapshot& snapsh
         pore_volume, mass);
   }
   if (!task.to_csv) return;
-  const CsvSeries file{
-      task.name + "/" + region.name + ".csv",
-      "time_s,min_pressure_Pa,mean_pressure_Pa,max_pressure_Pa,min_delta_pressure_Pa,"
-      "max_delta_pressure_Pa,min_temperature_K,mean_temperature_K,max_temperature_K,"
-      "pore_volume_m3,mass_kg"};
+  const CsvSeries file = file_of(task, region);
   on_first_rank(mesh.comm(),
                 [&] { add_row(folder, file, stamp, fmt::to_string(fmt::join(row, ","))); });
 }
@@ -77,12 +84,26 @@ void write_source(Folder& folder, const Statistics& task, const Snapshot& snapsh
              rate, withdrawn);
   }
   if (!task.to_csv) return;
-  const CsvSeries file{task.name + "/" + name + ".csv", "time_s,withdrawal_kg_s,withdrawn_kg"};
+  const CsvSeries file = file_of(task, snapshot.input.sources[source]);
   on_first_rank(snapshot.mesh.comm(),
                 [&] { add_row(folder, file, stamp, fmt::format("{},{}", rate, withdrawn)); });
 }
 
 }  // namespace
+
+std::vector<Planned> plan_statistics(const Statistics& task, const Case& input) {
+  std::vector<Planned> planned;
+  if (!task.to_csv) return planned;
+  if (task.sources) {
+    for (const int source : *task.sources)
+      planned.push_back(file_of(task, input.sources[source]).planned());
+    return planned;
+  }
+  for (const Region& region : input.regions) {
+    if (region.simulated) planned.push_back(file_of(task, region).planned());
+  }
+  return planned;
+}
 
 void write_statistics(Folder& folder, const Statistics& task, const Snapshot& snapshot,
                       double stamp) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
+
 namespace flow3d {
 namespace {
 
@@ -21,20 +23,45 @@ struct WellRates {
 };
 
 WellRates rates_of(const Well& well, const Vec3& gravity, const WellState& state) {
-  if (state.shut) return {};
+  if (state.shut || state.control == Control::stopped) return {};
+  const double at_surface = density(well.fluid, well.controls.surface()).value;
   return {state.control == Control::bhp ? "BHP" : "rate",
           bottom_hole_pressure(well, gravity, state), state.q[0], volume_rate(well, state),
-          state.q[0] / density(well.fluid, well.controls.surface()).value};
+          at_surface > 0 ? state.q[0] / at_surface : NAN};
 }
 
-/// Named for its controls as in GEOS, and for the well too if others share those.
-CsvSeries rates_file(const Case& input, const Well& well, bool shared) {
-  return {fmt::format("{}/{}{}.csv", input.rates_folder, well.controls.name,
-                      shared ? "." + well.name : ""),
-          "time_s,bhp_Pa,mass_rate_kg_s,volume_rate_m3_s"};
+/// For each well, if the deck wants them. A file is named for its controls as in GEOS, and for the
+/// well too if others share those.
+std::vector<CsvSeries> rates_files(const Case& input) {
+  if (input.rates_folder.empty()) return {};
+  std::map<std::string, int> users;
+  for (const Well& well : input.wells) ++users[well.controls.name];
+  std::vector<CsvSeries> files;
+  files.reserve(input.wells.size());
+  for (const Well& well : input.wells) {
+    files.push_back({fmt::format("{}/{}{}.csv", input.rates_folder, well.controls.name,
+                                 users[well.controls.name] > 1 ? "." + well.name : ""),
+                     "time_s,bhp_Pa,mass_rate_kg_s,volume_rate_m3_s"});
+  }
+  return files;
 }
 
 }  // namespace
+
+std::vector<Planned> plan_step_files(const Case& input) {
+  std::vector<Planned> planned{steps_file.planned()};
+  if (!input.wells.empty()) planned.push_back(wells_file.planned());
+  for (const CsvSeries& file : rates_files(input)) planned.push_back(file.planned());
+  return planned;
+}
+
+bool has_steps_after(const Folder& folder, GlobalIndex step) {
+  std::ifstream file(folder.path / steps_file.name);
+  for (std::string row; std::getline(file, row);) {
+    if (parse_real(row.substr(0, row.find(','))) > static_cast<double>(step)) return true;
+  }
+  return false;
+}
 
 void begin_step_files(Folder& folder, const Case& input) {
   take_up(folder, steps_file);
@@ -48,16 +75,15 @@ void write_step(Folder& folder, const Case& input, const StepRecord& step,
           fmt::format("{},{},{},{},{},{:.6e},{},{:.6e}", step.time, step.dt, step.cuts,
                       step.newton_iterations, step.linear_iterations, step.residual_norm,
                       step.balance.present, step.balance.error()));
-  std::map<std::string, int> users;
-  for (const Well& well : input.wells) ++users[well.controls.name];
+  const std::vector<CsvSeries> files = rates_files(input);
   std::vector<std::string> rows;
   for (std::size_t w = 0; w < wells.size(); ++w) {
     const Well& well = input.wells[w];
     const WellRates rates = rates_of(well, input.gravity, wells[w]);
     rows.push_back(fmt::format("{},{},{},{},{},{}", step.time, well.name, rates.control, rates.bhp,
                                rates.surface, rates.mass));
-    if (input.rates_folder.empty()) continue;
-    add_row(folder, rates_file(input, well, users[well.controls.name] > 1), step.time,
+    if (files.empty()) continue;
+    add_row(folder, files[w], step.time,
             fmt::format("{},{},{}", rates.bhp, rates.mass, rates.volume));
   }
   if (!rows.empty()) add_rows(folder, wells_file, number, rows);

@@ -20,6 +20,11 @@ struct StepRecord {
   MassBalance balance;
 };
 
+std::vector<Planned> plan_step_files(const Case& input);
+
+/// Whether steps.csv has a row after that step.
+bool has_steps_after(const Folder& folder, GlobalIndex step);
+
 void begin_step_files(Folder& folder, const Case& input);
 
 void write_step(Folder& folder, const Case& input, const StepRecord& step,

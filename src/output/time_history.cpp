@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/checksum.hpp"
 #include "core/config.hpp"
 #include "output/hdf5_file.hpp"
 #include "runtime/collective.hpp"
@@ -11,8 +12,11 @@ namespace {
 
 using Objects = Collection::Objects;
 
+double as_bookmark(std::uint64_t checksum) { return static_cast<double>(checksum >> 12U); }
+
 /// Of the two sides of an inner face, one is left out.
-std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, bool sides) {
+std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, bool sides,
+                             std::uint64_t& sum_of_ids) {
   struct Place {
     GlobalIndex id;
     Vec3 centre;
@@ -28,6 +32,7 @@ std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, 
   std::vector<int> order(all.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](int a, int b) { return all[a].id < all[b].id; });
+  for (const Place& place : all) sum_of_ids += static_cast<std::uint64_t>(place.id) + 1;
   if (!sides) return order;
 
   std::set<std::array<double, 3>> seen;
@@ -58,6 +63,8 @@ TimeHistory::TimeHistory(const Mesh& mesh, const Case& input, Collection collect
     : collection_(std::move(collection)) {
   if (collection_.objects == Objects::well) {
     sets_.emplace_back();
+    const Well& well = input.wells[collection_.owner];
+    objects_ = checksum(well.name, well.nodes.size());
     return;
   }
   const bool faces = collection_.objects == Objects::faces;
@@ -68,8 +75,22 @@ TimeHistory::TimeHistory(const Mesh& mesh, const Case& input, Collection collect
   const Selection chosen = (faces ? select_sides : select_cells)(mesh, selection, empty_sets);
   for (std::size_t s = 0; s < chosen.sets.size(); ++s) {
     sets_.push_back({collection_.selection.sets.empty() ? "" : " " + selection.sets[s].name,
-                     chosen.sets[s], order_by_id(mesh, chosen.sets[s], faces)});
+                     chosen.sets[s], order_by_id(mesh, chosen.sets[s], faces, objects_)});
+    objects_ = checksum(sets_.back().suffix, objects_ + (collection_.with_centres ? 1 : 0));
   }
+}
+
+bool TimeHistory::forget_other_records(Bookmarks& bookmarks) const {
+  bool found = false;
+  for (const std::string& file : collection_.files) {
+    const std::string name = file + ".hdf5";
+    const auto saved = bookmarks.find(name + ": " + collection_.field + ": objects");
+    if (saved == bookmarks.end() || saved->second == as_bookmark(objects_)) continue;
+    found = true;
+    bookmarks.erase(name);
+    bookmarks.erase(bookmarks.lower_bound(name + ":"), bookmarks.lower_bound(name + ";"));
+  }
+  return found;
 }
 
 std::vector<DataArray> TimeHistory::gather_fields(const Snapshot& snapshot, const Set& set) const {
@@ -110,7 +131,7 @@ void TimeHistory::record(Folder& folder, const Snapshot& snapshot, double time) 
 void TimeHistory::write(Folder& folder, const std::string& name,
                         const std::vector<DataArray>& arrays, double time) {
   if constexpr (config::has_hdf5) {
-    // Another run's file is replaced.
+    claim(folder, name);
     std::error_code ignored;
     if (folder.bookmarks.count(name) == 0) std::filesystem::remove(folder.path / name, ignored);
     const std::string series = name + ": " + collection_.field;
@@ -123,9 +144,11 @@ void TimeHistory::write(Folder& folder, const std::string& name,
       for (const DataArray& array : arrays) file.write(array, records_[name]);
       file.finish();
     };
-    folder.twins.try_emplace(name, folder.path / name).first->second.change(add_record);
+    folder.twins.try_emplace(name, folder.path / name)
+        .first->second.change(add_record, folder.sync);
     ++records_[name];
     folder.bookmarks[name] = time;
+    folder.bookmarks[series + ": objects"] = as_bookmark(objects_);
     move_bookmark(folder, series, time, 1);
   }
 }

@@ -16,6 +16,10 @@ class TimeHistory {
  public:
   TimeHistory(const Mesh& mesh, const Case& input, Collection collection, EmptySets empty_sets);
 
+  /// Erases the bookmarks of each of its files that has records of other objects, so that the file
+  /// begins anew. Returns whether there was one. For rank 0.
+  bool forget_other_records(Bookmarks& bookmarks) const;
+
   void record(Folder& folder, const Snapshot& snapshot, double time);
 
  private:
@@ -31,6 +35,7 @@ class TimeHistory {
 
   Collection collection_;
   std::vector<Set> sets_;
+  std::uint64_t objects_ = 0;  ///< On rank 0, a checksum of what each record holds.
   std::map<std::string, std::size_t> records_;  ///< In each file.
 };
 

@@ -2,8 +2,6 @@
 
 #include <cstdio>
 
-#include "core/files.hpp"
-
 namespace flow3d {
 
 namespace fs = std::filesystem;
@@ -22,11 +20,13 @@ void TwinFile::discard_twin() const {
   std::remove(former_.c_str());
 }
 
-void TwinFile::change(const std::function<void(const fs::path&)>& apply) const {
+void TwinFile::change(const std::function<void(const fs::path&)>& apply,
+                      WholeFile::Sync sync) const {
   std::error_code error;
   if (fs::exists(path_) && !fs::exists(twin_) && !fs::copy_file(path_, twin_, error))
     throw cannot_write(path_);
   apply(twin_);
+  if (sync == WholeFile::Sync::to_disk) sync_to_disk(twin_);
 
   // Without a second link, the next change starts from a copy.
   fs::create_hard_link(path_, former_, error);

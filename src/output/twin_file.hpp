@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <functional>
 
+#include "core/files.hpp"
+
 namespace flow3d {
 
 /// A file that a library changes in place, and would leave broken if it were interrupted. So each
@@ -15,7 +17,8 @@ class TwinFile {
   TwinFile& operator=(const TwinFile&) = delete;
 
   /// Calls `apply` for each of the two, which must create one that is missing.
-  void change(const std::function<void(const std::filesystem::path&)>& apply) const;
+  void change(const std::function<void(const std::filesystem::path&)>& apply,
+              WholeFile::Sync sync) const;
 
  private:
   void discard_twin() const;

@@ -81,6 +81,12 @@ void wait_for_gpu(const std::string& moment) {
   }
 }
 
+void copy_from_gpu(const void* device, void* host, std::size_t bytes) {
+  cudaError_t error = cudaSetDevice(machine().gpu);
+  if (error == cudaSuccess) error = cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
+  if (error != cudaSuccess) throw Error(ExitStatus::machine, cudaGetErrorString(error));
+}
+
 const char* take_launch_error() {
   const cudaError_t error = cudaGetLastError();
   // A GPU-aware MPI may leave the second behind.

@@ -27,6 +27,9 @@ Residence residence_of(const void* address);
 /// Waits for all streams, and throws if any kernel has failed. `moment` goes into the message.
 void wait_for_gpu(const std::string& moment);
 
+/// A copy to the host for a thread that Kokkos does not know.
+void copy_from_gpu(const void* device, void* host, std::size_t bytes);
+
 /// Why a launch was refused since the last call, or null.
 const char* take_launch_error();
 

@@ -1,15 +1,19 @@
 #pragma once
 
-// SIGTERM, by which a batch system announces the end of a job.
+// The signals that end a run: SIGTERM from a batch system, SIGINT from Ctrl-C, and SIGHUP.
 
 #include <mpi.h>
 
 namespace flow3d {
 
-/// From now on, the signal is only noted.
+/// From now on, they are only noted. A second Ctrl-C still ends the process at once.
 void defer_termination();
 
-/// Whether any rank has had it. Collective.
-bool termination_requested(MPI_Comm comm);
+/// Whether this rank has had one. Any thread may ask.
+bool was_signalled();
+
+/// If any rank has had one, throws an Error with the status `stopped`, and the signal's name for
+/// its message. Collective.
+void stop_if_signalled(MPI_Comm comm);
 
 }  // namespace flow3d

@@ -51,9 +51,9 @@ std::string amount(const Specification& entry, double value, std::string_view un
 std::string window(const Specification& entry) {
   const Specification always;
   std::vector<std::string> bounds;
-  if (entry.begin > always.begin) bounds.push_back(fmt::format("at or after {:g} s", entry.begin));
-  if (entry.end < always.end) bounds.push_back(fmt::format("before {:g} s", entry.end));
-  return bounds.empty() ? "" : fmt::format(", in steps that end {}", fmt::join(bounds, " and "));
+  if (entry.begin > always.begin) bounds.push_back(fmt::format("from {:g} s", entry.begin));
+  if (entry.end < always.end) bounds.push_back(fmt::format("until {:g} s", entry.end));
+  return bounds.empty() ? "" : fmt::format(", {}", fmt::join(bounds, " "));
 }
 
 std::string span(const std::vector<double>& values) {
@@ -148,13 +148,7 @@ void log_conditions(const Mesh& mesh, const Case& input, const Layout& layout) {
     log_line("condition  '{}' {} {} shared by {}{}", source.name,
              source.scale < 0 ? "injects" : "withdraws",
              amount(source, std::abs(source.scale), "kg/s"),
-             counted(layout.source_shares[k], "cell"), window(source));
-    if (const GlobalIndex idle = layout.source_shares[k] - layout.sources[k].total; idle > 0) {
-      warn(
-          "{}: as in GEOS, the share of {} outside the targetRegions is lost; narrow the "
-          "objectPath",
-          to_string(source.where), counted(idle, "cell"));
-    }
+             counted(layout.sources[k].total, "cell"), window(source));
   }
   for (std::size_t k = 0; k < input.face_pressures.size(); ++k) {
     const Specification& entry = input.face_pressures[k];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "deck/schedule.hpp"
@@ -16,11 +17,17 @@ struct ClockState {
   double time = 0;
   int cycle = 0;
   std::vector<LastRun> last_runs;
+  std::optional<double> end{};  ///< Of the cycle, once that has begun.
+};
 
-  // Within a cycle.
-  double dt = 0;  ///< 0 between cycles.
-  int next = 0;   ///< The event whose turn it is.
-  bool solved = false;
+/// What the solver needs to know of a cycle.
+struct Cycle {
+  TimeSpan span;
+  bool forced = false;         ///< By a forceDt on the solver.
+  bool follows_error = false;  ///< No event names a step.
+
+  /// Whether a knot or another event limits it. The next step need not be as short.
+  bool interrupted = false;
 };
 
 /// Whether an event's gate is open, or a halting event's time is up.
@@ -35,29 +42,41 @@ class EventClock {
 
   bool running() const;
 
-  /// Takes the shortest step that any event asks for; the solver's may ask for `proposal`.
-  /// In a cycle that has begun, the step stays.
-  void begin_cycle(double proposal);
+  /// Takes the shortest step that any event asks for; the solver's may ask for `proposal`. A cycle
+  /// that the solver was interrupted in, at the time `reached`, can only get shorter.
+  Cycle begin_cycle(double proposal, double reached);
 
-  /// The next event that runs in this cycle, or null.
+  /// Before any event of the cycle has run.
+  void end_sooner(double end) { state_.end = end; }
+
+  /// The next event that runs in this cycle, or null. After a restart, only the solver's run again.
   const Event* next_event(const Trigger& triggered);
 
   void end_cycle();
 
-  /// The events whose outputs are written once more after the last cycle.
+  /// The events that run after the last cycle: periodic plots and restarts once more, and solo
+  /// events that are due only then.
   std::vector<const Event*> closing_events() const;
 
   bool halted() const { return halted_; }
   const ClockState& state() const { return state_; }
-  void restore(const ClockState& state) { state_ = state; }
+
+  /// A cycle in which the solver had taken no step begins anew.
+  void restore(const ClockState& state, double reached);
 
  private:
+  double request(double proposal) const;
   double request(int e, double proposal) const;
   double own_request(int e, double proposal) const;
+  bool limits_step(int e) const;
+  bool holds_solver(int e) const;
+  double nearest_landing(double dt) const;
   bool is_due(int e, const Trigger& triggered) const;
 
   const Schedule& schedule_;
+  std::vector<double> landmarks_;  ///< All times that the deck names, ascending.
   ClockState state_;
+  int next_ = 0;  ///< The event whose turn it is.
   bool halted_ = false;
 };
 

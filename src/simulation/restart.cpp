@@ -1,50 +1,31 @@
 #include "simulation/restart.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
+#include <cstring>
 #include <regex>
 
 #include "core/checksum.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "output/by_id.hpp"
 
 namespace flow3d {
-
-// These members' names are part of the format.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastRun, time, cycle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClockState, time, cycle, last_runs, dt, next, solved)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepHabit, proposal, cycles_since_cut)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepperState, habit, steps, cuts, unconverged)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MassBalance, initial, present, inflow, outflow)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SolverEffort, newton_iterations, linear_iterations, setups,
-                                   missed_linear_tolerances)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WellState, p, q, control, shut)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReservoirState, time, balance, effort, wells, drained,
-                                   source_rates, withdrawn)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checkpoint, clock, stepper, reservoir, bookmarks)
-
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
-const std::string signature = "flow3d restart, format ";
-const std::string version = "1";
+constexpr int newest_format = 2;
 constexpr std::uint64_t max_block_bytes = 1 << 28;
 
-struct CellRow {
+/// A row without the earlier pressure, which only an estimate of the error needs.
+struct ShortRow {
   GlobalIndex id;
   double pressure;
 };
 
-/// Its length, its bytes, and the checksum of all blocks so far. An empty one ends the file.
-void write_block(std::ostream& file, std::string_view bytes, std::uint64_t& sum) {
-  sum = checksum(bytes, sum);
-  file << bytes_of(std::vector<std::uint64_t>{bytes.size()}) << bytes << bytes_of(std::vector{sum});
+bool has_earlier_pressure(const Checkpoint& checkpoint) {
+  return checkpoint.stepper.errors.steps > 0;
 }
 
 class Reader {
@@ -54,14 +35,18 @@ class Reader {
     std::array<char, 32> start{};
     file_.getline(start.data(), start.size());
     const std::string line = start.data();
-    if (!starts_with(line, signature))
+    if (!starts_with(line, restart_signature))
       throw refusal("it is no restart file of flow3d, which cannot read GEOS's own");
-    if (line != signature + version) {
+    const std::string number = line.substr(std::strlen(restart_signature));
+    while (format_ <= newest_format && number != std::to_string(format_)) ++format_;
+    if (format_ > newest_format) {
       throw refusal(
-          fmt::format("it has format {}, and this flow3d reads format {}; use a newer flow3d",
-                      excerpt(line.substr(signature.size())), version));
+          fmt::format("it has format {}, and this flow3d reads up to {}; use a newer flow3d",
+                      excerpt(number), newest_format));
     }
   }
+
+  int format() const { return format_; }
 
   Error refusal(const std::string& reason) const {
     return bad_input(fmt::format("cannot resume from {}: {}", path_.string(), reason));
@@ -92,98 +77,56 @@ class Reader {
 
   fs::path path_;
   std::ifstream file_;
+  int format_ = 1;
   std::uint64_t sum_ = 0;
 };
 
-void check_deck(const Reader& reader, const std::map<std::string, std::uint64_t>& saved,
-                const Case& input) {
-  std::vector<std::pair<std::string, std::uint64_t>> differences;
-  std::set_symmetric_difference(saved.begin(), saved.end(), input.fingerprint.begin(),
-                                input.fingerprint.end(), std::back_inserter(differences));
-  std::set<std::string> blocks;
-  for (const auto& [block, sum] : differences) blocks.insert("<" + excerpt(block) + ">");
-  if (blocks.empty()) return;
-  throw reader.refusal(
-      fmt::format("it comes from another deck, which differs in {}. Only maxTime, maxCycle, "
-                  "maxRuntime and the linear and nonlinear solver parameters may change",
-                  fmt::join(blocks, ", ")));
-}
-
-/// A checkpoint whose lists are as long as the case's.
-Checkpoint blank_checkpoint(const Case& input) {
-  Checkpoint blank;
-  blank.clock.last_runs.resize(input.schedule.events.size());
-  blank.reservoir.drained.resize(input.aquifers.size());
-  blank.reservoir.withdrawn.resize(input.sources.size());
-  blank.reservoir.source_rates.resize(input.sources.size());
-  for (const Well& well : input.wells) {
-    const std::vector<double> zeros(well.elements());
-    blank.reservoir.wells.push_back({zeros, zeros});
-  }
-  return blank;
-}
-
-/// Whether it has the model's lengths, and whole numbers where the model has: the JSON library
-/// would cast any real.
-bool is_like(const Json& saved, const Json& model) {
-  if (model.is_primitive()) return saved.is_number_integer() || !model.is_number_integer();
-  if (model.is_array())
-    return std::equal(saved.begin(), saved.end(), model.begin(), model.end(), is_like);
-  const auto members = model.items();
-  return std::all_of(members.begin(), members.end(), [&](const auto& member) {
-    return is_like(saved.at(member.key()), member.value());
-  });
-}
-
-Checkpoint read_state(Reader& reader, const Case& input) {
+Checkpoint read_checkpoint(Reader& reader, const Case& input) {
+  const std::vector<char> text = reader.block<char>();
+  std::optional<Checkpoint> checkpoint;
   try {
-    const Json json = Json::parse(reader.block<char>());
-    const Json& deck = json.at("deck");
-    if (!std::all_of(deck.begin(), deck.end(), std::mem_fn(&Json::is_number_unsigned)))
-      throw reader.damaged();
-    check_deck(reader, deck.get<std::map<std::string, std::uint64_t>>(), input);
-    if (!is_like(json, blank_checkpoint(input))) throw reader.damaged();
-    return json.get<Checkpoint>();
-  } catch (const Json::exception&) {
-    throw reader.damaged();
+    checkpoint = from_json_text(text, reader.format(), input);
+  } catch (const Error& error) {
+    throw reader.refusal(error.what());
   }
+  if (!checkpoint) throw reader.damaged();
+  return *checkpoint;
 }
 
-/// Whether a run could have come to these counts and controls.
-bool is_possible(const Checkpoint& checkpoint) {
+void check_not_past_end(const fs::path& path, const Checkpoint& checkpoint,
+                        const Schedule& schedule) {
   const ClockState& clock = checkpoint.clock;
-  for (const LastRun& last : clock.last_runs) {
-    if (last.cycle < -1 || last.cycle > clock.cycle) return false;
-  }
-  for (const WellState& well : checkpoint.reservoir.wells) {
-    if (well.control != Control::bhp && well.control != Control::rate) return false;
-  }
-  return clock.next >= 0 && clock.cycle >= 0 && clock.cycle < std::numeric_limits<int>::max();
-}
-
-/// A restart from within a cycle goes on to that cycle's end.
-void check_not_past_end(const fs::path& path, const ClockState& clock, const Schedule& schedule) {
-  const double time = clock.time + clock.dt;
+  const double time = std::max(clock.time, checkpoint.reservoir.time);
   const bool late = time - schedule.end > 1e-12 * std::abs(time);
-  if (late || (clock.dt > 0 && clock.cycle >= schedule.max_cycles)) {
+  if (late || clock.cycle + (time > clock.time ? 1 : 0) > schedule.max_cycles) {
     throw bad_input(schedule.where,
-                    fmt::format("{} leads to {:g} s, in cycle {}, which is past the end of this "
+                    fmt::format("{} is of {:g} s, in cycle {}, which is past the end of this "
                                 "run; raise {}, or resume from an earlier restart",
                                 path.string(), time, clock.cycle, late ? "maxTime" : "maxCycle"));
   }
 }
 
-std::vector<double> read_pressure(Reader& reader, const Mesh& mesh, const Case& input) {
-  std::vector<double> pressure(mesh.owned(), idle_pressure(input));
+template <class Row>
+CellStates read_cells(Reader& reader, const Mesh& mesh, const Case& input) {
+  constexpr bool with_earlier = std::is_same_v<Row, RestartFile::Row>;
+  CellStates states{std::vector<double>(mesh.owned(), idle_pressure(input)), {}};
+  if (with_earlier) states.earlier_pressure = states.pressure;
   const std::vector<int> cells = cells_by_id(mesh, input);
-  auto next = cells.begin();
-  for (auto rows = reader.block<CellRow>(); !rows.empty(); rows = reader.block<CellRow>()) {
-    for (const CellRow& row : rows) {
-      if (next != cells.end() && mesh.id[*next] == row.id) pressure[*next++] = row.pressure;
+  std::vector<bool> missing(cells.size(), true);
+  const auto is_before = [&](int i, GlobalIndex id) { return mesh.id[i] < id; };
+  for (auto rows = reader.block<Row>(); !rows.empty(); rows = reader.block<Row>()) {
+    auto next = cells.begin();
+    for (const Row& row : rows) {
+      if (next != cells.end() && is_before(*next, row.id))
+        next = std::lower_bound(next, cells.end(), row.id, is_before);
+      if (next == cells.end() || mesh.id[*next] != row.id) continue;
+      states.pressure[*next] = row.pressure;
+      if constexpr (with_earlier) states.earlier_pressure[*next] = row.earlier_pressure;
+      missing[next++ - cells.begin()] = false;
     }
   }
-  if (next != cells.end()) throw reader.damaged();
-  return pressure;
+  if (contains(missing, true)) throw reader.damaged();
+  return states;
 }
 
 }  // namespace
@@ -217,38 +160,65 @@ fs::path find_restart(const fs::path& wanted) {
                   wanted.string()));
 }
 
-void write_restart(const fs::path& path, const Mesh& mesh, const Case& input,
-                   const Checkpoint& checkpoint) {
-  std::optional<WholeFile> file;
-  std::uint64_t sum = 0;
-  on_first_rank(mesh.comm(), [&] {
-    Json json = checkpoint;
-    json["deck"] = input.fingerprint;
-    file.emplace(path).stream() << signature << version << '\n';
-    write_block(file->stream(), json.dump(), sum);
-  });
-  gather_by_id(
-      mesh, cells_by_id(mesh, input),
-      [&](int i) {
-        return CellRow{mesh.id[i], checkpoint.pressure[i]};
-      },
-      [&](const std::vector<CellRow>& rows) { write_block(file->stream(), bytes_of(rows), sum); });
-  on_first_rank(mesh.comm(), [&] {
-    write_block(file->stream(), "", sum);
-    file->finish(WholeFile::Sync::to_disk);
-  });
+RestartFile::Row RestartFile::row_of(const Mesh& mesh, const CellStates& cells, int i) {
+  return {mesh.id[i], cells.pressure[i],
+          cells.earlier_pressure.empty() ? 0 : cells.earlier_pressure[i]};
 }
 
-Checkpoint read_restart(const fs::path& path, const Mesh& mesh, const Case& input) {
-  Checkpoint checkpoint;
+RestartFile::RestartFile(Folder& folder, const std::string& run, const Case& input,
+                         const Checkpoint& checkpoint)
+    : folder_(folder),
+      name_(restart_name(run, checkpoint.clock.cycle)),
+      file_(folder.path / name_),
+      with_earlier_(has_earlier_pressure(checkpoint)) {
+  file_.stream() << restart_signature << newest_format << '\n';
+  write_block(to_json_text(checkpoint, input));
+}
+
+/// Its length, its bytes, and the checksum of all blocks so far. An empty one ends the file.
+void RestartFile::write_block(std::string_view bytes) {
+  sum_ = checksum(bytes, sum_);
+  file_.stream() << bytes_of(std::vector<std::uint64_t>{bytes.size()}) << bytes
+                 << bytes_of(std::vector{sum_});
+}
+
+void RestartFile::add(const std::vector<Row>& rows) {
+  if (with_earlier_) return write_block(bytes_of(rows));
+  std::vector<ShortRow> shorter;
+  shorter.reserve(rows.size());
+  for (const Row& row : rows) shorter.push_back({row.id, row.pressure});
+  write_block(bytes_of(shorter));
+}
+
+void RestartFile::finish() {
+  write_block("");
+  claim(folder_, name_);
+  folder_.manifest.value().sync_histories();
+  file_.finish(WholeFile::Sync::to_disk);
+}
+
+void write_restart(Folder& folder, const std::string& run, const Mesh& mesh, const Case& input,
+                   const Checkpoint& checkpoint, const CellStates& cells) {
+  std::optional<RestartFile> file;
+  on_first_rank(mesh.comm(), [&] { file.emplace(folder, run, input, checkpoint); });
+  gather_by_id(
+      mesh, cells_by_id(mesh, input), [&](int i) { return RestartFile::row_of(mesh, cells, i); },
+      [&](const std::vector<RestartFile::Row>& rows) { file->add(rows); }, RestartFile::most_rows);
+  on_first_rank(mesh.comm(), [&] { file->finish(); });
+  folder.sync = WholeFile::Sync::to_disk;
+}
+
+Restart read_restart(const fs::path& path, const Mesh& mesh, const Case& input) {
+  Restart restart{path, {}, {}};
   collectively(mesh.comm(), [&] {
     Reader reader(path);
-    checkpoint = read_state(reader, input);
-    if (!is_possible(checkpoint)) throw reader.damaged();
-    check_not_past_end(path, checkpoint.clock, input.schedule);
-    checkpoint.pressure = read_pressure(reader, mesh, input);
+    restart.checkpoint = read_checkpoint(reader, input);
+    check_not_past_end(path, restart.checkpoint, input.schedule);
+    restart.cells = has_earlier_pressure(restart.checkpoint)
+                        ? read_cells<RestartFile::Row>(reader, mesh, input)
+                        : read_cells<ShortRow>(reader, mesh, input);
   });
-  return checkpoint;
+  return restart;
 }
 
 }  // namespace flow3d

@@ -2,19 +2,24 @@
 
 // Restart files. docs/outputs.md gives their format.
 
-#include "output/folder.hpp"
-#include "simulation/events.hpp"
-#include "simulation/stepper.hpp"
+#include "core/files.hpp"
+#include "simulation/checkpoint.hpp"
 
 namespace flow3d {
 
+inline constexpr const char* restart_signature = "flow3d restart, format ";
+
+/// Of the owned cells.
+struct CellStates {
+  std::vector<double> pressure;
+  std::vector<double> earlier_pressure;  ///< A step before; empty unless steps follow the error.
+};
+
 /// All that a run needs to go on, whatever its ranks and its back end.
-struct Checkpoint {
-  ClockState clock;
-  StepperState stepper;
-  ReservoirState reservoir;
-  Bookmarks bookmarks;
-  std::vector<double> pressure;  ///< Of the owned cells.
+struct Restart {
+  std::filesystem::path path;
+  Checkpoint checkpoint;
+  CellStates cells;
 };
 
 /// The file's name, as GEOS would give it.
@@ -24,11 +29,41 @@ std::string restart_name(const std::string& run, int cycle);
 /// whose alphabetically last match is taken.
 std::filesystem::path find_restart(const std::filesystem::path& wanted);
 
-/// The file is on the disk, whole, before it has its name. Collective.
-void write_restart(const std::filesystem::path& path, const Mesh& mesh, const Case& input,
-                   const Checkpoint& checkpoint);
+/// One rank writes this, a block of cells at a time.
+class RestartFile {
+ public:
+  struct Row {
+    GlobalIndex id;
+    double pressure, earlier_pressure;
+  };
+  static constexpr std::size_t most_rows = 1 << 18;  ///< In a block.
 
-/// A damaged file, or one from another deck or past the end, is bad input. Collective.
-Checkpoint read_restart(const std::filesystem::path& path, const Mesh& mesh, const Case& input);
+  static Row row_of(const Mesh& mesh, const CellStates& cells, int i);
+
+  RestartFile(Folder& folder, const std::string& run, const Case& input,
+              const Checkpoint& checkpoint);
+
+  /// Their ids ascend.
+  void add(const std::vector<Row>& rows);
+
+  /// The histories are on the disk, and then this file, whole, before it has its name.
+  void finish();
+
+ private:
+  void write_block(std::string_view bytes);
+
+  Folder& folder_;
+  std::string name_;
+  WholeFile file_;
+  bool with_earlier_;
+  std::uint64_t sum_ = 0;
+};
+
+/// Collective.
+void write_restart(Folder& folder, const std::string& run, const Mesh& mesh, const Case& input,
+                   const Checkpoint& checkpoint, const CellStates& cells);
+
+/// A damaged file, or one of another reservoir or from past the end, is bad input. Collective.
+Restart read_restart(const std::filesystem::path& path, const Mesh& mesh, const Case& input);
 
 }  // namespace flow3d

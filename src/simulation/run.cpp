@@ -6,6 +6,7 @@
 #include "output/system_dump.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/termination.hpp"
+#include "simulation/slips.hpp"
 
 namespace flow3d {
 
@@ -19,26 +20,26 @@ Scene::Scene(const Case& deck, Mesh own_mesh, EmptySets empty_sets)
     histories.emplace_back(mesh, input, collection, empty_sets);
 }
 
-Run::Run(Scene& scene, const SolverSettings& settings, const std::filesystem::path& folder,
-         Report& report)
+Run::Run(Scene& scene, const SolverSettings& settings, Folder& folder, Report& report)
     : scene_(scene),
       report_(report),
-      folder_{folder, {}},
+      folder_(folder),
       reservoir_(scene.mesh, scene.fields, scene.input, scene.layout, settings),
-      stepper_(reservoir_, scene.input),
+      stepper_(reservoir_, scene.input, scene.mesh.comm()),
       clock_(scene.input.schedule),
-      attendance_(scene.input) {
+      safe_{{}, reservoir_.pressure(), stepper_.earlier_pressure()} {
   update_report();
 }
 
-void Run::resume(const Checkpoint& checkpoint) {
-  attendance_.reset();
-  clock_.restore(checkpoint.clock);
-  stepper_.restore(checkpoint.stepper);
-  reservoir_.restore(checkpoint.reservoir, checkpoint.pressure);
-  folder_.bookmarks = checkpoint.bookmarks;
-  progress_ = ProgressLog(
-      fraction_done(scene_.input.schedule, checkpoint.reservoir.time, checkpoint.clock.cycle));
+void Run::resume(const Restart& restart) {
+  const Checkpoint& saved = restart.checkpoint;
+  clock_.restore(saved.clock, saved.reservoir.time);
+  stepper_.restore(saved.stepper, restart.cells.earlier_pressure);
+  reservoir_.restore(saved.reservoir, restart.cells.pressure);
+  folder_.bookmarks = saved.bookmarks;
+  folder_.sync = WholeFile::Sync::to_disk;
+  progress_ =
+      ProgressLog(fraction_done(scene_.input.schedule, saved.reservoir.time, saved.clock.cycle));
   update_report();
 }
 
@@ -52,83 +53,105 @@ void Run::dump_next_system(const std::string& prefix) {
 
 void Run::finish() {
   defer_termination();
+  rescue_.emplace(folder_, report_.name, scene_.mesh, scene_.input);
   on_first_rank(scene_.mesh.comm(), [&] { begin_step_files(folder_, scene_.input); });
+  const double start = time_of_state();
+  try {
+    run_events();
+  } catch (const Error& error) {
+    update_report();
+    if (error.status() != ExitStatus::stopped) throw;
+    rescue_->stop();
+    save(safe_.checkpoint);
+    const std::string name = restart_name(report_.name, safe_.checkpoint.clock.cycle);
+    throw Error(ExitStatus::stopped,
+                fmt::format("{} has stopped the run at {:g} s; to go on, add -r {}", error.what(),
+                            time_of_state(), (folder_.path / name).string()));
+  }
+  rescue_.reset();
+  warn_of_idle_time(scene_.input.schedule, {start, clock_.state().time}, covered_,
+                    clock_.state().cycle);
+  if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
+}
+
+void Run::run_events() {
   const auto triggered = [&](const Event& event) {
     return scene_.triggers.test(event, clock_.state().time, pressure());
   };
   while (clock_.running()) {
-    if (termination_requested(scene_.mesh.comm())) stop_early();
-    clock_.begin_cycle(stepper_.proposal());
+    clock_.end_sooner(
+        stepper_.begin_cycle(clock_.begin_cycle(stepper_.proposal(), reservoir_.state().time)));
+    safe_.checkpoint = checkpoint();
+    stop_if_signalled(scene_.mesh.comm());
     while (const Event* event = clock_.next_event(triggered)) {
       if (event->target.kind == Target::Kind::solver) {
         solve();
       } else {
         write(event->target);
       }
+      safe_.checkpoint = checkpoint();
     }
     clock_.end_cycle();
   }
   if (clock_.halted()) log_line("halted     another cycle would pass maxRuntime");
-  if (attendance_) attendance_->warn_of_absent(clock_.state());
-  if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
   report_.time = clock_.state().time;
 
-  // The restart comes last, so that it knows of the last plots.
-  for (const Target::Kind kind : {Target::Kind::plot, Target::Kind::restart}) {
-    for (const Event* event : clock_.closing_events()) {
-      if (event->target.kind == kind) write(event->target);
-    }
-  }
+  // The restart comes last, so that it knows of the other outputs.
+  safe_.checkpoint = checkpoint();
+  std::vector<const Event*> closing = clock_.closing_events();
+  std::stable_partition(closing.begin(), closing.end(), [](const Event* event) {
+    return event->target.kind != Target::Kind::restart;
+  });
+  for (const Event* event : closing) write(event->target);
 }
 
-void Run::stop_early() {
-  write({Target::Kind::restart});
-  throw Error(ExitStatus::stopped,
-              fmt::format("SIGTERM has stopped the run at {:g} s; to go on, add -r {}",
-                          clock_.state().time, restart_path().string()));
+Checkpoint Run::checkpoint() const {
+  return {clock_.state(), stepper_.state(), reservoir_.state(), folder_.bookmarks};
 }
 
-std::filesystem::path Run::restart_path() const {
-  return folder_.path / restart_name(report_.name, clock_.state().cycle);
-}
+double Run::time_of_state() const { return std::max(clock_.state().time, reservoir_.state().time); }
 
 void Run::solve() {
   const device::Phase phase("step", report_.step_seconds);
-  const ClockState& now = clock_.state();
-  const auto record = [&](const StepRecord& step) {
+  while (stepper_.has_steps_left()) {
+    rescue_->during(safe_, [&] { stepper_.solve_step(); });
+    const StepRecord step = stepper_.accept_step();
+    covered_ += step.dt;
     update_report();
     on_first_rank(scene_.mesh.comm(),
                   [&] { write_step(folder_, scene_.input, step, reservoir_.state().wells); });
-    if (attendance_) attendance_->note_step(step, reservoir_.state().wells);
-    progress_.add(step, fraction_done(scene_.input.schedule, step.time, now.cycle + 1));
-  };
-  try {
-    stepper_.advance(now.time, now.dt, record);
-  } catch (const Error&) {
-    update_report();
-    throw;
+    progress_.add(step, fraction_done(scene_.input.schedule, step.time, clock_.state().cycle + 1));
+    safe_.checkpoint = checkpoint();
   }
 }
 
 void Run::write(const Target& target) {
-  if (target.kind == Target::Kind::nothing) return;
+  if (target.kind == Target::Kind::nothing || target.kind == Target::Kind::solver) return;
+  stop_if_signalled(scene_.mesh.comm());
   const device::Phase phase("output", report_.output_seconds);
+  if (target.kind == Target::Kind::restart) return save(checkpoint());
+  rescue_->during(safe_, [&] { write_output(target); });
+}
+
+void Run::write_output(const Target& target) {
   const Case& input = scene_.input;
-  const ClockState& now = clock_.state();
-  Snapshot snapshot{input,         scene_.mesh,        scene_.fields,
-                    scene_.layout, reservoir_.state(), to_host(pressure())};
-  switch (target.kind) {
-    case Target::Kind::plot:
-      return write_plot(folder_, input.plots[target.index], snapshot, now.time, now.cycle);
-    case Target::Kind::collection:
-      return scene_.histories[target.index].record(folder_, snapshot, now.time);
-    case Target::Kind::statistics:
-      return write_statistics(folder_, input.statistics[target.index], snapshot, now.time + now.dt);
-    default:
-      write_restart(restart_path(), scene_.mesh, input,
-                    {now, stepper_.state(), reservoir_.state(), folder_.bookmarks,
-                     std::move(snapshot.pressure)});
+  const Snapshot snapshot{input,         scene_.mesh,        scene_.fields,
+                          scene_.layout, reservoir_.state(), to_host(pressure())};
+  const double time = time_of_state();
+  if (target.kind == Target::Kind::plot) {
+    // A plot after the solver shows the state with which the next cycle begins.
+    const int cycle = clock_.state().cycle + (time > clock_.state().time ? 1 : 0);
+    write_plot(folder_, input.plots[target.index], snapshot, time, cycle);
+  } else if (target.kind == Target::Kind::collection) {
+    scene_.histories[target.index].record(folder_, snapshot, time);
+  } else {
+    write_statistics(folder_, input.statistics[target.index], snapshot, time);
   }
+}
+
+void Run::save(const Checkpoint& checkpoint) {
+  write_restart(folder_, report_.name, scene_.mesh, scene_.input, checkpoint,
+                {to_host(safe_.pressure), to_host(safe_.earlier_pressure)});
 }
 
 void Run::update_report() {

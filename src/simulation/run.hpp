@@ -1,9 +1,8 @@
 #pragma once
 
 #include "output/time_history.hpp"
-#include "simulation/restart.hpp"
+#include "simulation/rescue.hpp"
 #include "simulation/run_log.hpp"
-#include "simulation/slips.hpp"
 #include "simulation/triggers.hpp"
 
 namespace flow3d {
@@ -23,13 +22,13 @@ struct Scene {
 /// Takes a scene through its events. All is collective.
 class Run {
  public:
-  /// The scene and the report must outlive it. It keeps the report up to date.
-  Run(Scene& scene, const SolverSettings& settings, const std::filesystem::path& folder,
-      Report& report);
+  /// All but the settings must outlive it. It keeps the report up to date.
+  Run(Scene& scene, const SolverSettings& settings, Folder& folder, Report& report);
 
-  void resume(const Checkpoint& checkpoint);
+  void resume(const Restart& restart);
 
-  /// On SIGTERM, it writes a restart between two cycles, and throws.
+  /// The folder must be this run's by now. On a signal, it writes a restart of the last accepted
+  /// state, and throws.
   void finish();
 
   /// Has the next linear system written to files with this prefix.
@@ -38,20 +37,25 @@ class Run {
   ConstVector pressure() const { return reservoir_.pressure(); }
 
  private:
-  [[noreturn]] void stop_early();
-  std::filesystem::path restart_path() const;
+  void run_events();
   void solve();
   void write(const Target& target);
+  void write_output(const Target& target);
+  void save(const Checkpoint& checkpoint);
+  Checkpoint checkpoint() const;
+  double time_of_state() const;
   void update_report();
 
   Scene& scene_;
   Report& report_;
-  Folder folder_;
+  Folder& folder_;
   Reservoir reservoir_;
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
-  std::optional<Attendance> attendance_;  ///< A resumed run has not seen all steps.
+  Rescue::State safe_;  ///< What a signal leaves.
+  std::optional<Rescue> rescue_;
+  double covered_ = 0;  ///< s, by this process's steps.
   bool dump_is_due_ = false;
 };
 

@@ -131,7 +131,7 @@ void log_closing(const Report& report, Extremes pressure) {
   const MassBalance& mass = report.balance;
   log_line("");
   if (effort.missed_linear_tolerances > 0) {
-    warn("{} linear solves missed their tolerance; Newton's own residual judged each step",
+    warn("{} linear solves missed their tolerance, and so needed another Newton iteration or a cut",
          effort.missed_linear_tolerances);
   }
   if (report.unconverged_steps > 0) {

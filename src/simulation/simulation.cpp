@@ -10,25 +10,12 @@
 #include "simulation/capacity.hpp"
 #include "simulation/case_log.hpp"
 #include "simulation/input.hpp"
-#include "simulation/run.hpp"
+#include "simulation/slips.hpp"
 #include "simulation/solver_choice.hpp"
+#include "simulation/takeover.hpp"
 
 namespace flow3d {
 namespace {
-
-/// Finds out now, and not after the run, whether its results can be written.
-void prepare_output(MPI_Comm comm, const RunOptions& options, const Report& report) {
-  on_first_rank(comm, [&] {
-    write_report(options.folder, report);
-    if (options.final_state.empty()) return;
-    make_folder(std::filesystem::absolute(options.final_state).parent_path());
-    if (std::filesystem::is_directory(options.final_state)) {
-      throw bad_input(options.final_state.string() +
-                      " is a folder; give --final-state a file's name");
-    }
-    const WholeFile trial(options.final_state);
-  });
-}
 
 SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
   const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
@@ -38,12 +25,38 @@ SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
   return settings;
 }
 
-Checkpoint read_checkpoint(const Scene& scene, const RunOptions& options, std::string& source) {
-  collectively(scene.mesh.comm(), [&] { source = find_restart(options.restart); });
-  Checkpoint checkpoint = read_restart(source, scene.mesh, scene.input);
-  log_line("restart    {}: {:g} s, after {} steps", source, checkpoint.reservoir.time,
-           checkpoint.stepper.steps);
-  return checkpoint;
+/// The last one that can be read and fits the deck.
+std::optional<Restart> read_latest_restart(const Scene& scene, const RunOptions& options,
+                                           const std::string& run) {
+  MPI_Comm comm = scene.mesh.comm();
+  const std::vector<std::filesystem::path> paths = restarts_in(options.folder, run);
+  const int count = global_min(comm, static_cast<int>(paths.size()));
+  for (int k = 0; k < count; ++k) {
+    try {
+      return read_restart(paths[k], scene.mesh, scene.input);
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::bad_input) throw;
+      if (k < 3) warn("{}", error.what());
+    }
+  }
+  log_line("restart    {} has none to resume from", options.folder.string());
+  return std::nullopt;
+}
+
+std::optional<Restart> read_wanted_restart(const Scene& scene, const RunOptions& options,
+                                           const std::string& run) {
+  std::optional<Restart> restart;
+  if (options.resume) restart = read_latest_restart(scene, options, run);
+  if (!options.restart.empty() && !restart) {
+    std::filesystem::path path;
+    collectively(scene.mesh.comm(), [&] { path = find_restart(options.restart); });
+    restart = read_restart(path, scene.mesh, scene.input);
+  }
+  if (restart) {
+    log_line("restart    {}: {:g} s, after {} steps", restart->path.string(),
+             restart->checkpoint.reservoir.time, restart->checkpoint.stepper.steps);
+  }
+  return restart;
 }
 
 void record_peak_memory(MPI_Comm comm, Report& report) {
@@ -56,7 +69,7 @@ void record_peak_memory(MPI_Comm comm, Report& report) {
 
 }  // namespace
 
-void simulate(Case input, const RunOptions& options, Report& report) {
+void simulate(Case input, const RunOptions& options, Folder& folder, Report& report) {
   MPI_Comm comm = MPI_COMM_WORLD;
   const Stopwatch stopwatch;
   const double earlier_seconds = report.startup_seconds;
@@ -65,7 +78,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   describe_machine(backend_for(input, options.backend), report);
   log_opening(report);
   report.solver = choose_and_log_solver(input, options);
-  prepare_output(comm, options, report);
+  on_first_rank(comm, [&] { reserve_outputs(folder, input, options, report.name); });
 
   Mesh mesh = make_mesh(comm, input.grid, options.split);
   check_gpu_memory(mesh, *report.solver);
@@ -76,8 +89,18 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   log_conditions(scene.mesh, input, scene.layout);
   warn_of_slips(scene.mesh, input, scene.layout);
   log_memory(scene.mesh, *report.solver);
-  Run run(scene, *report.solver, options.folder, report);
-  if (!options.restart.empty()) run.resume(read_checkpoint(scene, options, report.resumed_from));
+  Run run(scene, *report.solver, folder, report);
+  {
+    const std::optional<Restart> restart = read_wanted_restart(scene, options, report.name);
+    if (restart) {
+      run.resume(*restart);
+      report.resumed_from = restart->path;
+    }
+    on_first_rank(comm, [&] {
+      take_over(folder, scene, options, restart);
+      write_report(folder.path, report);
+    });
+  }
   if (!options.dump_prefix.empty()) run.dump_next_system(options.dump_prefix);
   report.startup_seconds += stopwatch.seconds();
 
@@ -95,7 +118,7 @@ void simulate(Case input, const RunOptions& options, Report& report) {
   on_first_rank(comm, [&] { write_report(options.folder, report); });
 }
 
-void check_case(Case input, const RunOptions& options) {
+void check_case(Case input, const RunOptions& options, const std::string& run) {
   const SolverSettings settings = choose_and_log_solver(input, options);
   const Scene scene(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split),
                     options.empty_sets);
@@ -106,8 +129,7 @@ void check_case(Case input, const RunOptions& options) {
   warn_of_slips(scene.mesh, input, scene.layout);
   rehearse_start(scene.mesh, scene.fields, input, scene.layout);
   log_memory(scene.mesh, settings);
-  std::string source;
-  if (!options.restart.empty()) read_checkpoint(scene, options, source);
+  read_wanted_restart(scene, options, run);
   log_line("checked    the deck is valid; nothing was run");
 }
 

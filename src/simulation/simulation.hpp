@@ -4,14 +4,17 @@
 #include <optional>
 
 #include "mesh/partition.hpp"
+#include "output/folder.hpp"
 #include "output/report.hpp"
 
 namespace flow3d {
 
 struct RunOptions {
   std::filesystem::path folder = ".";
+  Earlier earlier = Earlier::set_aside;
   std::filesystem::path final_state;  ///< None is written if this is empty.
-  std::filesystem::path restart;      ///< The run starts afresh if this is.
+  std::filesystem::path restart;      ///< Or none.
+  bool resume = false;      ///< From the last restart in the folder that fits, if there is one.
   std::string dump_prefix;  ///< For the first linear system; none is written if this is empty.
   std::optional<Index3> split;
   std::optional<Backend> backend;
@@ -21,9 +24,9 @@ struct RunOptions {
 
 /// Runs a case from its start to its end on all ranks, and writes its outputs.
 /// The report is kept up to date, so that it is worth writing if this throws. Needs a Runtime.
-void simulate(Case input, const RunOptions& options, Report& report);
+void simulate(Case input, const RunOptions& options, Folder& folder, Report& report);
 
 /// Does all that comes before the first step and needs no device, and writes no file.
-void check_case(Case input, const RunOptions& options);
+void check_case(Case input, const RunOptions& options, const std::string& run);
 
 }  // namespace flow3d

@@ -1,5 +1,6 @@
 #include "simulation/step_control.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace flow3d {
@@ -13,21 +14,22 @@ double StepControl::cut(double dt) {
   return dt * parameters_.cut_factor;
 }
 
-void StepControl::accept(double dt, int newton_iterations) {
-  habit_.proposal = dt;
-  if (habit_.cycles_since_cut != StepHabit::not_holding &&
-      habit_.cycles_since_cut < parameters_.hold_cycles)
-    return;
-  if (newton_iterations < std::ceil(parameters_.increase_limit * max_iterations_)) {
-    habit_.proposal *= parameters_.increase_factor;
-  } else if (newton_iterations > std::ceil(parameters_.decrease_limit * max_iterations_)) {
-    habit_.proposal *= parameters_.decrease_factor;
-  }
+void StepControl::start_small(double dt) {
+  habit_.ramp = parameters_.initial_dt.value_or(dt / 100);
 }
 
-double StepControl::next_substep(double remaining) const {
-  if (habit_.proposal >= remaining) return remaining;
-  return 2 * habit_.proposal > remaining ? remaining / 2 : habit_.proposal;
+void StepControl::accept(double dt, int newton_iterations, bool interrupted) {
+  habit_.ramp = habit_.ramp < 1e99 ? 2 * habit_.ramp : 0;
+  const double kept = interrupted && !was_cut() ? habit_.proposal : 0;
+  const bool holding = habit_.cycles_since_cut != StepHabit::not_holding &&
+                       habit_.cycles_since_cut < parameters_.hold_cycles;
+  const bool easy = newton_iterations < std::ceil(parameters_.increase_limit * max_iterations_);
+  const bool hard = newton_iterations > std::ceil(parameters_.decrease_limit * max_iterations_);
+  if (hard && !easy && !holding) {
+    habit_.proposal = dt * parameters_.decrease_factor;
+  } else {
+    habit_.proposal = std::max(kept, easy && !holding ? dt * parameters_.increase_factor : dt);
+  }
 }
 
 void StepControl::end_cycle() {

@@ -10,6 +10,8 @@ struct StepHabit {
 
   double proposal = 0;
   int cycles_since_cut = not_holding;
+  double ramp =
+      0;  ///< A limit that starts small after a jump, and doubles with each step; 0 if none.
 };
 
 /// GEOS's rules for the length of the next step, which follow Newton's iteration count.
@@ -18,20 +20,23 @@ class StepControl {
   StepControl(const StepParameters& parameters, int max_newton_iterations)
       : parameters_(parameters),
         max_iterations_(max_newton_iterations),
-        habit_{parameters.initial_dt} {}
+        habit_{parameters.initial_dt.value_or(1e99)} {}
 
   /// The step that the solver would like next.
   double proposal() const { return habit_.proposal; }
 
   void begin_cycle(double dt);
 
+  /// After a jump in a condition, where the cycle would otherwise take dt.
+  void start_small(double dt);
+
+  bool was_cut() const { return habit_.cycles_since_cut == 0; }
+
   /// The step to try after one of `dt` has failed.
   double cut(double dt);
 
-  void accept(double dt, int newton_iterations);
-
-  /// The next step within a cycle. Two equal ones are better than a long one and a sliver.
-  double next_substep(double remaining) const;
+  /// A step that was interrupted leaves a longer proposal as it is, unless it was hard to solve.
+  void accept(double dt, int newton_iterations, bool interrupted = false);
 
   void end_cycle();
 

@@ -5,71 +5,152 @@
 #include "core/log.hpp"
 
 namespace flow3d {
+namespace {
 
-void Stepper::advance(double time, double dt,
-                      const std::function<void(const StepRecord&)>& on_step) {
-  control_.begin_cycle(dt);
-  double remaining = dt;
-  for (int substep = 0; remaining > 0; ++substep) {
-    if (substep == parameters_.max_substeps) {
-      throw Error(ExitStatus::no_convergence,
-                  fmt::format("{} sub-steps covered only {:g} s of the step of {:g} s from {:g} s; "
-                              "shorten the step, or raise maxSubSteps",
-                              substep, dt - remaining, dt, time));
-    }
-    const StepRecord step =
-        take_step(time + (dt - remaining), substep == 0 ? dt : control_.next_substep(remaining));
-    remaining -= step.dt;
-    on_step(step);
-  }
-  control_.end_cycle();
+/// The first step of about dt within the span. Two equal ones are better than a long one and a
+/// sliver.
+TimeSpan first_step(TimeSpan span, double dt) {
+  if (dt >= (1 - 1e-9) * span.length()) return span;
+  const double end = span.begin + std::min(dt, span.length() / 2);
+  return {span.begin, std::min(std::max(end, span.begin + 16 * rounding_of_time(end)), span.end)};
 }
 
-void Stepper::restore(const StepperState& state) {
+}  // namespace
+
+Stepper::Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm)
+    : reservoir_(reservoir),
+      schedule_(input.schedule),
+      parameters_(input.steps),
+      control_(input.steps, input.newton.max_iterations) {
+  if (schedule_.follows_error) errors_.emplace(comm, reservoir.pressure());
+}
+
+StepperState Stepper::state() const {
+  return {control_.habit(), errors_ ? errors_->history() : ErrorHistory(), steps_, cuts_,
+          unconverged_};
+}
+
+void Stepper::restore(const StepperState& state, const std::vector<double>& earlier_pressure) {
   control_.restore(state.habit);
+  if (errors_) {
+    errors_->restore(state.errors);
+    copy_in(earlier_pressure, errors_->earlier_pressure());
+  }
   steps_ = state.steps;
   cuts_ = state.cuts;
   unconverged_ = state.unconverged;
 }
 
-StepRecord Stepper::take_step(double time, double dt) {
-  const SolverEffort before = reservoir_.state().effort;
-  NewtonResult result = reservoir_.attempt(time, dt);
-  int cuts = 0;
-  const auto failure = [&] {
-    return fmt::format(
-        "the step of {:g} s from {:g} s did not converge, at a residual norm of {:.2e}: {}", dt,
-        time, result.norm, result.failure);
-  };
-  for (; !result.converged() && cuts + 1 < parameters_.max_attempts; ++cuts) {
-    log_line("cut: {}", failure());
-    ++cuts_;
-    dt = control_.cut(dt);
-    result = reservoir_.attempt(time, dt);
-  }
+bool Stepper::jumps_at(double time) const {
+  const double rounding = rounding_of_time(time);
+  return time > schedule_.start &&
+         next_after(schedule_.timeline.jumps, std::nextafter(time - 2 * rounding, -HUGE_VAL)) <=
+             time + rounding;
+}
 
-  if (!result.converged()) {
-    if (!parameters_.allow_unconverged || !std::isfinite(result.norm)) {
-      throw Error(ExitStatus::no_convergence,
-                  failure() +
-                      ". Shorten the step (forceDt, maxEventDt, initialDt), or raise "
-                      "maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
+double Stepper::begin_cycle(const Cycle& cycle) {
+  cycle_ = cycle;
+  substeps_ = 0;
+  const TimeSpan span = cycle.span;
+  const bool has_begun = reservoir_.state().time > span.begin;
+  const bool after_jump = !has_begun && schedule_.transient && jumps_at(span.begin);
+  double dt = HUGE_VAL;
+  if (cycle.follows_error) {
+    if (after_jump || !errors_->has_started()) errors_->start_small(span.length());
+    dt = errors_->proposal();
+  } else if (!cycle.forced) {
+    if (after_jump) control_.start_small(span.length());
+    if (control_.habit().ramp > 0) dt = control_.habit().ramp;
+  }
+  if (errors_ && !cycle.follows_error) errors_->forget();
+  if (has_begun) return span.end;
+
+  cycle_.span = first_step(span, dt);
+  cycle_.interrupted = cycle.interrupted || cycle_.span.end < span.end;
+  control_.begin_cycle(cycle_.span.length());
+  return cycle_.span.end;
+}
+
+TimeSpan Stepper::next_span() const {
+  const double time = std::max(cycle_.span.begin, reservoir_.state().time);
+  const double jump = next_after(schedule_.timeline.jumps, time);
+  TimeSpan span{time, cycle_.span.end};
+  if (jump < span.end - rounding_of_time(span.end)) span.end = jump;
+  if (control_.was_cut()) span = first_step(span, control_.proposal());
+  return cycle_.follows_error ? first_step(span, errors_->proposal()) : span;
+}
+
+std::string Stepper::failure() const {
+  return fmt::format(
+      "the step of {:g} s from {:g} s {}: {}", span_.length(), span_.begin,
+      result_.physical ? fmt::format("did not converge, at a residual norm of {:.2e}", result_.norm)
+                       : "has no physical answer",
+      result_.failure);
+}
+
+void Stepper::give_up_or_warn() {
+  if (!result_.physical) {
+    throw Error(ExitStatus::no_convergence,
+                failure() +
+                    ". Take out less fluid, or check the reference pressures, and that "
+                    "compressibilities are in 1/Pa");
+  }
+  if (!parameters_.allow_unconverged || !std::isfinite(result_.norm)) {
+    throw Error(ExitStatus::no_convergence,
+                failure() +
+                    ". Shorten the step (forceDt, maxEventDt, initialDt), or raise "
+                    "maxTimeStepCuts, newtonMaxIter or krylovMaxIter");
+  }
+  warn("{}; it is accepted, since allowNonConverged is 1", failure());
+  ++unconverged_;
+}
+
+void Stepper::solve_step() {
+  span_ = next_span();
+  if (substeps_ == parameters_.max_substeps) {
+    throw Error(ExitStatus::no_convergence,
+                fmt::format("{} sub-steps reached only {:g} s of the cycle to {:g} s, after {}. "
+                            "Shorten the step, or raise maxSubSteps",
+                            substeps_, span_.begin, cycle_.span.end, last_failure_));
+  }
+  effort_before_ = reservoir_.state().effort;
+  for (step_cuts_ = 0;;) {
+    result_ = reservoir_.attempt(span_);
+    if (!result_.converged() && step_cuts_ + 1 < parameters_.max_attempts) {
+      log_line("cut: {}", last_failure_ = failure());
+      ++step_cuts_;
+      ++cuts_;
+      span_.end = span_.begin + control_.cut(span_.length());
+      continue;
     }
-    warn("{}; it is accepted, since allowNonConverged is 1", failure());
-    ++unconverged_;
+    if (!result_.converged()) give_up_or_warn();
+    if (!cycle_.follows_error ||
+        errors_->judge(span_.length(), reservoir_.pressure(), reservoir_.trial_pressure()))
+      return;
+    const TimeSpan shorter = first_step(span_, errors_->proposal());
+    if (shorter.end == span_.end) return;
+    span_ = shorter;
   }
-  reservoir_.accept();
-  control_.accept(dt, result.iterations);
+}
 
-  const SolverEffort& after = reservoir_.state().effort;
+StepRecord Stepper::accept_step() {
+  const double dt = span_.length();
+  if (cycle_.follows_error) errors_->accept(dt, reservoir_.pressure());
+  reservoir_.accept();
+  control_.accept(dt, result_.iterations, cycle_.interrupted);
+  substeps_ =
+      control_.was_cut() && !cycle_.follows_error && !jumps_at(span_.end) ? substeps_ + 1 : 0;
+  if (!has_steps_left()) control_.end_cycle();
+
+  const SolverEffort& effort = reservoir_.state().effort;
   return {++steps_,
-          time + dt,
+          span_.end,
           dt,
-          cuts,
-          after.newton_iterations - before.newton_iterations,
-          after.linear_iterations - before.linear_iterations,
-          result.norm,
-          result.converged(),
+          step_cuts_,
+          effort.newton_iterations - effort_before_.newton_iterations,
+          effort.linear_iterations - effort_before_.linear_iterations,
+          result_.norm,
+          result_.converged(),
           reservoir_.state().balance};
 }
 

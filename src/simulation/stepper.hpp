@@ -1,44 +1,73 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "output/steps.hpp"
+#include "simulation/error_control.hpp"
+#include "simulation/events.hpp"
 #include "simulation/step_control.hpp"
 
 namespace flow3d {
 
 struct StepperState {
   StepHabit habit;
+  ErrorHistory errors;
   GlobalIndex steps = 0;
   GlobalIndex cuts = 0;
   GlobalIndex unconverged = 0;
 };
 
-/// Carries a reservoir through the cycles of the event loop, cutting steps where Newton fails.
+/// Carries a reservoir through the cycles of the event loop. A cycle takes several steps if a
+/// condition jumps within it, or a step is cut. All is collective.
 class Stepper {
  public:
-  Stepper(Reservoir& reservoir, const Case& input)
-      : reservoir_(reservoir),
-        parameters_(input.steps),
-        control_(input.steps, input.newton.max_iterations) {}
+  /// The reservoir must be at its start, and both must outlive this.
+  Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm);
 
+  /// The step that the solver asks the events for.
   double proposal() const { return control_.proposal(); }
 
-  /// Covers the whole of the cycle, in several steps if one is cut, or throws. Collective.
-  void advance(double time, double dt, const std::function<void(const StepRecord&)>& on_step);
+  /// Returns the cycle's end, which is sooner than the events' if accuracy needs that.
+  double begin_cycle(const Cycle& cycle);
 
-  StepperState state() const { return {control_.habit(), steps_, cuts_, unconverged_}; }
-  void restore(const StepperState& state);
+  bool has_steps_left() const { return reservoir_.state().time < cycle_.span.end; }
+
+  /// Solves the cycle's next step, or throws. The reservoir's state stays as it is.
+  void solve_step();
+
+  /// Makes that step's result the state.
+  StepRecord accept_step();
+
+  StepperState state() const;
+
+  /// Empty unless the steps follow the error.
+  Vector earlier_pressure() const { return errors_ ? errors_->earlier_pressure() : Vector(); }
+  void restore(const StepperState& state, const std::vector<double>& earlier_pressure);
 
  private:
-  StepRecord take_step(double time, double dt);
+  bool jumps_at(double time) const;
+  TimeSpan next_span() const;
+  std::string failure() const;
+  void give_up_or_warn();
 
   Reservoir& reservoir_;
+  const Schedule& schedule_;
   StepParameters parameters_;
   StepControl control_;
+  std::optional<ErrorControl> errors_;
   GlobalIndex steps_ = 0;
   GlobalIndex cuts_ = 0;
   GlobalIndex unconverged_ = 0;
+
+  Cycle cycle_{};
+  int substeps_ = 0;  ///< Since a cut, or the jump after it.
+  std::string last_failure_;
+
+  // The step in hand.
+  TimeSpan span_{};
+  NewtonResult result_;
+  SolverEffort effort_before_;
+  int step_cuts_ = 0;
 };
 
 }  // namespace flow3d

@@ -32,14 +32,14 @@ int Patch::slot(int element) {
   return entry->second;
 }
 
-void Patch::apply(const Vector& target) {
+void Patch::apply(const Vector& target, double blank) {
   if (target.size() > 0 && !sums_.empty()) {
     if (buffer_.size() == 0) {
       device_elements_ = to_device("patch::elements", elements_);
       buffer_ = Vector("patch::sums", sums_.size());
     }
     copy_in(sums_, buffer_);
-    scatter(1, buffer_, device_elements_, 1, target);
+    scatter_add(buffer_, device_elements_, blank, target);
   }
   std::fill(sums_.begin(), sums_.end(), 0);
 }

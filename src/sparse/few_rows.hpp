@@ -35,8 +35,9 @@ class Patch {
     if (slot >= 0) sums_[slot] += value;
   }
 
-  /// Adds the sums to the array, if there is one, and clears them.
-  void apply(const Vector& target);
+  /// Adds the sums to the array, if there is one, and clears them. A sum other than 0 replaces an
+  /// element that is `blank`.
+  void apply(const Vector& target, double blank = 0);
 
  private:
   std::map<int, int> slots_;

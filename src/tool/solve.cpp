@@ -87,6 +87,9 @@ void check_paths(const Options& options) {
     if (fs::is_directory(output, error)) {
       throw bad_input(output.string() + " is a folder; give a file's name");
     }
+    const char* signature =
+        output == options.json ? R"("estimated_residual": )" : market::signature;
+    check_replaceable(output, has_signature(output, signature));
     taken.push_back(output);
   }
 }

@@ -155,13 +155,21 @@ TEST(Deck, SoIsEachOfAFunction) {
                  {"{ faceCenter }", "{ time }", "these are 1 numbers"}});
 }
 
-TEST(Deck, AnEntryThatGeosIgnoresIsAWarning) {
-  const Case input = read_text(
-      replaced(sample_deck(), R"("pressure" scale="1.8e7")", R"("perm_permeability" scale="1")"));
+TEST(Deck, AnEntryThatGeosWouldDropIsRefused) {
+  expect_faults(sample_deck(), {{R"("pressure" scale="1.8e7")", R"("perm_permeability" scale="1")",
+                                 "add initialCondition"}});
+  expect_faults(replaced(sample_deck(), "<Outputs>", R"(<Functions><SymbolicFunction name="f"
+      inputVarNames="{ time }" variableNames="{ t }" expression="t"/></Functions><Outputs>)"),
+                {{R"(scale="-0.5")", R"(functionName="f")", "would multiply this function by 0"}});
+}
 
-  EXPECT_THAT(input.pins, ElementsAre());
-  EXPECT_THAT(input.warnings,
-              Contains(HasSubstr("'production' has no effect without initialCondition")));
+TEST(Deck, TheDefaultValuesSetAFluidThatHasNoOthers) {
+  std::string text = replaced(sample_deck(), R"(defaultDensity="1000")", R"(defaultDensity="800")");
+  const auto density = [&] { return read_text(text).regions[0].material.fluid.density; };
+  EXPECT_EQ(density(), 1000);
+
+  text = replaced(text, R"(referenceDensity="1000")", "");
+  EXPECT_EQ(density(), 800);
 }
 
 }  // namespace

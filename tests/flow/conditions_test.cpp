@@ -16,13 +16,14 @@ struct Fields {
   Values pinned, withdrawal;
 };
 
+/// In the step of 1 s that ends at that time.
 Fields conditions_at(const Case& input, double time) {
   const Mesh mesh = mesh_of(input);
   const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
   Conditions conditions(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
                         mesh.halo);
-  conditions.update(-7, {});
-  conditions.update(time, {});
+  conditions.update({-8, -7}, {});
+  conditions.update({time - 1, time}, {});
   return {by_id(mesh, to_host(conditions.pinned_pressure())),
           by_id(mesh, to_host(conditions.withdrawal()))};
 }
@@ -41,9 +42,10 @@ TEST(Conditions, TheLastPinWinsWithinItsWindow) {
   input.pins[1].begin = 10;
   input.pins[1].end = 20;
 
-  EXPECT_THAT(conditions_at(input, 9).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
-  EXPECT_THAT(conditions_at(input, 10).pinned, ElementsAre(5, 7, 7, IsNan()));
-  EXPECT_THAT(conditions_at(input, 20).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
+  EXPECT_THAT(conditions_at(input, 10).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
+  EXPECT_THAT(conditions_at(input, 11).pinned, ElementsAre(5, 7, 7, IsNan()));
+  EXPECT_THAT(conditions_at(input, 20).pinned, ElementsAre(5, 7, 7, IsNan()));
+  EXPECT_THAT(conditions_at(input, 21).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
 }
 
 TEST(Conditions, AFunctionMayDependOnTimeOnPlaceOrOnBoth) {
@@ -54,10 +56,12 @@ TEST(Conditions, AFunctionMayDependOnTimeOnPlaceOrOnBoth) {
     return conditions_at(input, 2).pinned;
   };
 
-  EXPECT_THAT(pinned_by({Table{{{0, 4}}, {0, 8}}, {Variable::time}}), ElementsAre(40, 40));
+  EXPECT_LT(largest_difference(pinned_by({Table{{{0, 4}}, {0, 8}}, {Variable::time}}), {40, 40}),
+            1e-10);
   EXPECT_THAT(pinned_by(*profile(0, {0, 2}, {0, 4})), ElementsAre(10, 30));
-  EXPECT_THAT(pinned_by({Formula{"t * x", {"t", "x"}}, {Variable::time, Variable::x}}),
-              ElementsAre(10, 30));
+  EXPECT_LT(largest_difference(
+                pinned_by({Formula{"t * x", {"t", "x"}}, {Variable::time, Variable::x}}), {10, 30}),
+            1e-10);
 }
 
 // A leak of 1e-6 p kg/s from a cell that stores 200 (1 + 1e-8 p) kg takes a fifth of p in 0.5 s.
@@ -86,6 +90,35 @@ TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
   EXPECT_THAT(by_id(mesh, fields.permeability[1]), ElementsAre(2, 4));
   EXPECT_THAT(by_id(mesh, fields.permeability[2]), ElementsAre(8, 8));
   EXPECT_THAT(by_id(mesh, fields.porosity), ElementsAre(0.2, 0.1));
+}
+
+TEST(Conditions, ASourceGivesItsWholeRateToTheSimulatedCells) {
+  Case input = box_case({2, 1, 1}, {2, 1, 1});
+  input.grid.axes[0] = {{0, 2, 4}, {2, 2}, {0, 0}};
+  input.grid.block_at = input.region_of_block = {0, 1};
+  input.regions.push_back(input.regions[0]);
+  input.regions[1].simulated = false;
+  input.sources = {value_in(Everywhere{}, -8)};
+
+  EXPECT_THAT(conditions_at(input, 1).withdrawal, ElementsAre(-4, -4, 0, 0));
+}
+
+// The cells' centres are at 125 to 875 m.
+TEST(Conditions, ATableThatMissesEveryCellIsRefused) {
+  const auto start_with = [](const Values& knots, const Values& values) {
+    Case input = box_case({4, 1, 1}, {1000, 1, 1});
+    input.initial_values = {{value_in(Everywhere{}, 1e-15), Field::permeability}};
+    input.initial_values[0].specification.function = profile(0, knots, values);
+    const Scenario scenario(input);
+  };
+
+  EXPECT_THAT(error_from([&] {
+                start_with({0, 1}, {1, 100});
+              }),
+              AllOf(HasSubstr("x runs from 0 to 1,"), HasSubstr("mesh's from 0 to 1000")));
+  EXPECT_THAT(error_from([&] { start_with({-1000, 0}, {1, 100}); }), HasSubstr("no cell lies"));
+  EXPECT_NO_THROW(start_with({499, 501}, {1, 100}));
+  EXPECT_NO_THROW(start_with({0, 1}, {7, 7}));
 }
 
 TEST(Conditions, AStartWithNegativePorosityIsRefused) {

@@ -65,7 +65,7 @@ TEST(Newton, AFailedAttemptLeavesNoTrace) {
   input.newton.max_norm = 1e3;
   Scenario scenario(input);
 
-  EXPECT_THAT(scenario.reservoir.attempt(0, 1e12).failure, HasSubstr("maxAllowedResidualNorm"));
+  EXPECT_THAT(scenario.reservoir.attempt({0, 1e12}).failure, HasSubstr("maxAllowedResidualNorm"));
   EXPECT_EQ(scenario.run(1, 100), Scenario(input).run(1, 100));
 }
 
@@ -73,10 +73,11 @@ TEST(Newton, TheLastUpdateIsNeverTested) {
   Case input = box_case({3, 1, 1}, {3, 1, 1});
   input.pins = {value_in(slab(0, 0, 1), 1e5)};
 
+  input.newton.limit_is_given = true;
   input.newton.max_iterations = 1;
-  EXPECT_FALSE(Scenario(input).reservoir.attempt(0, 1).converged());
+  EXPECT_FALSE(Scenario(input).reservoir.attempt({0, 1}).converged());
   input.newton.max_iterations = 2;
-  EXPECT_TRUE(Scenario(input).reservoir.attempt(0, 1).converged());
+  EXPECT_TRUE(Scenario(input).reservoir.attempt({0, 1}).converged());
 }
 
 TEST(Newton, UpdatesAreHeldToTheLargestPressureChange) {
@@ -84,16 +85,16 @@ TEST(Newton, UpdatesAreHeldToTheLargestPressureChange) {
   input.pins = {value_in(slab(0, 0, 1), 1e5)};
   input.newton.max_pressure_change = 3e4;
 
-  EXPECT_EQ(Scenario(input).reservoir.attempt(0, 1).iterations, 4);
+  EXPECT_EQ(Scenario(input).reservoir.attempt({0, 1}).iterations, 4);
 }
 
 TEST(Newton, ANegativePressureFailsTheStepOnRequest) {
   Case input = nonlinear_case();
   input.pins.clear();
-  EXPECT_TRUE(Scenario(input).reservoir.attempt(0, 100).converged());
+  EXPECT_TRUE(Scenario(input).reservoir.attempt({0, 100}).converged());
 
   input.newton.allow_negative_pressure = false;
-  EXPECT_THAT(Scenario(input).reservoir.attempt(0, 100).failure, HasSubstr("negative"));
+  EXPECT_THAT(Scenario(input).reservoir.attempt({0, 100}).failure, HasSubstr("negative"));
 }
 
 // One cell with m = m_0 (1 + c p)^2, which must grow ninefold: the first update goes to c p = 4,

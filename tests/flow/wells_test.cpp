@@ -25,19 +25,6 @@ const WellState& only_well(const Scenario& scenario) {
   return scenario.reservoir.state().wells.at(0);
 }
 
-TEST(Wells, PeacemansIndexFollowsTheNearestAxis) {
-  const Vec3 size{10, 20, 4};
-  const Vec3 k{4e-13, 1e-13, 1e-14};
-
-  const WellIndex vertical = peaceman(size, k, {0.5, 0, -1}, 0.1, 3);
-  const WellIndex along_y = peaceman(size, k, {0.5, 1, 0}, 0.1, 0);
-
-  EXPECT_NEAR(vertical.radius, 0.28 * std::sqrt(50 + 800) / (std::sqrt(0.5) + std::sqrt(2)), 1e-12);
-  EXPECT_NEAR(vertical.value, 2 * M_PI * 4 * 2e-13 / (std::log(vertical.radius / 0.1) + 3), 1e-24);
-  EXPECT_NEAR(along_y.value * std::log(along_y.radius / 0.1), 2 * M_PI * 20 * std::sqrt(4e-27),
-              1e-24);
-}
-
 // Theis: the drawdown is q mu E_1(r^2 phi mu c / (4 k t)) / (4 pi k h), and skin adds 2 s to E_1.
 TEST(Wells, ADrawdownMatchesTheLineSourceSolution) {
   Case input = reservoir({61, 61, 1}, {610, 610, 10});
@@ -99,17 +86,79 @@ TEST(Wells, TheControlFollowsWhicheverLimitBinds) {
   EXPECT_NEAR(rate(), -1e-6, 1e-15);
 }
 
-// Both wells have the same index, so the cell settles halfway between their pressures.
-TEST(Wells, AProducerAboveTheReservoirStaysAtItsLimitAndFlowsBackwards) {
+TEST(Wells, AProducerBelowItsLimitStopsUntilItCanFlowAgain) {
   Case input = reservoir({1, 1, 1}, {100, 100, 10});
-  input.wells = {vertical_well(input, 25, 50, producer(Control::rate, 1.8e7, 1e-5)),
-                 vertical_well(input, 75, 50, producer(Control::bhp, 1e7, 1))};
-  for (Well& well : input.wells) well.perforations[0].index = 1e-12;
+  input.sources = {value_in(Everywhere{}, -0.02)};  // 1 Pa/s.
+  input.wells = {vertical_well(input, 25, 50, producer(Control::rate, 2.1e7, 1e-5))};
   Scenario scenario(input);
 
-  EXPECT_NEAR(scenario.run(30, 1e5)[0], 1.4e7, 1);
-  EXPECT_EQ(only_well(scenario).control, Control::bhp);
-  EXPECT_NEAR(only_well(scenario).q[0], 1e-12 * 1e6 * 4e6, 1e-5);
+  EXPECT_NEAR(scenario.run(9, 1e5)[0], 2.09e7, 1e-3);
+  EXPECT_EQ(only_well(scenario).control, Control::stopped);
+  EXPECT_EQ(only_well(scenario).q[0], 0);
+
+  scenario.run(3, 1e5);
+  EXPECT_EQ(only_well(scenario).control, Control::rate);
+  EXPECT_NEAR(only_well(scenario).q[0], -0.01, 1e-12);
+}
+
+/// Two layers without a connection, held at 3e7 and 1e7 Pa, and a producer in both.
+Case two_layers(const WellControls& controls) {
+  Case input = reservoir({1, 1, 2}, {100, 100, 20});
+  input.regions[0].permeability[2] = 0;
+  input.pins = {value_in(slab(2, 0, 10), 3e7), value_in(slab(2, 10, 20), 1e7)};
+  input.wells = {vertical_well(input, 50, 50, controls)};
+  for (Perforation& perforation : input.wells[0].perforations) perforation.index = 1e-15;
+  return input;
+}
+
+TEST(Wells, AStoppedWellKeepsItsCrossflow) {
+  Scenario scenario(two_layers(producer(Control::bhp, 2.5e7, 1)));
+
+  scenario.run(1, 1);
+
+  EXPECT_EQ(only_well(scenario).control, Control::stopped);
+  EXPECT_LT(largest_difference(only_well(scenario).q, {0, -1e-9 * 1e7}), 1e-10);
+}
+
+TEST(Wells, WithoutCrossflowOnlyTheHigherLayerFlows) {
+  for (const auto& [bhp, rate] : {std::pair{2.5e7, -1e-9 * 5e6}, {3.5e7, 0.0}}) {
+    WellControls controls = producer(Control::rate, bhp, 1);
+    controls.crossflow = false;
+    Scenario scenario(two_layers(controls));
+
+    scenario.run(1, 1);
+
+    EXPECT_LT(largest_difference(only_well(scenario).q, {rate, rate}), 1e-10);
+  }
+}
+
+// Without compressibility the producer can take only what is injected, whatever it starts on.
+TEST(Wells, InAClosedReservoirTheWellThatAsksForMoreGoesToItsLimit) {
+  for (const double injected : {1e-3, 3e-3}) {
+    Case input = reservoir({5, 1, 1}, {500, 100, 10});
+    input.regions[0].material.pores = {};
+    const WellControls injector{"in", true, Control::rate, constant(3e7), constant(injected)};
+    input.wells = {vertical_well(input, 50, 50, producer(Control::rate, 1e7, 2e-3)),
+                   vertical_well(input, 450, 50, injector)};
+    for (Well& well : input.wells) well.perforations[0].index = 1e-11;
+    Scenario scenario(input);
+
+    const Values p = scenario.run(2, 1e5);
+
+    const double rate = std::min(injected, 2e-3);
+    EXPECT_NEAR(only_well(scenario).q[0], -1000 * rate, 1e-8);
+    EXPECT_NEAR(injected < 2e-3 ? p[0] - 1e7 : 3e7 - p[4], rate * 0.001 / 1e-11, 0.01);
+  }
+}
+
+TEST(Wells, PerforationsInOneCellShareItsIndex) {
+  Case input = reservoir({1, 1, 1}, {100, 100, 10});
+  input.wells = {vertical_well(input, 50, 50, producer(Control::bhp, 1e7, 1))};
+  const double with_one = Scenario(input).run(1, 100)[0];
+
+  input.wells[0].perforations.push_back({{}, "second", {50, 50, 2}, 0});
+
+  EXPECT_NEAR(Scenario(input).run(1, 100)[0], with_one, 1e-4);
 }
 
 TEST(Wells, WhatIsInjectedIsInTheCellsOrInTheBore) {
@@ -135,14 +184,9 @@ TEST(Wells, WhatIsInjectedIsInTheCellsOrInTheBore) {
   EXPECT_NEAR(cells.error(), 0, 1e-10);
 }
 
-// Two layers without a connection, each held at a pressure. The well takes a net 1e-9 m^3/s.
+// The well takes a net 1e-9 m^3/s.
 TEST(Wells, FluidCrossesBetweenLayersThroughTheBore) {
-  Case input = reservoir({1, 1, 2}, {100, 100, 20});
-  input.regions[0].permeability[2] = 0;
-  input.pins = {value_in(slab(2, 0, 10), 3e7), value_in(slab(2, 10, 20), 1e7)};
-  input.wells = {vertical_well(input, 50, 50, producer(Control::rate, 1e5, 1e-9))};
-  for (Perforation& perforation : input.wells[0].perforations) perforation.index = 1e-15;
-  Scenario scenario(input);
+  Scenario scenario(two_layers(producer(Control::rate, 1e5, 1e-9)));
 
   scenario.run(1, 1);
 

@@ -10,22 +10,6 @@
 namespace flow3d::test {
 namespace {
 
-/// The same case, with its box as a list of cells in no order.
-Case as_shuffled_list(Case input) {
-  const Mesh box = make_cartesian_mesh(MPI_COMM_SELF, input.grid, {1, 1, 1});
-  UnstructuredGrid grid;
-  grid.nodes = box.nodes;
-  grid.cell_nodes.width = 8;
-  grid.id = box.id;
-  grid.block = box.block;
-  std::shuffle(grid.id.begin(), grid.id.end(), std::mt19937(1));
-  for (const GlobalIndex id : grid.id)
-    grid.cell_nodes.values.insert(grid.cell_nodes.values.end(), box.cell_nodes[id],
-                                  box.cell_nodes[id + 1]);
-  input.grid.file = std::make_shared<UnstructuredGrid>(grid);
-  return input;
-}
-
 TEST(Unstructured, AShuffledBoxGivesTheBoxsAnswer) {
   Case input = box_case({7, 6, 5}, {70, 30, 10});
   input.grid.axes[0].bias = {0.4};
@@ -164,6 +148,53 @@ TEST(Unstructured, ArraysAndNodeSetsFollowTheirCells) {
   EXPECT_EQ(make_initial_fields(mesh, input, EmptySets::refuse).pressure,
             Values(mesh.id.begin(), mesh.id.end()));
   EXPECT_EQ(select_sides(mesh, value_in(NodeSet{0}, 0), EmptySets::refuse).total, 40);
+}
+
+// One layer, whose top and bottom are one surface: that has all the nodes, but only 6 of 18 sides.
+TEST(Unstructured, ATaggedSurfaceIsItsPolygons) {
+  Case input = as_shuffled_list(box_case({3, 1, 1}, {3, 1, 1}));
+  UnstructuredGrid& grid = *input.grid.file;
+  grid.outline.node_sets = {"7"};
+  std::vector<int>& nodes = grid.node_sets.emplace_back();
+  for (int i = 0; i < 3; ++i) {
+    nodes.insert(nodes.end(),
+                 {i, i + 1, i + 5, i + 4, i + 8, i + 9, i + 13, i + 8, i + 13, i + 12});
+    grid.polygon_sizes[0].insert(grid.polygon_sizes[0].end(), {4, 3, 3});
+  }
+  const Mesh mesh = mesh_of(input);
+
+  EXPECT_EQ(select_sides(mesh, value_in(NodeSet{0}, 0), EmptySets::refuse).total, 6);
+  EXPECT_THAT(error_from([&] { select_cells(mesh, value_in(NodeSet{0}, 0), EmptySets::refuse); }),
+              HasSubstr("which is a surface"));
+}
+
+TEST(Unstructured, TheTreeFindsWhatASearchOfAllCellsDoes) {
+  const Case box = box_case({17, 13, 11}, {1, 1, 1});
+  for (const Mesh& mesh : {mesh_of(box), mesh_of(turned(box, 0.2))}) {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      const Values r = random_values(7, seed);
+      const Vec3 a{0.3 * r[0], 0.3 * r[1], 0.3 * r[2]};
+      const Vec3 b{0.7 + 0.3 * r[3], 0.7 + 0.3 * r[4], 0.7 + 0.3 * r[5]};
+      for (const Shape& shape : {Shape{Box{a, b}}, Shape{Box{a, b, r[6]}},
+                                 Shape{Cylinder{a, b, 0.2}}, Shape{ThickPlane{b, a, 0.3}}}) {
+        std::vector<int> expected;
+        for (int i = 0; i < mesh.owned(); ++i) {
+          const Cell cell = mesh.cell(i);
+          if (std::all_of(cell.begin(), cell.end(),
+                          [&](int n) { return is_inside(shape, mesh.nodes[n]); }))
+            expected.push_back(i);
+        }
+        EXPECT_EQ(cells_inside(mesh, shape, {true}), expected);
+      }
+    }
+  }
+}
+
+// The third node is at 0.7 * 3 / 7, which is just under 0.3.
+TEST(Unstructured, ABoxHoldsTheNodesThatRoundingPutsJustOutside) {
+  const Mesh mesh = mesh_of(box_case({7, 1, 1}, {0.7, 1, 1}));
+  EXPECT_EQ(select_cells(mesh, value_in(Box{{0.3, 0, 0}, {0.5, 1, 1}}, 0), EmptySets::refuse).total,
+            2);
 }
 
 }  // namespace

@@ -24,12 +24,14 @@ std::string event(const std::string& name, const std::string& target, int period
                      period);
 }
 
-/// Relative to the folder, and without those that are marked as unfinished.
+/// Relative to the folder, and without those that are hidden, unfinished or an earlier run's.
 std::set<fs::path> files_in(const fs::path& folder) {
   std::set<fs::path> files;
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
-    if (fs::is_regular_file(path) && path.extension() != ".partial")
-      files.insert(path.lexically_relative(folder));
+    const std::string name = path.lexically_relative(folder);
+    if (fs::is_regular_file(path) && path.extension() != ".partial" && name[0] != '.' &&
+        !starts_with(name, "earlier-"))
+      files.insert(name);
   }
   return files;
 }
@@ -98,12 +100,19 @@ std::string Campaign::command(const std::string& arguments, const std::string& p
 }
 
 Job Campaign::interrupt(int ranks, int signal, double delay, const std::string& arguments) const {
+  return meddle(
+      ranks, [&](const std::vector<int>& ids) { kill(ids.back(), signal); }, delay, arguments);
+}
+
+Job Campaign::meddle(int ranks, const std::function<void(const std::vector<int>&)>& act,
+                     double delay, const std::string& arguments) const {
   std::atomic<bool> ended = false;
   std::thread sender([&] {
     while (!ended && !fs::exists(output / "steps.csv"))
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     std::this_thread::sleep_for(std::chrono::duration<double>(delay));
-    if (!ended) kill(std::stoi(split(text_of(scratch / "ranks")).back()), signal);
+    const std::vector<std::string> ids = split(text_of(scratch / "ranks"));
+    if (!ended) act(std::vector<int>{std::stoi(ids.front()), std::stoi(ids.back())});
   });
   Job job(ranks, command(arguments, R"(echo $$ >>"$HERE/ranks";)"));
   ended = true;
@@ -111,12 +120,7 @@ Job Campaign::interrupt(int ranks, int signal, double delay, const std::string& 
   return job;
 }
 
-Job Campaign::resume(int ranks) const {
-  const std::set<fs::path> files = files_in(output);
-  const bool has_restart = std::any_of(
-      files.begin(), files.end(), [](const fs::path& path) { return path.extension() == ".root"; });
-  return {ranks, command(has_restart ? R"(-r "$HERE/output/field_restart_.*")" : "")};
-}
+Job Campaign::resume(int ranks) const { return {ranks, command("--resume")}; }
 
 void Campaign::expect_whole_files() const {
   for (const fs::path& file : files_in(output)) {

@@ -2,6 +2,8 @@
 
 // A deck that writes every kind of output, and a folder that several runs of it share.
 
+#include <functional>
+
 #include "runs/launch.hpp"
 
 namespace flow3d::test {
@@ -18,6 +20,10 @@ struct Campaign {
 
   /// Sends the signal to one of the ranks, so many seconds after the run has begun its steps.
   Job interrupt(int ranks, int signal, double delay, const std::string& arguments = "") const;
+
+  /// Does anything then, given the ids of two of the ranks' processes.
+  Job meddle(int ranks, const std::function<void(const std::vector<int>&)>& act, double delay,
+             const std::string& arguments) const;
 
   /// From the last restart, or from the start if there is none.
   Job resume(int ranks) const;

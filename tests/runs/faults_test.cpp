@@ -1,5 +1,7 @@
 // What can befall a run: signals, a full disk, a rank that fails alone, and too little memory.
 
+#include <unistd.h>
+
 #include <csignal>
 #include <random>
 
@@ -37,14 +39,15 @@ TEST(Kills, EachOfFiftyResumesToTheUninterruptedRun) {
   }
 }
 
-TEST(Faults, SigtermOnOneRankLeavesARestartThoughTheDeckAsksForNone) {
+TEST(Faults, ASignalToOneRankLeavesARestartThoughTheDeckAsksForNone) {
   const std::string slow = "-p step 0.2";
   const Campaign reference({50, 0, 1});
   ASSERT_EQ(Job(1, reference.command(slow)).status, 0);
 
-  for (const int ranks : {1, 2}) {
+  for (const auto& [ranks, signal] :
+       {std::pair{1, SIGTERM}, {2, SIGTERM}, {1, SIGINT}, {1, SIGHUP}}) {
     const Campaign campaign({50, 0, 1});
-    expect_one_error(campaign.interrupt(ranks, SIGTERM, 0.02, slow), 143, "to go on, add -r");
+    expect_one_error(campaign.interrupt(ranks, signal, 0.02, slow), 143, "to go on, add -r");
     EXPECT_EQ(campaign.report()["status"], "stopped");
     EXPECT_FALSE(fs::exists(campaign.scratch / "state.csv"));
 
@@ -52,6 +55,33 @@ TEST(Faults, SigtermOnOneRankLeavesARestartThoughTheDeckAsksForNone) {
     ASSERT_EQ(rest.status, 0) << rest.errors;
     campaign.expect_same_as(reference);
   }
+}
+
+// As mpirun does it. The ranks are killed as soon as there is a restart, and that must be before
+// they are through with a linear solve that cannot end.
+TEST(Faults, ASignalToAllRanksLeavesARestartFromWithinASolve) {
+  const Campaign campaign({0, 0, 0});
+  const std::string deck = text_of(campaign.scratch / "field.xml");
+  const std::size_t at = deck.find("<LinearSolverParameters");
+  campaign.scratch.write("field.xml",
+                         deck.substr(0, at) +
+                             R"(<LinearSolverParameters solverType="gmres" krylovMaxRestart="1"
+                       preconditionerType="none" krylovMaxIter="1000000000" krylovTol="1e-12")" +
+                             deck.substr(deck.find("/>", at)));
+  const fs::path restart = campaign.output / "field_restart_000000000.root";
+  const auto end_job = [&](const std::vector<int>& ids) {
+    for (const int id : ids) kill(id, SIGTERM);
+    for (int waited = 0; waited < 6000 && !fs::exists(restart); ++waited) usleep(10'000);
+    for (const int id : ids) kill(id, SIGKILL);
+  };
+
+  campaign.meddle(2, end_job, 0.2, "-p cells 100 -p step 60 --solver kokkos");
+
+  EXPECT_EQ(campaign.report()["status"], "running");
+  campaign.scratch.write("field.xml", deck);
+  const Job rest(1, campaign.command("-p cells 100 -p step 60 --resume"));
+  EXPECT_EQ(rest.status, 0) << rest.errors;
+  EXPECT_EQ(campaign.report()["resumed_from"], restart.string());
 }
 
 // A limit on the size of files cuts a write short as a full disk does.
@@ -97,16 +127,20 @@ TEST(Faults, AFolderThatCannotBeWrittenIsFoundBeforeTheFirstStep) {
 }
 
 TEST(Faults, AFileThatOneRankCannotWriteStopsAll) {
-  const Campaign campaign;
-  campaign.scratch.write("output/pressure/000004/grid/Level0/reservoir/rank_2.vtu/in the way", "");
-  expect_one_error(Job(3, campaign.command()), 4, "rank_2.vtu: ");
+  const Campaign campaign({1, 0, 0});
+  campaign.scratch.write("other/field.xml", text_of(campaign.scratch / "field.xml"));
+  campaign.scratch.write("other/output/pressure/000004/grid/Level0/reservoir/rank_2.vtu/in the way",
+                         "");
+  const Job run(2,
+                campaign.command() + " : -n 1 " + campaign.command("", R"(HERE="$HERE/other";)"));
+  expect_one_error(run, 4, "rank_2.vtu: ");
   EXPECT_EQ(selected(campaign.output / "pressure.pvd", "count(//DataSet)"), "4");
 }
 
-TEST(Faults, ARestartFromAnEarlierRunInTheFolderGetsAWarning) {
+TEST(Faults, AHistoryThatEndsBeforeTheRestartGetsAWarning) {
   const Campaign campaign;
   ASSERT_EQ(Job(1, campaign.command()).status, 0);
-  campaign.scratch.write("output/steps.csv", "step,time_s\n1,172800\n");
+  fs::resize_file(campaign.output / "steps.csv", 500);
   EXPECT_THAT(campaign.resume(1).log, HasSubstr("steps.csv will have a gap"));
 }
 

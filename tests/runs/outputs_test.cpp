@@ -91,9 +91,11 @@ TEST(Outputs, AGateOpensWhenThePressureHasRisen) {
   EXPECT_NEAR(run.report()["mass_balance_error"], 0, 1e-10);
   const double injected = -records_of(run.folder / "injected/injection.csv").back()["withdrawn_kg"];
   double expected = 0;
-  for (int hour = 1; hour <= 24; ++hour)
-    expected += 720 * std::min(hour / 10.0, 1.0) * (1 + 0.3 * std::sin(M_PI * hour / 12));
-  EXPECT_NEAR(injected, expected, 1e-6);
+  for (int second = 0; second < 86400; ++second) {
+    const double hours = (second + 0.5) / 3600;
+    expected += 0.2 * std::min(hours / 10, 1.0) * (1 + 0.3 * std::sin(M_PI * hours / 12));
+  }
+  EXPECT_NEAR(injected, expected, 1e-3);
 }
 #endif
 

@@ -3,6 +3,7 @@
 #include "support/dense.hpp"
 #include "support/errors.hpp"
 #include "support/restarts.hpp"
+#include "support/small_deck.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -115,7 +116,45 @@ TEST_F(Restart, AnotherDeckIsRefusedAndOtherSolverSettingsAreNot) {
   expect_one_error(Launch(deck("4.5e-10", "4.6e-10"), 2, option), 2,
                    "another deck, which differs in <Constitutive>");
   expect_one_error(Launch(deck(), 1, option + " -p cells 10"), 2, "differs in <Mesh>");
+  expect_one_error(Launch(deck(R"(datumElevation="0")", R"(datumElevation="1")"), 1, option), 2,
+                   "differs in <FieldSpecifications>");
   EXPECT_EQ(Launch(deck("newtonTol=\"1e-9\"", "newtonTol=\"1e-7\""), 1, option).status, 0);
+}
+
+// The restart is from day 20, so a run that is changed from the start must end the same.
+TEST_F(Restart, WhatConcernsOnlyTheFutureMayChange) {
+  const Launch whole(deck(), 1);
+  const std::vector<std::pair<std::string, std::string>> changes{
+      {R"(values="{ 1, 0, 1, 1 }")", R"(values="{ 1, 0, 0, 0 }")"},
+      {"</FieldSpecifications>", R"(<SourceFlux name="late" setNames="{ all }" scale="-3"
+                                      beginTime="40 [day]"/></FieldSpecifications>)"},
+      {R"(<PeriodicEvent name="plots")", R"(<PeriodicEvent name="shorter" beginTime="40 [day]"
+                                              maxEventDt="1 [day]"/><PeriodicEvent name="plots")"}};
+  for (const auto& [before, after] : changes) {
+    const Launch changed(deck(before, after), 1);
+
+    const Launch rest(deck(before, after), 2, from(second_restart(whole)));
+
+    ASSERT_EQ(rest.status, 0) << rest.errors;
+    EXPECT_LT(largest_difference(rest.pressure(), changed.pressure()), 0.1) << after;
+    EXPECT_GT(largest_difference(rest.pressure(), whole.pressure()), 10) << after;
+  }
+}
+
+TEST_F(Restart, ANewWellAndAShorterStepActAtOnce) {
+  SmallDeck small;
+  small.events_before = R"(<SoloEvent name="save" targetTime="4e4" target="/Outputs/restart"/>)";
+  small.outputs = R"(<Restart name="restart"/>)";
+  const Launch first(scratch_.write("small.xml", small.text()), 1);
+  small.steps = R"(forceDt="5e3")";
+  small.add_well(50, 50, R"(type="injector" control="totalVolRate" targetTotalRate="1e-4")");
+
+  const Launch rest(scratch_.write("small.xml", small.text()), 1,
+                    from(first.folder / "small_restart_.*"));
+
+  ASSERT_EQ(rest.status, 0) << rest.errors;
+  EXPECT_EQ(rest.report()["steps"], 2 + 12);
+  EXPECT_NEAR(rest.report()["inflow"], 0.1 * 6e4, 1e-3);
 }
 
 TEST_F(Restart, ADamagedFileIsRefused) {
@@ -132,7 +171,7 @@ TEST_F(Restart, ADamagedFileIsRefused) {
     expect_refusal(flipped, "damaged");
   }
   expect_refusal(sound.substr(0, sound.size() - 16), "cut short");
-  expect_refusal(replaced(sound, "format 1", "format 2"), "use a newer flow3d");
+  expect_refusal(replaced(sound, "format 2", "format 3"), "use a newer flow3d");
   expect_refusal("\x89HDF", "no restart file of flow3d");
   expect_one_error(Launch(deck(), 2, from(scratch_ / "absent")), 2,
                    "no restart file has that name");
@@ -155,16 +194,27 @@ TEST_F(Restart, AnImpossibleStateIsRefusedThoughItsChecksumsHold) {
   }
 }
 
-// The file stands for those that users have stored, and is never written anew.
-TEST_F(Restart, Format1StillOpens) {
-  const fs::path stored = fs::path(setting("FLOW3D_TEST_DATA")) / "format1.xml";
-  const Launch whole(stored, 1);
+// The files stand for those that users have stored, and are never written anew.
+TEST_F(Restart, EachFormatStillOpens) {
+  for (const char* name : {"format1.xml", "format2.xml"}) {
+    const fs::path stored = fs::path(setting("FLOW3D_TEST_DATA")) / name;
+    std::string text = text_of(stored);
+    // The flow3d of format 1 gave its first two steps the source's values at their ends.
+    if (stored.stem() == "format1") {
+      text = replaced(text, R"(coordinates="{ 0, 4e4 }" values="{ 0, 1 }")",
+                      R"(coordinates="{ 0, 1e4, 2e4, 3e4 }" values="{ 0.25, 0.5, 0.625, 0.875 }"
+                         interpolation="lower")");
+    }
+    const Launch whole(scratch_.write(name, text), 1);
 
-  const Launch rest(stored, 2, from(fs::path(stored).replace_extension(".root")));
+    const Launch rest(stored, 2, from(fs::path(stored).replace_extension(".root")));
 
-  ASSERT_EQ(rest.status, 0) << rest.errors;
-  EXPECT_EQ(rows_of(rest.folder / "steps.csv").size(), 2);
-  EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1);
+    ASSERT_EQ(rest.status, 0) << rest.errors;
+    EXPECT_EQ(rest.report()["steps"], whole.report()["steps"]);
+    EXPECT_LT(rows_of(rest.folder / "steps.csv").size(),
+              rows_of(whole.folder / "steps.csv").size());
+    EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1) << name;
+  }
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST_F(Runs, TheBuildUpTestProducesForTwelveHours) {
   ASSERT_EQ(run.status, 0) << run.errors;
   const nlohmann::json report = run.report();
   EXPECT_NEAR(report["initial_mass"].get<double>() - report["total_mass"].get<double>(),
-              0.4 * 43200, 20);
+              0.4 * 43200, 0.1);
   EXPECT_EQ(rows_of(run.folder / "steps.csv")[2][2], 240);  // 60 s, doubled twice.
 }
 
@@ -123,7 +123,7 @@ TEST_F(Runs, AStepThatFailsIsCutAndTheCycleCovered) {
 }
 
 TEST_F(Runs, NoConvergenceEndsWithStatus3) {
-  const Launch run(short_sample({{"newtonTol=\"1e-8\"", "newtonTol=\"1e-30\""}}), 2);
+  const Launch run(short_sample({{"newtonMaxIter=\"8\"", "newtonMaxIter=\"1\""}}), 2);
 
   expect_one_error(run, 3, "the step of 1800 s from 0 s did not converge");
   EXPECT_EQ(run.report()["status"], "no_convergence");

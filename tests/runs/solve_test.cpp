@@ -96,7 +96,7 @@ TEST(Solve, WritesThroughALinkAndLeavesAPipeAlone) {
   const Job linked(1, R"("$FLOW3D_SOLVE" "$PLACE/A.mtx" -o "$PLACE/link")");
   const Job piped(1, R"("$FLOW3D_SOLVE" "$PLACE/A.mtx" -o "$PLACE/pipe")");
 
-  EXPECT_THAT(text_of(files / "x.mtx"), HasSubstr("array real general\n3 1\n")) << linked.errors;
+  EXPECT_THAT(text_of(files / "x.mtx"), HasSubstr("\n3 1\n1.5\n")) << linked.errors;
   expect_one_error(piped, 2, "is a device or a pipe");
   EXPECT_TRUE(fs::is_symlink(files / "link") && fs::is_fifo(files / "pipe"));
 }
@@ -157,6 +157,20 @@ TEST(Solve, ADumpWithWellsHasARowForEach) {
 }
 
 // The norms of x are those of a sparse LU factorisation.
+TEST(Solve, ReplacesItsOwnFilesAndNoOthers) {
+  const Scratch files;
+  setenv("FILES", files.path().c_str(), 1);
+  const std::string solve = R"("$FLOW3D_SOLVE" "$FLOW3D_INPUTS/laplace.mtx" )";
+  const std::string mine = "%%MatrixMarket matrix array real general\n1 1\n7\n";
+  files.write("mine", mine);
+
+  for (int turn = 0; turn < 2; ++turn)
+    EXPECT_EQ(Job(1, solve + R"(-o "$FILES/x.mtx" --json "$FILES/x.json")").status, 0);
+  for (const char* option : {"-o", "--json"})
+    expect_one_error(Job(2, solve + option + R"( "$FILES/mine")"), 2, "was not written by flow3d");
+  EXPECT_EQ(text_of(files / "mine"), mine);
+}
+
 TEST(Collection, HarwellBoeingMatricesAreSolved) {
   const fs::path folder = fs::path(setting("FLOW3D_REFERENCE_DIR")) / "data/matrices";
   if (!fs::exists(folder)) GTEST_SKIP() << "there is no " << folder;

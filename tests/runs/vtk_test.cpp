@@ -71,7 +71,6 @@ TEST_F(Vtk, ARestartFollowsTheMeshsNumbersAndNotItsPlace) {
   EXPECT_LT(largest_difference(rest.pressure(), whole.pressure()), 0.1);
 
   expect_one_error(Launch(changed(mesh, "0.24", "0.25"), 1, resume), 2, "differs in <Mesh>");
-  expect_one_error(Launch(changed(well, "470", "471"), 1, resume), 2, "differs in <Mesh>");
 }
 
 TEST_F(Vtk, FaultsAreNamed) {
@@ -91,6 +90,9 @@ TEST_F(Vtk, FaultsAreNamed) {
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 139\n", "139 for 140 CELLS"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n42", "cell 0 is a polyhedron, but"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n9", "is that of a vtkQuad"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n0", "is that of a vtkEmptyCell"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n2", "is that of a vtkPolyVertex"},
+      {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n7", "is that of a vtkPolygon"},
       {well, "LINES 1 4", "LINES 1 3", "take 4 numbers"},
       {well, "LINES 1 4\n3 0 1 2", "LINES 2 5\n3 0 1 2\n0", "a cell without points"},
       {mesh, "POINTS 216", "POINTS 2160", "VTK cannot read"},

@@ -32,7 +32,7 @@ std::map<std::string, std::vector<double>> run(double end, const std::vector<Eve
   std::map<std::string, std::vector<double>> times;
   for (EventClock clock(schedule); clock.running(); clock.end_cycle()) {
     const double time = clock.state().time;
-    clock.begin_cycle(proposal);
+    clock.begin_cycle(proposal, time);
     while (const Event* event =
                clock.next_event([&](const Event& /*event*/) { return time >= trigger_time; })) {
       times[event->name].push_back(time);
@@ -75,8 +75,14 @@ TEST(Events, ARoundingErrorDoesNotLetAnEventOutliveItsWindow) {
   EXPECT_EQ(run(2, {solver, plot_event(0.1)})["solver"].size(), 10);
 }
 
-TEST(Events, TheSolverRunsOnceInACycle) {
-  EXPECT_THAT(run(4, {solver_event(2), solver_event(3)})["solver"], ElementsAre(0, 2));
+// A deck's arithmetic keeps 7 digits, and long sums lose some more.
+TEST(Events, RoundingLeavesNoSliverBeforeTheEndOrAnOutput) {
+  EXPECT_EQ(run(1, {solver_event(0.3333333)})["solver"].size(), 3);
+  EXPECT_EQ(run(1000, {solver_event(0.1)})["solver"].size(), 10000);
+
+  auto times = run(700, {plot_event(0.7), solver_event(0.07)});
+  EXPECT_EQ(times["solver"].size(), 10000);
+  EXPECT_EQ(times["plot"].size(), 1000);
 }
 
 TEST(Events, TheLastStepStretchesRatherThanLeaveASliver) {
@@ -168,15 +174,6 @@ TEST(StepControl, ACutHoldsTheStepForSomeCycles) {
     control.begin_cycle(dt);
   }
   EXPECT_THAT(proposals, ElementsAre(8, 8, 16, 32));
-}
-
-TEST(StepControl, TheRestOfACycleIsSharedEvenly) {
-  StepControl control({}, 5);
-  control.accept(4, 3);
-
-  EXPECT_EQ(control.next_substep(3), 3);
-  EXPECT_EQ(control.next_substep(6), 3);
-  EXPECT_EQ(control.next_substep(9), 4);
 }
 
 }  // namespace

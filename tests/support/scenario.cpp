@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "mesh/unstructured.hpp"
 #include "runtime/collective.hpp"
 
@@ -40,8 +42,9 @@ Box slab(int axis, double from, double to) {
 }
 
 std::shared_ptr<const Function> profile(int axis, const Values& coordinates, const Values& values) {
-  return std::make_shared<const Function>(
-      Function{Table{{coordinates}, values}, {static_cast<Variable>(axis)}});
+  Function function{Table{{coordinates}, values}, {}};
+  function.inputs.emplace_back(static_cast<Variable>(axis));
+  return std::make_shared<const Function>(std::move(function));
 }
 
 Well vertical_well(const Case& input, double x, double y, const WellControls& controls) {
@@ -55,6 +58,50 @@ Well vertical_well(const Case& input, double x, double y, const WellControls& co
     well.perforations.push_back({{}, "perforation", well.centre(e), e});
   }
   return well;
+}
+
+Case as_shuffled_list(Case input) {
+  const Mesh box = make_cartesian_mesh(MPI_COMM_SELF, input.grid, {1, 1, 1});
+  UnstructuredGrid grid;
+  grid.nodes = box.nodes;
+  grid.cell_nodes.width = 8;
+  grid.id = box.id;
+  grid.block = box.block;
+  std::shuffle(grid.id.begin(), grid.id.end(), std::mt19937(1));
+  for (const GlobalIndex id : grid.id)
+    grid.cell_nodes.values.insert(grid.cell_nodes.values.end(), box.cell_nodes[id],
+                                  box.cell_nodes[id + 1]);
+  input.grid.file = std::make_shared<UnstructuredGrid>(grid);
+  return input;
+}
+
+Vec3 turned(const Vec3& x, double angle) {
+  const double c = std::cos(angle);
+  const double s = std::sin(angle);
+  return {c * x[0] - s * x[1], s * x[0] + c * x[1], x[2]};
+}
+
+Case turned(const Case& upright, double angle) {
+  Case input = as_shuffled_list(upright);
+  const auto turn = [&](Vec3& x) { x = turned(x, angle); };
+  const auto turn_sets = [&](Specification& entry) {
+    for (NamedShape& set : entry.sets) {
+      Box* box = std::get_if<Box>(&set.shape);
+      if (box == nullptr) continue;
+      const Vec3 centre = 0.5 * (box->min + box->max);
+      const Vec3 shift = turned(centre, angle) - centre;
+      *box = {box->min + shift, box->max + shift, angle};
+    }
+  };
+  std::for_each(input.grid.file->nodes.begin(), input.grid.file->nodes.end(), turn);
+  for (auto* entries : {&input.pins, &input.sources, &input.face_pressures})
+    std::for_each(entries->begin(), entries->end(), turn_sets);
+  for (InitialValue& initial : input.initial_values) turn_sets(initial.specification);
+  for (Well& well : input.wells) {
+    std::for_each(well.nodes.begin(), well.nodes.end(), turn);
+    for (Perforation& perforation : well.perforations) turn(perforation.point);
+  }
+  return input;
 }
 
 Mesh mesh_of(const Case& input) {
@@ -79,18 +126,37 @@ SolverSettings default_solver() {
   return settings;
 }
 
-Scenario::Scenario(const Case& input, const SolverSettings& settings)
-    : mesh(mesh_of(input)),
+Scenario::Scenario(Case given, const SolverSettings& settings)
+    : input(std::move(given)),
+      mesh(mesh_of(input)),
       fields(make_initial_fields(mesh, input, EmptySets::refuse)),
       reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse), settings) {}
 
 Values Scenario::run(int steps, double dt) {
   for (int step = 0; step < steps; ++step, time += dt) {
-    const NewtonResult result = reservoir.attempt(time, dt);
+    const NewtonResult result = reservoir.attempt({time, time + dt});
     EXPECT_TRUE(result.converged()) << result.failure << " at a norm of " << result.norm;
     reservoir.accept();
   }
   return by_id(mesh, to_host(reservoir.pressure()));
+}
+
+std::vector<Moment> Scenario::follow_schedule() {
+  std::vector<Moment> moments;
+  Stepper stepper(reservoir, input, mesh.comm());
+  for (EventClock clock(input.schedule); clock.running(); clock.end_cycle()) {
+    clock.end_sooner(
+        stepper.begin_cycle(clock.begin_cycle(stepper.proposal(), reservoir.state().time)));
+    while (const Event* event = clock.next_event([](const Event& /*event*/) { return true; })) {
+      while (event->target.kind == Target::Kind::solver && stepper.has_steps_left()) {
+        stepper.solve_step();
+        const StepRecord step = stepper.accept_step();
+        moments.push_back({step, clock.state().cycle, reservoir.state(),
+                           by_id(mesh, to_host(reservoir.pressure()))});
+      }
+    }
+  }
+  return moments;
 }
 
 }  // namespace flow3d::test

@@ -1,9 +1,9 @@
 #pragma once
 
-// Cases made in code, and run without the event loop.
+// Cases that are run within the test, without any output.
 
-#include "flow/reservoir.hpp"
 #include "mesh/cartesian.hpp"
+#include "simulation/stepper.hpp"
 #include "support/dense.hpp"
 
 namespace flow3d::test {
@@ -22,6 +22,13 @@ std::shared_ptr<const Function> profile(int axis, const Values& coordinates, con
 /// With an element and a perforation in each layer of a box, and a radius of 0.1 m.
 Well vertical_well(const Case& input, double x, double y, const WellControls& controls);
 
+/// The same case, with its box as a list of cells in no order.
+Case as_shuffled_list(Case input);
+
+/// Turned anticlockwise about the z axis; a case's mesh, boxes and wells, but not its functions.
+Vec3 turned(const Vec3& x, double angle);
+Case turned(const Case& upright, double angle);
+
 Mesh mesh_of(const Case& input);
 
 /// A field of the owned cells, whole on every rank, by the cells' ids.
@@ -29,12 +36,24 @@ Values by_id(const Mesh& mesh, const Values& field);
 
 SolverSettings default_solver();
 
+/// The end of a step.
+struct Moment {
+  StepRecord step;
+  int cycle;
+  ReservoirState state;
+  Values pressure;  ///< By id.
+};
+
 struct Scenario {
-  explicit Scenario(const Case& input, const SolverSettings& settings = default_solver());
+  explicit Scenario(Case given, const SolverSettings& settings = default_solver());
 
   /// Takes equal steps, each of which must converge, and returns the pressure by id.
   Values run(int steps, double dt);
 
+  /// Takes the steps that the events ask for.
+  std::vector<Moment> follow_schedule();
+
+  Case input;
   Mesh mesh;
   InitialFields fields;
   Reservoir reservoir;

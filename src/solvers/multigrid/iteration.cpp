@@ -25,7 +25,11 @@ namespace {
 class MultigridIteration final : public Iteration {
  public:
   MultigridIteration(const Matrix& A, const SolverSettings& settings)
-      : M_(A), method_(settings.method), restart_(settings.restart), work_(A.rows.owned()) {}
+      : M_(A),
+        method_(settings.method),
+        restart_(settings.restart),
+        may_substitute_(settings.may_substitute),
+        work_(A.rows.owned()) {}
 
   void setup() override {
     M_.setup({method_ != Method::cg});
@@ -49,8 +53,13 @@ class MultigridIteration final : public Iteration {
       return gmres(M_.matrix(), cycle, b, x, stop, work_, {restart_, true});
 
     const Attempt first = fused_cg(M_, b, x, stop);
-    if (!first.broke_down || !switch_to_bicgstab()) return first;
-    const Attempt second = solve(b, x, {stop.tolerance, stop.max_iterations - first.iterations});
+    if (!first.broke_down) return first;
+    const Stop rest{stop.tolerance, stop.max_iterations - first.iterations};
+    // In a nearly singular matrix, even a slight asymmetry can stop CG at once.
+    const bool switched = switch_to_bicgstab();
+    if (!switched && (!may_substitute_ || first.estimate < 1e-4)) return first;
+    const Attempt second =
+        switched ? solve(b, x, rest) : gmres(M_.matrix(), cycle, b, x, rest, work_, {10, true});
     return {first.iterations + second.iterations, second.estimate, second.broke_down};
   }
 
@@ -67,6 +76,7 @@ class MultigridIteration final : public Iteration {
   Multigrid M_;
   Method method_;
   int restart_;
+  bool may_substitute_;
   Workspace work_;
 };
 

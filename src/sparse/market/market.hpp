@@ -8,6 +8,10 @@
 
 namespace flow3d::market {
 
+/// flow3d knows its own files by these blanks at the end of the banner. A comment would trip
+/// readers that skip a fixed number of lines.
+inline constexpr const char* signature = "real general \t \n";
+
 /// What a file holds, with both triangles of a symmetric matrix. Each rank has some of the entries.
 struct Contents {
   GlobalIndex rows = 0;

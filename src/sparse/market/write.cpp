@@ -15,7 +15,10 @@ void write_in_turn(MPI_Comm comm, const std::filesystem::path& path, const std::
                    GlobalIndex own_lines, const AppendLine& append_line) {
   constexpr GlobalIndex batch = 1 << 18;
   std::optional<WholeFile> file;
-  on_first_rank(comm, [&] { file.emplace(path).stream() << header; });
+  on_first_rank(comm, [&] {
+    check_replaceable(path, has_signature(path, signature));
+    file.emplace(path).stream() << header;
+  });
   const std::vector<GlobalIndex> lines = all_gather(comm, std::vector{own_lines}).items;
   for (int rank = 0; rank < size_of(comm); ++rank) {
     for (GlobalIndex first = 0; first < lines[rank]; first += batch) {
@@ -36,7 +39,7 @@ void write(const std::filesystem::path& path, const Matrix& A) {
   const auto count = static_cast<GlobalIndex>(entries.size());
   write_in_turn(
       A.comm(), path,
-      fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n", A.rows.total(),
+      fmt::format("%%MatrixMarket matrix coordinate {}{} {} {}\n", signature, A.rows.total(),
                   A.halo->distribution().total(), global_sum(A.comm(), count)),
       count, [&](GlobalIndex k, auto out) {
         const auto& [i, j, value] = entries[k];
@@ -46,10 +49,9 @@ void write(const std::filesystem::path& path, const Matrix& A) {
 
 void write(const std::filesystem::path& path, const Distribution& rows, const ConstVector& x) {
   const std::vector<double> values = to_host(x);
-  write_in_turn(rows.comm, path,
-                fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", rows.total()),
-                rows.owned(),
-                [&](GlobalIndex k, auto out) { fmt::format_to(out, "{}\n", values[k]); });
+  write_in_turn(
+      rows.comm, path, fmt::format("%%MatrixMarket matrix array {}{} 1\n", signature, rows.total()),
+      rows.owned(), [&](GlobalIndex k, auto out) { fmt::format_to(out, "{}\n", values[k]); });
 }
 
 void write_system(const std::string& prefix, const Matrix& A, const ConstVector& b) {

@@ -1,0 +1,50 @@
+#pragma once
+
+// How conditions change in time.
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "deck/function.hpp"
+
+namespace flow3d {
+
+/// Two times that differ by no more than this are the same, typed or computed in two ways.
+inline double rounding_of_time(double time) { return 1e-14 * std::abs(time); }
+
+/// A time step, in s.
+struct TimeSpan {
+  double begin;
+  double end;
+
+  double length() const { return end - begin; }
+
+  /// Just before the end. What holds then is in force in the step, even if it jumps at the end.
+  double last_moment() const { return end - std::min(4 * rounding_of_time(end), length() / 2); }
+};
+
+/// The moments at which something changes.
+struct Timeline {
+  std::vector<double> jumps;  ///< Of a value.
+  std::vector<double> knots;  ///< Those, and all other knots of tables.
+
+  /// Takes those of a table's axis of time, or of all the tables within a function.
+  void add(const Table& table, std::size_t axis = 0);
+  void add(const Function& function);
+
+  /// Takes the ends of a window, and what the other has within it.
+  void add(TimeSpan window, const Timeline& within);
+
+  void sort();
+};
+
+/// The first of these ascending moments that is after the time by more than rounding, or infinity.
+double next_after(const std::vector<double>& moments, double time);
+
+/// The mean of a function over a step, with its other arguments fixed. It is exact for tables,
+/// whose knots must be given, and good to about 7 digits for formulas.
+double mean_over(TimeSpan span, const std::vector<double>& knots, Evaluator& evaluate,
+                 Arguments at);
+
+}  // namespace flow3d

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+namespace flow3d {
+
+/// Newton may leave this share of a step's largest change in pressure, and of each well's rate.
+/// Measured against the change, the errors of many steps cannot add up to more.
+inline constexpr double newton_accuracy = 1e-4;
+
+/// No smaller share of the pressure itself is asked for.
+inline constexpr double pressure_resolution = 1e-11;
+
+/// The error that is left after Newton's last update d. If each update is theta times the one
+/// before, those still to come add up to d theta / (1 - theta).
+///
+/// A residual alone cannot tell that: without storage, any error can hide behind a small one.
+class ErrorEstimate {
+ public:
+  /// The update is in units of the error allowed, which is `allowed` Pa in a cell.
+  void note_update(double update, double allowed) {
+    theta_ = std::isinf(update_) ? 0.5 : ratio(update, update_);
+    stalled_ = !std::isinf(update_) && theta_ >= 0.5;
+    update_ = update;
+    allowed_ = allowed;
+  }
+
+  /// The largest |R_i| / J_ii in Pa, before that update and after it. It is a lower bound on the
+  /// error, and it shows a slow convergence sooner than the updates do.
+  void note_residuals(double before, double after) {
+    if (after > 0) theta_ = std::max(theta_, ratio(after, before));
+    residual_ = after;
+  }
+
+  bool is_small() const {
+    const double theta = std::clamp(theta_, 0.05, 0.99);
+    return update_ * theta / (1 - theta) <= 1 && residual_ <= allowed_;
+  }
+
+  /// Whether further updates would only stir the rounding errors.
+  bool is_rounding() const { return residual_ == 0 && stalled_; }
+
+ private:
+  static double ratio(double later, double earlier) { return earlier > 0 ? later / earlier : 1; }
+
+  double update_ = HUGE_VAL;
+  double allowed_ = 0;
+  double theta_ = 0.5;
+  double residual_ = HUGE_VAL;
+  bool stalled_ = false;
+};
+
+}  // namespace flow3d

@@ -1,0 +1,173 @@
+#include "simulation/checkpoint.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+
+namespace flow3d {
+
+/// Of the items in a checkpoint's lists.
+struct Names {
+  std::vector<std::string> events, wells, sources, aquifers;
+};
+
+// These members' names are part of the format.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, events, wells, sources, aquifers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastRun, time, cycle)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClockState, time, cycle, last_runs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepHabit, proposal, cycles_since_cut, ramp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorHistory, steps, last_dt, proposal, least_dt, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepperState, habit, errors, steps, cuts, unconverged)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MassBalance, initial, present, inflow, outflow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SolverEffort, newton_iterations, linear_iterations, setups,
+                                   missed_linear_tolerances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WellState, p, q, control, shut)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReservoirState, time, balance, effort, wells, drained,
+                                   source_rates, withdrawn)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checkpoint, clock, stepper, reservoir, bookmarks)
+
+namespace {
+
+using Json = nlohmann::json;
+
+Names names_of(const Case& input) {
+  Names names;
+  for (const Event& event : input.schedule.events) names.events.push_back(event.path);
+  for (const Well& well : input.wells) names.wells.push_back(well.name);
+  for (const Specification& source : input.sources) names.sources.push_back(source.name);
+  for (const Aquifer& aquifer : input.aquifers) names.aquifers.push_back(aquifer.faces.name);
+  return names;
+}
+
+void check_same(const Fingerprint& saved, const Fingerprint& present, const char* rule) {
+  std::vector<std::pair<std::string, std::uint64_t>> differences;
+  std::set_symmetric_difference(saved.begin(), saved.end(), present.begin(), present.end(),
+                                std::back_inserter(differences));
+  std::set<std::string> blocks;
+  for (const auto& [block, sum] : differences) blocks.insert("<" + excerpt(block) + ">");
+  if (blocks.empty()) return;
+  throw bad_input(fmt::format("it comes from another deck, which differs in {}. {}",
+                              fmt::join(blocks, ", "), rule));
+}
+
+/// Format 1 has no names. Its events are in the deck's order, and count as new if their number has
+/// changed.
+void migrate_format1(Json& json, const Case& input) {
+  Fingerprint saved = json.at("deck");
+  Fingerprint present = input.format1_fingerprint;
+  for (const char* block : {"Events", "Outputs", "Tasks"}) {
+    saved.erase(block);
+    present.erase(block);
+  }
+  check_same(saved, present,
+             "A restart of format 1 lets only events, outputs and the solvers' parameters change; "
+             "to change more, first resume it and write a new one");
+  json["deck"] = input.fingerprint;
+
+  Names names = names_of(input);
+  for (const Event& event : input.schedule.events) names.events[event.number] = event.path;
+  Json& clock = json.at("clock");
+  if (clock.at("last_runs").size() != names.events.size())
+    names.events.assign(clock.at("last_runs").size(), "");
+  json["names"] = names;
+  clock["end"] = json.at("reservoir").at("time");
+  json.at("stepper")["errors"] = ErrorHistory();
+  json.at("stepper").at("habit")["ramp"] = 0.0;
+}
+
+/// Whether it has the model's lengths, and whole numbers where the model has: the JSON library
+/// would cast any real. An empty list in the model stands for any.
+bool is_like(const Json& saved, const Json& model) {
+  if (model.is_primitive()) return saved.is_number_integer() || !model.is_number_integer();
+  if (model.is_array()) {
+    return model.empty() ||
+           std::equal(saved.begin(), saved.end(), model.begin(), model.end(), is_like);
+  }
+  const auto members = model.items();
+  return std::all_of(members.begin(), members.end(), [&](const auto& member) {
+    return is_like(saved.at(member.key()), member.value());
+  });
+}
+
+Checkpoint blank_checkpoint(const Names& names) {
+  Checkpoint blank;
+  blank.clock.last_runs.resize(names.events.size());
+  blank.reservoir.wells.resize(names.wells.size());
+  blank.reservoir.drained.resize(names.aquifers.size());
+  blank.reservoir.withdrawn.resize(names.sources.size());
+  blank.reservoir.source_rates.resize(names.sources.size());
+  return blank;
+}
+
+/// Whether a run could have come to these counts and controls.
+bool is_possible(const Checkpoint& checkpoint) {
+  const ClockState& clock = checkpoint.clock;
+  for (const LastRun& last : clock.last_runs) {
+    if (last.cycle < -1 || last.cycle > clock.cycle) return false;
+  }
+  for (const WellState& well : checkpoint.reservoir.wells) {
+    if (well.control < Control::bhp || well.control > Control::stopped) return false;
+    if (well.p.size() != well.q.size()) return false;
+  }
+  return clock.cycle >= 0 && clock.cycle < std::numeric_limits<int>::max();
+}
+
+template <class T>
+void rearrange(std::vector<T>& items, const std::vector<std::string>& saved,
+               const std::vector<std::string>& wanted) {
+  std::map<std::string, T> by_name;
+  for (std::size_t k = 0; k < saved.size(); ++k) by_name[saved[k]] = items[k];
+  items.clear();
+  for (const std::string& name : wanted) items.push_back(by_name[name]);
+}
+
+void fit_to_case(Checkpoint& checkpoint, const Names& saved, const Case& input) {
+  const Names wanted = names_of(input);
+  ReservoirState& reservoir = checkpoint.reservoir;
+  rearrange(checkpoint.clock.last_runs, saved.events, wanted.events);
+  rearrange(reservoir.wells, saved.wells, wanted.wells);
+  rearrange(reservoir.drained, saved.aquifers, wanted.aquifers);
+  rearrange(reservoir.withdrawn, saved.sources, wanted.sources);
+  rearrange(reservoir.source_rates, saved.sources, wanted.sources);
+  for (std::size_t w = 0; w < input.wells.size(); ++w) {
+    if (static_cast<int>(reservoir.wells[w].p.size()) != input.wells[w].elements())
+      reservoir.wells[w] = {};
+  }
+}
+
+}  // namespace
+
+std::string to_json_text(const Checkpoint& checkpoint, const Case& input) {
+  Json json = checkpoint;
+  json["clock"]["end"] = checkpoint.clock.end.value_or(checkpoint.clock.time);
+  json["names"] = names_of(input);
+  json["deck"] = input.fingerprint;
+  return json.dump();
+}
+
+std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int format,
+                                         const Case& input) {
+  try {
+    Json json = Json::parse(text);
+    const Json& deck = json.at("deck");
+    if (!std::all_of(deck.begin(), deck.end(), std::mem_fn(&Json::is_number_unsigned)))
+      return std::nullopt;
+    if (format == 1) migrate_format1(json, input);
+    check_same(json.at("deck"), input.fingerprint,
+               "The mesh, the regions, the rock, the fluid, gravity and the initial values must "
+               "stay as they were");
+    const Names names = json.at("names");
+    if (!is_like(json, blank_checkpoint(names))) return std::nullopt;
+    Checkpoint checkpoint = json;
+    checkpoint.clock.end = json.at("clock").at("end").get<double>();
+    if (!is_possible(checkpoint)) return std::nullopt;
+    fit_to_case(checkpoint, names, input);
+    return checkpoint;
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace flow3d
