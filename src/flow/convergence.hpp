@@ -38,8 +38,11 @@ class ErrorEstimate {
     return update_ * theta / (1 - theta) <= 1 && residual_ <= allowed_;
   }
 
-  /// Whether further updates would only stir the rounding errors.
-  bool is_rounding() const { return residual_ == 0 && stalled_; }
+  /// Whether further updates would only stir the rounding errors. In a nearly singular system those
+  /// can exceed the error allowed, and then GEOS's norm must confirm it.
+  bool is_rounding(bool norm_is_met) const {
+    return residual_ == 0 && stalled_ && (norm_is_met || update_ <= 1);
+  }
 
  private:
   static double ratio(double later, double earlier) { return earlier > 0 ? later / earlier : 1; }

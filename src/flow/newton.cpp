@@ -83,7 +83,8 @@ NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
     const bool norm_is_met = residual.norm < parameters_.tolerance;
     if (may_end && norm_is_met && !met_at) met_at = k;
     const bool after_a_miss = !linear.converged();
-    if (may_end && !after_a_miss && ((norm_is_met && error.is_small()) || error.is_rounding()))
+    if (may_end && !after_a_miss &&
+        ((norm_is_met && error.is_small()) || error.is_rounding(norm_is_met)))
       return {met_at.value_or(k), residual.norm, ""};
 
     if (same_equations) {

@@ -86,6 +86,8 @@ TEST(Newton, UpdatesAreHeldToTheLargestPressureChange) {
   input.newton.max_pressure_change = 3e4;
 
   EXPECT_EQ(Scenario(input).reservoir.attempt({0, 1}).iterations, 4);
+  input.pins = {value_in(Everywhere{}, 1e5)};
+  EXPECT_LT(largest_difference(Scenario(input).run(1, 1), {1e5, 1e5, 1e5}), 1e-6);
 }
 
 TEST(Newton, ANegativePressureFailsTheStepOnRequest) {
