@@ -76,7 +76,7 @@ void check_deck(const std::string& deck, Backend backend) {
   const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
   Reservoir reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
                       settings);
-  Stepper stepper(reservoir, input);
+  Stepper stepper(reservoir, input, mesh.comm());
   EventClock clock(input.schedule);
   cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);
 
@@ -85,9 +85,10 @@ void check_deck(const std::string& deck, Backend backend) {
     throw Error(ExitStatus::machine, "CUPTI did not see a copy that was made");
   }
   for (int step = 1; step <= steps; ++step) {
-    clock.begin_cycle(stepper.proposal());
+    stepper.begin_cycle(clock.begin_cycle(stepper.proposal(), reservoir.state().time));
     const auto advance = [&] {
-      stepper.advance(clock.state().time, clock.state().dt, [](const StepRecord& /*step*/) {});
+      stepper.solve_step();
+      stepper.accept_step();
     };
     if (profile(fmt::format("step {}", step), advance) > most_bytes) {
       throw Error(ExitStatus::bug, "an array crossed between host and GPU within a step");

@@ -78,7 +78,8 @@ struct Case {
   std::vector<Statistics> statistics;
   std::string rates_folder;  ///< For a file of each well's rates; empty if none are wanted.
 
-  Fingerprint fingerprint, format1_fingerprint;
+  Fingerprint fingerprint;
+  Fingerprint block_checksums;  ///< Of each whole block, whatever may change.
   std::vector<std::string> warnings;
 
   const Region& region_of(int block) const { return regions[region_of_block[block]]; }

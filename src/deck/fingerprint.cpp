@@ -97,7 +97,7 @@ Fingerprint of_reservoir(const Element& root, const Functions& functions, const 
   return sums;
 }
 
-/// Format 1 has a checksum of each whole block.
+/// Format 1 has only these.
 Fingerprint of_blocks(const Element& root, const Functions& functions, const Case& input) {
   Fingerprint sums;
   for (const Element& block : root.children) {
@@ -116,7 +116,7 @@ Fingerprint of_blocks(const Element& root, const Functions& functions, const Cas
 
 void take_fingerprint(const Element& root, const Functions& functions, Case& input) {
   input.fingerprint = of_reservoir(root, functions, input);
-  input.format1_fingerprint = of_blocks(root, functions, input);
+  input.block_checksums = of_blocks(root, functions, input);
 }
 
 }  // namespace flow3d::deck

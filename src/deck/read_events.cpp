@@ -171,9 +171,12 @@ void put_plots_first(std::vector<Event>& events) {
 
 Timeline timeline_of(const Case& input) {
   Timeline all;
+  std::map<const Function*, Timeline> of_functions;
   const auto add = [&](const Specification& entry) {
-    Timeline own;
-    if (entry.function) own.add(*entry.function);
+    const auto [known, is_new] = of_functions.try_emplace(entry.function.get());
+    Timeline& own = known->second;
+    if (is_new && entry.function)
+      own.add(*entry.function, {input.schedule.start, input.schedule.end});
     all.add({entry.begin, entry.end}, own);
   };
   for (const auto* entries : {&input.pins, &input.sources, &input.face_pressures})

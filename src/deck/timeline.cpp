@@ -1,5 +1,9 @@
 #include "deck/timeline.hpp"
 
+#include <fmt/format.h>
+
+#include <optional>
+
 namespace flow3d {
 namespace {
 
@@ -8,8 +12,7 @@ namespace {
 template <class Integrand>
 class Quadrature {
  public:
-  /// A pulse can still hide, unless it is as long as the pieces at the least depth.
-  Quadrature(const Integrand& f, int least_depth) : f_(f), least_depth_(least_depth) {}
+  explicit Quadrature(const Integrand& f) : f_(f) {}
 
   double over(double a, double b) { return refine(a, b, rule(a, b), 0); }
 
@@ -25,14 +28,13 @@ class Quadrature {
     const double left = rule(a, c);
     const double right = rule(c, b);
     scale_ = std::max(scale_, std::abs(left) + std::abs(right));
-    const bool rough = depth < least_depth_ || std::abs(left + right - whole) > 1e-9 * scale_;
+    const bool rough = std::abs(left + right - whole) > 1e-9 * scale_;
     if (!rough || depth == 50 || --splits_left_ < 0) return left + right;
     const double first = refine(a, c, left, depth + 1);
     return first + refine(c, b, right, depth + 1);
   }
 
   const Integrand& f_;
-  int least_depth_;
   int splits_left_ = 100'000;
   double scale_ = 0;
 };
@@ -40,6 +42,45 @@ class Quadrature {
 bool is_time(const Function::Input& input) {
   const Variable* variable = std::get_if<Variable>(&input);
   return variable != nullptr && *variable == Variable::time;
+}
+
+/// By bisection. Nothing, if f only changes steeply between a and b.
+template <class Curve>
+std::optional<double> find_jump(const Curve& f, double a, double b) {
+  const double height = std::abs(f(b) - f(a));
+  for (double c = a + (b - a) / 2; a < c && c < b; c = a + (b - a) / 2) {
+    (std::abs(f(c) - f(a)) > std::abs(f(b) - f(c)) ? b : a) = c;
+    if (!(std::abs(f(b) - f(a)) > height / 2)) return std::nullopt;
+  }
+  // Of two neighbouring numbers, the one that was typed is the shorter.
+  return fmt::to_string(a).size() < fmt::to_string(b).size() ? a : b;
+}
+
+/// Of a formula, only samples can tell. Its other arguments are held at one arbitrary value.
+void add_samples(const Function& function, TimeSpan span, Timeline& timeline) {
+  constexpr int samples = 100'000;
+  Evaluator evaluate(function);
+  const auto f = [&](double time) {
+    Arguments at;
+    at.values.fill(0.618);
+    at[Variable::time] = time;
+    return evaluate(at);
+  };
+  const auto time_of = [&](int k) { return span.begin + span.length() * (k + 0.5) / samples; };
+  std::vector<double> values(samples);
+  for (int k = 0; k < samples; ++k) values[k] = f(time_of(k));
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const double range = *most - *least;
+
+  for (int k = 1, last_bend = 0; k < samples; ++k) {
+    const bool is_steep = std::abs(values[k] - values[k - 1]) > 1e-4 * range;
+    if (const auto jump = is_steep ? find_jump(f, time_of(k - 1), time_of(k)) : std::nullopt) {
+      timeline.jumps.push_back(*jump);
+      last_bend = k;
+    } else if (std::abs(values[k] - values[last_bend]) > 0.05 * range) {
+      timeline.bends.push_back(time_of(last_bend = k));
+    }
+  }
 }
 
 }  // namespace
@@ -53,28 +94,34 @@ void Timeline::add(const Table& table, std::size_t axis) {
                         : table.interpolation == Interpolation::upper ? t[k - 1]
                                                                       : (t[k - 1] + t[k]) / 2;
     jumps.push_back(jump);
-    knots.push_back(jump);
   }
 }
 
-void Timeline::add(const Function& function) {
+void Timeline::add(const Function& function, TimeSpan span) {
   const Table* table = std::get_if<Table>(&function.rule);
   for (std::size_t k = 0; k < function.inputs.size(); ++k) {
-    if (const auto* part = std::get_if<1>(&function.inputs[k])) add(**part);
-    if (table != nullptr && is_time(function.inputs[k])) add(*table, k);
+    if (const auto* part = std::get_if<1>(&function.inputs[k])) add(**part, span);
+    if (!is_time(function.inputs[k])) continue;
+    if (table != nullptr) {
+      add(*table, k);
+    } else if (0 < span.length() && span.length() < 1e99) {
+      add_samples(function, span, *this);
+    }
   }
 }
 
 void Timeline::add(TimeSpan window, const Timeline& within) {
-  for (const auto& [own, other] : {std::pair{&jumps, &within.jumps}, {&knots, &within.knots}}) {
-    own->insert(own->end(), {window.begin, window.end});
-    std::copy_if(other->begin(), other->end(), std::back_inserter(*own),
+  jumps.insert(jumps.end(), {window.begin, window.end});
+  for (const auto list : {&Timeline::jumps, &Timeline::knots, &Timeline::bends}) {
+    std::copy_if((within.*list).begin(), (within.*list).end(), std::back_inserter(this->*list),
                  [&](double t) { return window.begin < t && t < window.end; });
   }
 }
 
 void Timeline::sort() {
-  for (std::vector<double>* moments : {&jumps, &knots}) {
+  knots.insert(knots.end(), jumps.begin(), jumps.end());
+  bends.insert(bends.end(), knots.begin(), knots.end());
+  for (std::vector<double>* moments : {&jumps, &knots, &bends}) {
     std::sort(moments->begin(), moments->end());
     moments->erase(std::unique(moments->begin(), moments->end()), moments->end());
   }
@@ -85,17 +132,17 @@ double next_after(const std::vector<double>& moments, double time) {
   return next == moments.end() ? HUGE_VAL : *next;
 }
 
-double mean_over(TimeSpan span, const std::vector<double>& knots, Evaluator& evaluate,
+double mean_over(TimeSpan span, const std::vector<double>& bends, Evaluator& evaluate,
                  Arguments at) {
   const auto f = [&](double time) {
     at[Variable::time] = time;
     return evaluate(at);
   };
   const bool is_table = std::holds_alternative<Table>(evaluate.function().rule);
-  Quadrature quadrature(f, varies_in_space(evaluate.function()) ? 0 : 6);
+  Quadrature quadrature(f);
   double mean = 0;
   for (double a = span.begin; a < span.end;) {
-    const double b = std::min(next_after(knots, a), span.end);
+    const double b = std::min(next_after(bends, a), span.end);
     mean += is_table ? (b - a) / span.length() * f(a + (b - a) / 2)
                      : quadrature.over(a, b) / span.length();
     a = b;

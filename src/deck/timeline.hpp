@@ -28,23 +28,27 @@ struct TimeSpan {
 struct Timeline {
   std::vector<double> jumps;  ///< Of a value.
   std::vector<double> knots;  ///< Those, and all other knots of tables.
+  std::vector<double> bends;  ///< Those, and enough to show each rise and fall of a formula.
 
-  /// Takes those of a table's axis of time, or of all the tables within a function.
+  /// Takes those of a table's axis of time.
   void add(const Table& table, std::size_t axis = 0);
-  void add(const Function& function);
+
+  /// Takes those of all the tables within a function. A formula is sampled over the span.
+  void add(const Function& function, TimeSpan span);
 
   /// Takes the ends of a window, and what the other has within it.
   void add(TimeSpan window, const Timeline& within);
 
+  /// Also adds each list to those that include it.
   void sort();
 };
 
 /// The first of these ascending moments that is after the time by more than rounding, or infinity.
 double next_after(const std::vector<double>& moments, double time);
 
-/// The mean of a function over a step, with its other arguments fixed. It is exact for tables,
-/// whose knots must be given, and good to about 7 digits for formulas.
-double mean_over(TimeSpan span, const std::vector<double>& knots, Evaluator& evaluate,
+/// The mean of a function over a step, with its other arguments fixed. Given its bends, that is
+/// exact for tables, and good to about 7 digits for formulas.
+double mean_over(TimeSpan span, const std::vector<double>& bends, Evaluator& evaluate,
                  Arguments at);
 
 }  // namespace flow3d

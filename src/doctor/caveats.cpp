@@ -26,7 +26,8 @@ const char* what_to_give(Target target) {
       return "Python, and any program with plug-ins, loads its GPU code as it runs. Give the "
              "folder of its packages or its environment, or the running process with --pid";
     case Target::folder:
-      return "Give the folder that holds the libraries, such as site-packages, or the running "
+      return "Give the folder that holds the libraries, such as the whole environment, or the "
+             "running "
              "process with --pid";
     case Target::process: break;
   }

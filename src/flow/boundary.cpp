@@ -54,7 +54,7 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
   for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
     const std::vector<int> places = open(layout.face_pressures[e], 0);
     pressures_.emplace_back(
-        mesh.comm(), Term::Kind::pressure, input.face_pressures[e], places,
+        mesh.comm(), Term::Kind::pressure, input.schedule.timeline, input.face_pressures[e], places,
         [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
   }
   for (std::size_t a = 0; a < input.aquifers.size(); ++a) {

@@ -43,6 +43,7 @@ void add_to_inflow(const Openings& openings, const Step& step, const Vector& inf
 /// All is collective.
 class Boundary {
  public:
+  /// The case must outlive it.
   Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout);
 
   void begin_step(TimeSpan step);

@@ -11,7 +11,7 @@ Conditions::Conditions(const Mesh& mesh, const InitialFields& fields, const Case
   const auto add = [&](Term::Kind kind, const Specification& entry, const Selection& selection,
                        std::vector<Term>& terms) {
     for (const std::vector<int>& cells : selection.sets) {
-      terms.emplace_back(mesh.comm(), kind, entry, cells,
+      terms.emplace_back(mesh.comm(), kind, input.schedule.timeline, entry, cells,
                          [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); });
       follow_pressure_ = follow_pressure_ || terms.back().follows_pressure();
     }

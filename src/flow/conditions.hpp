@@ -9,7 +9,7 @@ namespace flow3d {
 /// A deck's pinned cells and sources, as two fields on the device. All is collective.
 class Conditions {
  public:
-  /// The halo is the model's.
+  /// The halo is the model's. The case must outlive it.
   Conditions(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout,
              std::shared_ptr<const Halo> halo);
 

@@ -18,7 +18,9 @@ KOKKOS_INLINE_FUNCTION Flux face_flux(const Opening& opening, const Material& ma
   const Dual lambda = Phi >= 0 ? cell.mobility : Dual{face.mobility.value, 0};
   const Dual conductance = Dual{opening.multiplier, 0} * lambda * t;
   const Dual F = conductance * Dual{Phi, 1 - 0.5 * cell.density.slope * dG};
-  return {F.value, F.slope, 0, conductance.value, 0};
+  // Where the permeability falls steeply, a lower pressure can draw in less. Newton would then head
+  // the wrong way, so it takes the permeability for fixed.
+  return {F.value, F.slope > 0 ? F.slope : conductance.value, 0, conductance.value, 0};
 }
 
 /// From the m^3/s that enter.

@@ -17,19 +17,17 @@ bool varies_along(const Table& table, std::size_t axis) {
   return false;
 }
 
-/// Of the coordinates that the function is evaluated at. It stops looking once they reach the
-/// knots.
-Extremes coordinate_range(const Mesh& mesh, const Selection& sides, int axis, Extremes knots) {
-  Extremes range{HUGE_VAL, -HUGE_VAL};
-  const auto add = [&](const Vec3& point) {
-    range = {std::min(range.min, point[axis]), std::max(range.max, point[axis])};
+/// Whether the function is evaluated anywhere between the knots' ends.
+bool is_met(const Mesh& mesh, const Selection& sides, int axis, Extremes knots) {
+  const double margin = 1e-9 * (knots.max - knots.min);
+  const auto is_within = [&](const Vec3& x) {
+    return knots.min - margin <= x[axis] && x[axis] <= knots.max + margin;
   };
-  for (int i = 0; i < mesh.owned() && (range.min > knots.max || range.max < knots.min); ++i)
-    add(mesh.centre[i]);
+  bool met = std::any_of(mesh.centre.begin(), mesh.centre.end(), is_within);
   for (const std::vector<int>& set : sides.sets) {
-    for (const int side : set) add(mesh.face(side).centre);
+    for (const int side : set) met = met || is_within(mesh.face(side).centre);
   }
-  return {global_min(mesh.comm(), range.min), global_max(mesh.comm(), range.max)};
+  return global_max(mesh.comm(), met ? 1 : 0) == 1;
 }
 
 void check(const Mesh& mesh, const Specification& entry, const Selection& sides,
@@ -41,15 +39,15 @@ void check(const Mesh& mesh, const Specification& entry, const Selection& sides,
     if (table == nullptr || variable == nullptr || *variable > Variable::z) continue;
     const int axis = static_cast<int>(*variable);
     const Extremes knots{table->axes[a].front(), table->axes[a].back()};
-    const Extremes cells = coordinate_range(mesh, sides, axis, knots);
-    if ((cells.min <= knots.max && knots.min <= cells.max) || !varies_along(*table, a)) continue;
+    if (table->axes[a].size() == 1 || is_met(mesh, sides, axis, knots) || !varies_along(*table, a))
+      continue;
     throw bad_input(
         entry.where,
         fmt::format("no cell lies within the table of '{}': its {} runs from {:g} to {:g}, "
-                    "the mesh's from {:g} to {:g}, and the centres' from {:g} to {:g}. Give "
-                    "its coordinates in m, with z pointing up",
+                    "and the mesh's from {:g} to {:g}. Give its coordinates in m, with z "
+                    "pointing up, and let them reach a cell's centre",
                     entry.name, "xyz"[axis], knots.min, knots.max, mesh.lower[axis],
-                    mesh.upper[axis], cells.min, cells.max));
+                    mesh.upper[axis]));
   }
 }
 

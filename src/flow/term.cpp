@@ -5,16 +5,16 @@
 
 namespace flow3d {
 
-Term::Term(MPI_Comm comm, Kind kind, Specification entry, const std::vector<int>& places,
+Term::Term(MPI_Comm comm, Kind kind, const Timeline& timeline, Specification entry,
+           const std::vector<int>& places,
            const std::function<Arguments(std::size_t)>& arguments_of)
     : comm_(comm),
       entry_(std::move(entry)),
       averaged_(kind == Kind::rate && entry_.function &&
                 depends_on(*entry_.function, Variable::time)),
+      timeline_(timeline),
       places_(to_device("term::places", places)),
       weights_(filled("term::weights", places.size(), 1)) {
-  if (averaged_) timeline_.add(*entry_.function);
-  timeline_.sort();
   of_time_alone_ = !entry_.function || !varies_in_space(*entry_.function);
   if (of_time_alone_) return;
   follows_pressure_ = depends_on(*entry_.function, Variable::pressure);
@@ -27,7 +27,7 @@ Term::Term(MPI_Comm comm, Kind kind, Specification entry, const std::vector<int>
 }
 
 double Term::value_in(TimeSpan step, Evaluator& function, const Arguments& at) const {
-  return averaged_ ? mean_over(step, timeline_.knots, function, at) : function(at);
+  return averaged_ ? mean_over(step, timeline_.bends, function, at) : function(at);
 }
 
 void Term::weigh(TimeSpan step, const std::function<Arguments(std::size_t)>& arguments_of) {

@@ -18,9 +18,9 @@ class Term {
   /// value at the step's end, as backward Euler has it.
   enum class Kind { rate, pressure };
 
-  /// arguments_of(k) describes places[k].
-  Term(MPI_Comm comm, Kind kind, Specification entry, const std::vector<int>& places,
-       const std::function<Arguments(std::size_t)>& arguments_of);
+  /// arguments_of(k) describes places[k]. The case's timeline must outlive it.
+  Term(MPI_Comm comm, Kind kind, const Timeline& timeline, Specification entry,
+       const std::vector<int>& places, const std::function<Arguments(std::size_t)>& arguments_of);
 
   bool follows_pressure() const { return follows_pressure_; }
 
@@ -38,7 +38,7 @@ class Term {
   MPI_Comm comm_;
   Specification entry_;
   bool averaged_;
-  Timeline timeline_;  ///< Of its function, if that is averaged.
+  const Timeline& timeline_;
   Array<int> places_;
   Vector weights_;
   double factor_ = 0;

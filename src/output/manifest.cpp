@@ -23,6 +23,11 @@ constexpr const char* list_name = ".flow3d-files";
 
 bool is_restart(const std::string& name) { return fs::path(name).extension() == ".root"; }
 
+/// A file that a run keeps adding to.
+bool is_history(const std::string& name) {
+  return contains(split(".csv .pvd .hdf5 .json"), fs::path(name).extension().string());
+}
+
 std::string lines_of(const std::vector<std::string>& names) {
   std::ostringstream text;
   for (const std::string& name : names) text << std::quoted(name) << '\n';
@@ -43,10 +48,6 @@ void check_done(const std::error_code& error, const char* action, const fs::path
 }
 
 }  // namespace
-
-bool is_history(const std::string& name) {
-  return contains(split(".csv .pvd .hdf5 .json"), fs::path(name).extension().string());
-}
 
 Manifest::Manifest(fs::path folder) : folder_(std::move(folder)) {
   make_folder(folder_);
@@ -78,7 +79,7 @@ Manifest::~Manifest() { close(file_); }
 
 void Manifest::check(const std::vector<Planned>& planned) {
   const bool has_list = has_results();
-  const bool trusts_names = !has_list && has_signature(folder_ / report_name, report_signature);
+  const bool trusts_names = lacks_list();
   for (const auto& [name, signature] : planned) {
     const fs::path path = folder_ / name;
     const bool is_listed = listed_.count(name) > 0;
@@ -91,6 +92,10 @@ void Manifest::check(const std::vector<Planned>& planned) {
     names_.push_back(name);
     if (has_list && is_restart(name)) strays_.insert(name);
   }
+}
+
+bool Manifest::lacks_list() const {
+  return !has_results() && has_signature(folder_ / report_name, report_signature);
 }
 
 bool Manifest::has_results() const {
@@ -135,10 +140,10 @@ void Manifest::take_away(const std::vector<std::string>& kept, Earlier earlier, 
     check_done(error, "delete", path);
     if (fs::path(*name).has_parent_path()) rmdir(path.parent_path().c_str());  // If it is empty.
   }
-  names_ = kept;
   listed_ = stays;
+  for (const std::string& name : kept) note_history(name);
   if (ftruncate(file_, 0) != 0) throw cannot_write(folder_ / list_name);
-  append_to(folder_ / list_name, lines_of(names_));
+  append_to(folder_ / list_name, lines_of(kept));
   has_begun_ = true;
 }
 
@@ -177,16 +182,18 @@ void Manifest::add(const std::string& name) {
   if (listed_.count(name) > 0 && !is_restart(name)) return;
   if (listed_.count(name) == 0 && name != report_name) check_replaceable(folder_ / name, false);
   append_to(folder_ / list_name, lines_of({name}));
-  if (listed_.insert(name).second) names_.push_back(name);
+  listed_.insert(name);
+  note_history(name);
+}
+
+void Manifest::note_history(const std::string& name) {
+  if (is_history(name)) histories_.insert({folder_ / name, (folder_ / name).parent_path()});
 }
 
 void Manifest::sync_histories() {
   const std::lock_guard lock(guard_);
-  std::set<fs::path> paths{folder_ / list_name};
-  for (const std::string& name : names_) {
-    if (is_history(name)) paths.insert({folder_ / name, (folder_ / name).parent_path()});
-  }
-  std::for_each(paths.rbegin(), paths.rend(), sync_to_disk);
+  sync_to_disk(folder_ / list_name);
+  std::for_each(histories_.rbegin(), histories_.rend(), sync_to_disk);
 }
 
 }  // namespace flow3d

@@ -17,9 +17,6 @@ struct Planned {
   std::string signature{};  ///< Text by which flow3d knows its own, if there is any.
 };
 
-/// Whether it is a file that a run keeps adding to.
-bool is_history(const std::string& name);
-
 /// The list of what a run has written to its output folder, in order. It is kept there as a hidden
 /// file, which is also the folder's lock. This is for rank 0.
 class Manifest {
@@ -33,6 +30,9 @@ class Manifest {
   /// Throws if one of these would replace an input, or a file that flow3d did not write. Those of
   /// flow3d's that are not listed, as in a copied folder, count as the earlier run's from now on.
   void check(const std::vector<Planned>& planned);
+
+  /// Whether the folder has a report of flow3d's, but no list of that run's files.
+  bool lacks_list() const;
 
   /// Whether there is an earlier run that wrote more than a report.
   bool has_results() const;
@@ -57,11 +57,13 @@ class Manifest {
 
  private:
   void take_away(const std::vector<std::string>& kept, Earlier earlier, bool needs_record);
+  void note_history(const std::string& name);
   void set_aside(const std::set<std::string>& kept) const;
 
   std::filesystem::path folder_;
   int file_ = -1;
-  std::vector<std::string> names_;
+  std::vector<std::string> names_;             ///< The earlier run's.
+  std::set<std::filesystem::path> histories_;  ///< With their folders.
   std::set<std::string> listed_;
   std::set<std::string> strays_;  ///< Restarts that were brought into another run's folder.
   bool has_begun_ = false;

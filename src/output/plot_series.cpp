@@ -76,7 +76,7 @@ void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pi
 /// Leaves the times up to the bookmark.
 void take_up_times(Folder& folder, const std::string& name) {
   WholeFile file(claim(folder, name));
-  file.stream() << "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+  file.stream() << series_signature;
   if (const auto last = folder.bookmarks.extract(name)) {
     pugi::xml_document earlier;
     earlier.load_file((folder.path / name).c_str());

@@ -5,6 +5,10 @@
 
 namespace flow3d {
 
+/// How each .pvd file begins.
+inline constexpr const char* series_signature =
+    "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+
 /// Adds a time to a series for ParaView, in GEOS's layout:
 ///
 ///     ROOT.pvd                                      the times

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "core/log.hpp"
 #include "core/text.hpp"
 
 namespace flow3d {
@@ -41,30 +42,33 @@ Names names_of(const Case& input) {
   return names;
 }
 
-void check_same(const Fingerprint& saved, const Fingerprint& present, const char* rule) {
+/// Such as "<Mesh>, <Solvers>". Those of events and outputs do not count.
+std::string differing_blocks(const Fingerprint& saved, const Fingerprint& present) {
   std::vector<std::pair<std::string, std::uint64_t>> differences;
   std::set_symmetric_difference(saved.begin(), saved.end(), present.begin(), present.end(),
                                 std::back_inserter(differences));
   std::set<std::string> blocks;
-  for (const auto& [block, sum] : differences) blocks.insert("<" + excerpt(block) + ">");
-  if (blocks.empty()) return;
-  throw bad_input(fmt::format("it comes from another deck, which differs in {}. {}",
-                              fmt::join(blocks, ", "), rule));
+  for (const auto& [block, sum] : differences) {
+    if (!contains(split("Events Outputs Tasks"), block)) blocks.insert("<" + excerpt(block) + ">");
+  }
+  return fmt::to_string(fmt::join(blocks, ", "));
+}
+
+void check_same(const Fingerprint& saved, const Fingerprint& present, const char* rule) {
+  const std::string blocks = differing_blocks(saved, present);
+  if (!blocks.empty())
+    throw bad_input(
+        fmt::format("it comes from another deck, which differs in {}. {}", blocks, rule));
 }
 
 /// Format 1 has no names. Its events are in the deck's order, and count as new if their number has
 /// changed.
 void migrate_format1(Json& json, const Case& input) {
-  Fingerprint saved = json.at("deck");
-  Fingerprint present = input.format1_fingerprint;
-  for (const char* block : {"Events", "Outputs", "Tasks"}) {
-    saved.erase(block);
-    present.erase(block);
-  }
-  check_same(saved, present,
+  check_same(json.at("deck"), input.block_checksums,
              "A restart of format 1 lets only events, outputs and the solvers' parameters change; "
              "to change more, first resume it and write a new one");
   json["deck"] = input.fingerprint;
+  json["blocks"] = input.block_checksums;
 
   Names names = names_of(input);
   for (const Event& event : input.schedule.events) names.events[event.number] = event.path;
@@ -144,6 +148,7 @@ std::string to_json_text(const Checkpoint& checkpoint, const Case& input) {
   json["clock"]["end"] = checkpoint.clock.end.value_or(checkpoint.clock.time);
   json["names"] = names_of(input);
   json["deck"] = input.fingerprint;
+  json["blocks"] = input.block_checksums;
   return json.dump();
 }
 
@@ -151,9 +156,11 @@ std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int form
                                          const Case& input) {
   try {
     Json json = Json::parse(text);
-    const Json& deck = json.at("deck");
-    if (!std::all_of(deck.begin(), deck.end(), std::mem_fn(&Json::is_number_unsigned)))
-      return std::nullopt;
+    for (const char* key : {"deck", format == 1 ? "deck" : "blocks"}) {
+      const Json& sums = json.at(key);
+      if (!std::all_of(sums.begin(), sums.end(), std::mem_fn(&Json::is_number_unsigned)))
+        return std::nullopt;
+    }
     if (format == 1) migrate_format1(json, input);
     check_same(json.at("deck"), input.fingerprint,
                "The mesh, the regions, the rock, the fluid, gravity and the initial values must "
@@ -164,6 +171,11 @@ std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int form
     checkpoint.clock.end = json.at("clock").at("end").get<double>();
     if (!is_possible(checkpoint)) return std::nullopt;
     fit_to_case(checkpoint, names, input);
+    if (const std::string blocks = differing_blocks(json.at("blocks"), input.block_checksums);
+        !blocks.empty()) {
+      warn("the deck has changed in {} since the restart, and that acts only from {:g} s on",
+           blocks, checkpoint.reservoir.time);
+    }
     return checkpoint;
   } catch (const Json::exception&) {
     return std::nullopt;

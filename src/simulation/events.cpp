@@ -128,12 +128,14 @@ double EventClock::nearest_landing(double dt) const {
 Cycle EventClock::begin_cycle(double proposal, double reached) {
   const double t = state_.time;
   Cycle cycle{{t, t}, false, schedule_.follows_error};
+  cycle.may_shorten = schedule_.max_cycles == Schedule().max_cycles;
   for (int e = 0; e < static_cast<int>(schedule_.events.size()); ++e) {
     const Event& event = schedule_.events[e];
     if (!is_active(event, t) || !limits_step(e)) {
       e += event.descendants;
       continue;
     }
+    if (event.kind == Event::Kind::solo && holds_solver(e)) cycle.may_shorten = false;
     cycle.forced = cycle.forced || (event.forced_dt > 0 && holds_solver(e));
     if (event.forced_dt <= 0 && event.max_dt <= 0) continue;
     cycle.interrupted = cycle.interrupted || !holds_solver(e);
@@ -143,7 +145,7 @@ Cycle EventClock::begin_cycle(double proposal, double reached) {
 
   double dt = request(proposal);
   const double to_knot = next_after(schedule_.timeline.knots, t) - t;
-  if (!cycle.forced && to_knot < dt) {
+  if (!cycle.forced && !cycle.follows_error && to_knot < dt) {
     dt = to_knot;
     cycle.interrupted = true;
   }

@@ -28,6 +28,9 @@ struct Cycle {
 
   /// Whether a knot or another event limits it. The next step need not be as short.
   bool interrupted = false;
+
+  /// False if the cycles are counted, so that steps which follow the error must stay within one.
+  bool may_shorten = true;
 };
 
 /// Whether an event's gate is open, or a halting event's time is up.

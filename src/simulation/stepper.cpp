@@ -51,33 +51,31 @@ bool Stepper::jumps_at(double time) const {
 double Stepper::begin_cycle(const Cycle& cycle) {
   cycle_ = cycle;
   substeps_ = 0;
-  const TimeSpan span = cycle.span;
-  const bool has_begun = reservoir_.state().time > span.begin;
-  const bool after_jump = !has_begun && schedule_.transient && jumps_at(span.begin);
-  double dt = HUGE_VAL;
-  if (cycle.follows_error) {
-    if (after_jump || !errors_->has_started()) errors_->start_small(span.length());
-    dt = errors_->proposal();
-  } else if (!cycle.forced) {
-    if (after_jump) control_.start_small(span.length());
-    if (control_.habit().ramp > 0) dt = control_.habit().ramp;
-  }
   if (errors_ && !cycle.follows_error) errors_->forget();
-  if (has_begun) return span.end;
+  const TimeSpan span = cycle.span;
+  if (reservoir_.state().time > span.begin) return span.end;
 
-  cycle_.span = first_step(span, dt);
+  if (cycle.follows_error && cycle.may_shorten) cycle_.span = next_span();
+  if (!cycle.follows_error && !cycle.forced) {
+    if (schedule_.transient && jumps_at(span.begin)) control_.start_small(span.length());
+    if (control_.habit().ramp > 0) cycle_.span = first_step(span, control_.habit().ramp);
+  }
   cycle_.interrupted = cycle.interrupted || cycle_.span.end < span.end;
   control_.begin_cycle(cycle_.span.length());
   return cycle_.span.end;
 }
 
-TimeSpan Stepper::next_span() const {
-  const double time = std::max(cycle_.span.begin, reservoir_.state().time);
-  const double jump = next_after(schedule_.timeline.jumps, time);
-  TimeSpan span{time, cycle_.span.end};
-  if (jump < span.end - rounding_of_time(span.end)) span.end = jump;
-  if (control_.was_cut()) span = first_step(span, control_.proposal());
-  return cycle_.follows_error ? first_step(span, errors_->proposal()) : span;
+TimeSpan Stepper::next_span() {
+  const Timeline& timeline = schedule_.timeline;
+  TimeSpan span{std::max(cycle_.span.begin, reservoir_.state().time), cycle_.span.end};
+  const double stop =
+      next_after(cycle_.follows_error ? timeline.bends : timeline.jumps, span.begin);
+  if (stop < span.end - rounding_of_time(span.end)) span.end = stop;
+  if (!cycle_.follows_error)
+    return control_.was_cut() ? first_step(span, control_.proposal()) : span;
+
+  if (!errors_->has_started()) errors_->start_small(span.length());
+  return first_step(span, errors_->proposal());
 }
 
 std::string Stepper::failure() const {
@@ -136,6 +134,7 @@ void Stepper::solve_step() {
 StepRecord Stepper::accept_step() {
   const double dt = span_.length();
   if (cycle_.follows_error) errors_->accept(dt, reservoir_.pressure());
+  if (cycle_.follows_error && jumps_at(span_.end)) errors_->forget();
   reservoir_.accept();
   control_.accept(dt, result_.iterations, cycle_.interrupted);
   substeps_ =

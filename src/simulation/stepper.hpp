@@ -46,7 +46,7 @@ class Stepper {
 
  private:
   bool jumps_at(double time) const;
-  TimeSpan next_span() const;
+  TimeSpan next_span();
   std::string failure() const;
   void give_up_or_warn();
 

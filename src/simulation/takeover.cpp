@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "output/final_state.hpp"
+#include "output/plot_series.hpp"
 #include "output/statistics.hpp"
 #include "sparse/market/market.hpp"
 
@@ -35,27 +36,65 @@ std::multimap<GlobalIndex, std::string> numbered_restarts(const fs::path& folder
 }
 
 /// The histories, and then those plots and restarts that exist, in the order of their cycles.
-std::vector<Planned> plan_deck_outputs(const fs::path& folder, const Case& input,
-                                       const std::string& run) {
-  std::vector<Planned> planned = plan_step_files(input);
-  planned.push_back({report_name, report_signature});
+struct Plan {
+  std::vector<Planned> histories;
+  std::multimap<GlobalIndex, Planned> by_cycle{};
+
+  void add_series(const fs::path& folder, const std::string& root) {
+    histories.push_back({root + ".pvd", series_signature});
+    for (const auto& [cycle, name] : numbered_in(folder / root, "", R"((\.vtm)?)"))
+      by_cycle.emplace(cycle, Planned{root + "/" + name});
+  }
+
+  std::vector<Planned> in_order() const {
+    std::vector<Planned> all = histories;
+    for (const auto& [cycle, file] : by_cycle) all.push_back(file);
+    return all;
+  }
+};
+
+Plan plan_deck_outputs(const fs::path& folder, const Case& input, const std::string& run) {
+  Plan plan{plan_step_files(input)};
+  plan.histories.push_back({report_name, report_signature});
   for (const Statistics& task : input.statistics) {
-    for (const Planned& file : plan_statistics(task, input)) planned.push_back(file);
+    for (const Planned& file : plan_statistics(task, input)) plan.histories.push_back(file);
   }
   for (const Collection& collection : input.collections) {
-    for (const std::string& file : collection.files) planned.push_back({file + ".hdf5"});
+    for (const std::string& file : collection.files) plan.histories.push_back({file + ".hdf5"});
   }
-  std::multimap<GlobalIndex, Planned> by_cycle;
   for (const PlotOutput& plot : input.plots) {
-    planned.push_back({plot.root + ".pvd"});
     if (!fs::is_directory(folder / plot.root)) check_replaceable(folder / plot.root, false);
-    for (const auto& [cycle, name] : numbered_in(folder / plot.root, "", R"((\.vtm)?)"))
-      by_cycle.emplace(cycle, Planned{plot.root + "/" + name});
+    plan.add_series(folder, plot.root);
   }
   for (const auto& [cycle, name] : numbered_restarts(folder, run))
-    by_cycle.emplace(cycle, Planned{name, restart_signature});
-  for (const auto& [cycle, file] : by_cycle) planned.push_back(file);
-  return planned;
+    plan.by_cycle.emplace(cycle, Planned{name, restart_signature});
+  return plan;
+}
+
+/// Without a list, the earlier run's files are known by how they begin. A time history cannot be.
+void add_by_content(const fs::path& folder, Plan& plan) {
+  const std::regex restart(R"([^/]*_restart_([0-9]{9,10})\.root)");
+  std::error_code ignored;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied, ignored),
+       end;
+       entry != end; entry.increment(ignored)) {
+    const fs::path path = entry->path();
+    const std::string name = path.lexically_relative(folder);
+    if (entry.depth() > 0 || fs::exists(path / report_name, ignored))
+      entry.disable_recursion_pending();
+    if (was_read(path)) continue;
+    if (std::smatch match;
+        std::regex_match(name, match, restart) && has_signature(path, restart_signature))
+      plan.by_cycle.emplace(std::stoll(match[1]), Planned{name, restart_signature});
+    if (entry.depth() == 0 && path.extension() == ".pvd" && has_signature(path, series_signature))
+      plan.add_series(folder, path.stem());
+    for (const char* header : {"step,time_s,well,control,", "time_s,bhp_Pa,mass_rate_kg_s,",
+                               "time_s,min_pressure_Pa,", "time_s,withdrawal_kg_s,"}) {
+      if (path.extension() == ".csv" && has_signature(path, header))
+        plan.histories.push_back({name, header});
+    }
+  }
 }
 
 /// Those of the command line, by their paths.
@@ -82,11 +121,14 @@ std::string name_in(const fs::path& folder, const fs::path& path) {
 void reserve_outputs(Folder& folder, const Case& input, const RunOptions& options,
                      const std::string& run) {
   Manifest& manifest = folder.manifest.emplace(folder.path);
-  std::vector<Planned> planned = plan_deck_outputs(folder.path, input, run);
+  Plan plan = plan_deck_outputs(folder.path, input, run);
+  const std::vector<Planned> of_deck = plan.in_order();
+  if (manifest.lacks_list()) add_by_content(folder.path, plan);
+  std::vector<Planned> planned = plan.in_order();
   for (const auto& [path, signature] : named_outputs(options)) {
     const std::string name = name_in(folder.path, path);
     const auto is_same = [&](const Planned& other) { return other.name == name; };
-    if (std::any_of(planned.begin(), planned.end(), is_same))
+    if (std::any_of(of_deck.begin(), of_deck.end(), is_same))
       throw bad_input(path + " is another of the run's outputs; give each a file of its own");
     check_replaceable(path, has_signature(path, signature));
     make_folder(fs::absolute(path).parent_path());

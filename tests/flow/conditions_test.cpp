@@ -117,7 +117,8 @@ TEST(Conditions, ATableThatMissesEveryCellIsRefused) {
               }),
               AllOf(HasSubstr("x runs from 0 to 1,"), HasSubstr("mesh's from 0 to 1000")));
   EXPECT_THAT(error_from([&] { start_with({-1000, 0}, {1, 100}); }), HasSubstr("no cell lies"));
-  EXPECT_NO_THROW(start_with({499, 501}, {1, 100}));
+  EXPECT_THAT(error_from([&] { start_with({499, 501}, {1, 100}); }), HasSubstr("no cell lies"));
+  EXPECT_NO_THROW(start_with({0, 125}, {1, 100}));
   EXPECT_NO_THROW(start_with({0, 1}, {7, 7}));
 }
 

@@ -7,6 +7,7 @@
 #include "core/config.hpp"
 #include "runs/campaign.hpp"
 #include "support/errors.hpp"
+#include "support/small_deck.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -54,6 +55,18 @@ TEST_F(Folder, ANewRunMovesTheEarlierOneAsideWhole) {
   EXPECT_FALSE(fs::exists(output_ / "pressure/000002.vtm"));
   EXPECT_THAT(run(R"(-r "$HERE/output/field_restart_.*")").log,
               HasSubstr("864000 s, after 1 steps"));
+}
+
+TEST_F(Folder, WithoutItsListAndForAnotherDeckToo) {
+  ASSERT_EQ(run().status, 0);
+  Contents first = contents_of(output_);
+  first.erase("TimeHistory.hdf5");
+  fs::remove(output_ / ".flow3d-files");
+  campaign_.scratch.write("other.xml", SmallDeck().text());
+
+  ASSERT_EQ(Job(1, R"("$FLOW3D_PROGRAM" -i "$HERE/other.xml" -o "$HERE/output")").status, 0);
+
+  EXPECT_EQ(contents_of(output_ / "earlier-1"), first);
 }
 
 TEST_F(Folder, OrDeletesItOnRequest) {

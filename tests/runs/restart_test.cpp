@@ -153,6 +153,7 @@ TEST_F(Restart, ANewWellAndAShorterStepActAtOnce) {
                     from(first.folder / "small_restart_.*"));
 
   ASSERT_EQ(rest.status, 0) << rest.errors;
+  EXPECT_THAT(rest.log, HasSubstr("acts only from 40000 s on"));
   EXPECT_EQ(rest.report()["steps"], 2 + 12);
   EXPECT_NEAR(rest.report()["inflow"], 0.1 * 6e4, 1e-3);
 }

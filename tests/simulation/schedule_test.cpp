@@ -119,6 +119,41 @@ TEST(Schedules, ADeckWithoutAStepGetsAnAccurateTransient) {
   }
 }
 
+TEST(Schedules, NoStepPassesOverAPulseInAFormula) {
+  for (const char* pulse : {"(t > 7e4) * (70100 > t)", "exp(-PI * pow((t - 7e4) / 100, 2))"}) {
+    SmallDeck deck;
+    deck.cells = {1, 1, 1};
+    deck.functions =
+        R"(<SymbolicFunction name="pulse" inputVarNames="{ time }" variableNames="{ t }"
+                          expression=")" +
+        std::string(pulse) + R"("/>)";
+    SmallDeck with_source = deck;
+    with_source.add_source("all", R"(scale="-1" functionName="pulse")");
+    EXPECT_NEAR(gain_of(run(with_source)), 100, 1e-3) << pulse;
+
+    // For 100 s, 1e7 Pa more at the face drive in 2 kg/s. They then drain with tau = 1e6 s.
+    deck.functions +=
+        R"(<CompositeFunction name="raised" inputVarNames="{ time }" functionNames="{ pulse }"
+                           variableNames="{ a }" expression="2 + a"/>)";
+    deck.hold_faces("xneg", R"(scale="1e7" functionName="raised")");
+    deck.steps = "";
+    EXPECT_NEAR(gain_of(run(deck)) / (200 * std::exp(-0.03)), 1, 0.02) << pulse;
+  }
+}
+
+TEST(Schedules, StepsThatFollowTheErrorStayWithinCyclesThatAreCounted) {
+  SmallDeck deck;
+  deck.add_source("all", R"(scale="-1" endTime="3e4")");
+  deck.steps = "";
+  Case input = deck.read();
+  input.schedule.max_cycles = 1;
+
+  const std::vector<Moment> moments = Scenario(input).follow_schedule();
+
+  EXPECT_GT(moments.size(), 10);
+  EXPECT_EQ(moments.back().step.time, 1e5);
+}
+
 TEST(Schedules, WithoutStorageOneStepIsEnough) {
   SmallDeck deck;
   deck.rock_compressibility = 0;
