@@ -19,6 +19,7 @@ dependencies:
   - muparser
   - nlohmann_json
   - pugixml
+  - zlib
   # For the pinned chain.
   - curl
   - patch

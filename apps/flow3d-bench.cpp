@@ -19,7 +19,8 @@ std::optional<bench::Options> parse_arguments(int argc, char** argv) {
   CLI::App app("Times flow3d's pressure solver beside hypre's.", "flow3d-bench");
   app.add_option(
          "PROBLEM", problems,
-         "poisson-N, channels-N, tets-N, spe10 or spe10-N; with -rcm at the end, renumbered")
+         "A matrix's file, such as NAME_A.mtx; or poisson-N, channels-N, tets-N, spe10 or spe10-N, "
+         "which -rcm at the end renumbers")
       ->required()
       ->type_name("");
   app.add_option("--spe10", options.spe10_folder, "The folder with SPE10's data")->type_name("DIR");

@@ -27,9 +27,11 @@ std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   Request& request = options.request;
   request.first_index = 1;
 
-  CLI::App app("Solves A x = b, from Matrix Market files.", "flow3d-solve");
+  CLI::App app("Solves A x = b, from files of Matrix Market, AMGX, hypre or PETSc.",
+               "flow3d-solve");
   app.add_option("A.mtx", options.matrix, "The matrix")->required()->type_name("");
-  app.add_option("-b,--rhs", options.right_side, "The right-hand side (default: all ones)")
+  app.add_option("-b,--rhs", options.right_side,
+                 "The right-hand side (default: the matrix file's, or all ones)")
       ->type_name("B.mtx");
   app.add_option("-o,--output", options.solution, "Write x here, if it converges")
       ->type_name("X.mtx");

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "arguments.hpp"
+#include "deck/element.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
@@ -40,7 +41,8 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
 
   CLI::App app("Runs a single-phase GEOS deck.", "flow3d");
   app.set_help_flag("-h,-?,--help", "Print this help");
-  app.add_option("-i,--input", options.decks, "The deck; several are included in turn")
+  app.add_option("-i,--input", options.decks,
+                 "The deck, or - for standard input; several are included in turn")
       ->required()
       ->allow_extra_args(false)
       ->type_name("DECK");
@@ -94,7 +96,8 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
   if (report.name.find('/') != std::string::npos)
     throw bad_input(fmt::format("-n {}: a name has no '/'; give the folder with -o", report.name));
   report.deck = options.decks.front();
-  if (report.name.empty()) report.name = std::filesystem::path(report.deck).stem();
+  if (report.name.empty())
+    report.name = deck::is_stream(report.deck) ? "deck" : std::filesystem::path(report.deck).stem();
   if (app.count("-x") + app.count("-y") + app.count("-z") > 0) options.split = split;
   if (solver != "auto") options.backend = solver == "hypre" ? Backend::hypre : Backend::kokkos;
   if (allow_empty_sets) options.empty_sets = EmptySets::warn;

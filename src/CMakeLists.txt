@@ -71,9 +71,11 @@ add_library(flow3d_kernels OBJECT
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
-  grid/graph.cpp grid/grid.cpp grid/polyhedron.cpp
+  core/file_bytes.cpp
+  grid/graph.cpp grid/grid.cpp grid/orientation.cpp grid/polyhedron.cpp
   deck/attributes.cpp deck/case.cpp deck/element.cpp deck/fingerprint.cpp deck/formula.cpp
-  deck/function.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp deck/read_aquifer.cpp
+  deck/function.cpp deck/geos_history.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp
+  deck/read_aquifer.cpp deck/read_controls.cpp
   deck/read_events.cpp deck/read_functions.cpp deck/read_geometry.cpp deck/read_linear_solver.cpp
   deck/read_mesh.cpp deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp
   deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
@@ -81,7 +83,9 @@ add_library(flow3d_host OBJECT
   deck/shape.cpp deck/table.cpp deck/timeline.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
   sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp
-  sparse/market/header.cpp sparse/market/read.cpp sparse/market/text.cpp sparse/market/write.cpp
+  sparse/files/amgx.cpp sparse/files/formats.cpp sparse/files/hypre.cpp sparse/files/market.cpp
+  sparse/files/market_header.cpp sparse/files/petsc.cpp sparse/files/read.cpp sparse/files/text.cpp
+  sparse/files/write.cpp
   solvers/guesses.cpp solvers/sequence_solver.cpp
   mesh/cartesian.cpp mesh/cell_tree.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp
   mesh/unstructured.cpp
@@ -99,10 +103,10 @@ add_library(flow3d_host OBJECT
   simulation/slips.cpp simulation/solver_choice.cpp simulation/step_control.cpp
   simulation/stepper.cpp simulation/takeover.cpp simulation/triggers.cpp
   bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
-  bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp
+  bench/results.cpp bench/rock.cpp bench/stored_problem.cpp bench/tetrahedra.cpp bench/timing.cpp
   tool/solve.cpp)
 target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml LibLZMA::LibLZMA
-                      nlohmann_json::nlohmann_json flow3d::muparser)
+                      ZLIB::ZLIB nlohmann_json::nlohmann_json flow3d::muparser)
 
 # All that the programs and the tests use. It is private to them, and shared so that Kokkos' compiler
 # and link options stop here.

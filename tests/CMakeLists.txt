@@ -6,7 +6,8 @@ add_compile_options($<$<AND:$<CONFIG:Release>,${by_host_compiler}>:-O1>)
 add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
             support/scenario.cpp support/small_deck.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock LibLZMA::LibLZMA)
+target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock LibLZMA::LibLZMA
+                      ZLIB::ZLIB)
 
 function(flow3d_test_program name)
   add_executable(${name} ${ARGN})
@@ -18,18 +19,18 @@ flow3d_test_program(flow3d-tests main.cpp
   doctor/doctor_test.cpp
   grid/cell_test.cpp grid/grid_test.cpp
   deck/case_test.cpp deck/function_test.cpp deck/limits_test.cpp deck/manual_test.cpp
-  deck/preprocess_test.cpp deck/table_test.cpp
+  deck/preprocess_test.cpp deck/releases_test.cpp deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp runtime/gpu_aware_test.cpp
   runtime/limits_test.cpp
-  sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp sparse/survey_test.cpp
-  sparse/vector_test.cpp
+  sparse/formats_test.cpp sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp
+  sparse/survey_test.cpp sparse/vector_test.cpp
   solvers/general_solver_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
   mesh/mesh_test.cpp mesh/unstructured_test.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp
   flow/convergence_test.cpp flow/datum_test.cpp flow/exact_test.cpp flow/well_index_test.cpp
-  flow/newton_test.cpp flow/wells_test.cpp
+  flow/laws_test.cpp flow/newton_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/random_decks_test.cpp simulation/schedule_test.cpp
   simulation/solver_choice_test.cpp
@@ -39,7 +40,8 @@ target_link_libraries(flow3d-tests PRIVATE test_support)
 # This one starts the MPI launcher, and so must not run under it.
 flow3d_test_program(flow3d-run-tests runs/campaign.cpp runs/launch.cpp
   runs/bench_test.cpp runs/callers_test.cpp runs/faults_test.cpp runs/folder_test.cpp
-  runs/opm_test.cpp runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp runs/restart_test.cpp
+  runs/opm_test.cpp runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp
+  runs/releases_test.cpp runs/restart_test.cpp
   runs/runs_test.cpp runs/slips_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)

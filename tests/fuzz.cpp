@@ -6,7 +6,7 @@
 #include "doctor/diagnosis.hpp"
 #include "simulation/input.hpp"
 #include "simulation/restart.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 #include "support/files.hpp"
 #include "support/restarts.hpp"
 
@@ -55,13 +55,27 @@ void fuzz_table(const std::string& bytes) {
   require(read_coordinates(path) == values);
 }
 
-void fuzz_market(const std::string& bytes) {
-  const fs::path path = scratch.write("A.mtx", bytes);
-  const market::Contents contents = bytes.size() % 4 == 0
-                                        ? market::read_vector(MPI_COMM_WORLD, path, 3)
-                                        : market::read_square_matrix(MPI_COMM_WORLD, path);
-  for (const auto& [i, j, value] : contents.entries)
-    require(0 <= i && i < contents.rows && 0 <= j && j < contents.columns && std::isfinite(value));
+void check_stored(const matrix_files::StoredSystem& system) {
+  const auto check = [&](const std::vector<Entry>& entries, GlobalIndex columns) {
+    for (const auto& [i, j, value] : entries)
+      require(0 <= i && i < system.rows && 0 <= j && j < columns && std::isfinite(value));
+  };
+  check(system.matrix, system.rows);
+  if (system.b) check(*system.b, 1);
+  if (system.guess) check(*system.guess, 1);
+}
+
+/// The first bytes tell the format. What is no matrix is tried as a right-hand side.
+void fuzz_matrix(const std::string& bytes) {
+  static const fs::path empty =
+      scratch.write("empty.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 0\n");
+  const fs::path path = scratch.write("A.00000", bytes);
+  try {
+    check_stored(matrix_files::read_system(MPI_COMM_WORLD, path));
+  } catch (const Error& error) {
+    require(error.status() == ExitStatus::bad_input);
+    check_stored(matrix_files::read_system(MPI_COMM_WORLD, empty, path));
+  }
 }
 
 void fuzz_restart(const std::string& bytes) {
@@ -97,12 +111,12 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) { return MPI_Init(a
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace flow3d::test;
-  static const auto target = std::map<std::string, void (*)(const std::string&)>{
-      {"deck", fuzz_deck},
-      {"table", fuzz_table},
-      {"market", fuzz_market},
-      {"restart", fuzz_restart},
-      {"doctor", fuzz_doctor}}.at(setting("FLOW3D_FUZZ"));
+  static const auto target =
+      std::map<std::string, void (*)(const std::string&)>{
+          {"deck", fuzz_deck},       {"table", fuzz_table},  {"market", fuzz_matrix},
+          {"hypre", fuzz_matrix},    {"petsc", fuzz_matrix}, {"packed", fuzz_matrix},
+          {"restart", fuzz_restart}, {"doctor", fuzz_doctor}}
+          .at(setting("FLOW3D_FUZZ"));
   try {
     if (size > 0) target({data, size});
   } catch (const flow3d::Error& error) {

@@ -78,7 +78,7 @@ apt_packages_for() { # HOST_CONFIG
   command -v ninja >/dev/null || echo ninja-build
   [[ $1 != doctor ]] || return 0
   [[ $1 != sanitize ]] || printf '%s\n' clang libclang-rt-dev
-  printf '%s\n' xz-utils liblzma-dev libpugixml-dev libmuparser-dev libhdf5-dev
+  printf '%s\n' xz-utils liblzma-dev zlib1g-dev libpugixml-dev libmuparser-dev libhdf5-dev
   printf '%s\n' libgtest-dev libgmock-dev python3 curl ca-certificates patch
   # The system's hypre is tied to the system's Open MPI; the pinned chain takes any MPI.
   if takes_system_solvers "$1" || ! command -v mpicc >/dev/null; then

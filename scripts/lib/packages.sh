@@ -100,7 +100,7 @@ those three on PATH, or install these yourself:
   a C and a C++17 compiler, CMake 3.21 or later, Ninja, fmt, CLI11, nlohmann-json and libelf
 END
   if [[ $1 != doctor ]]; then
-    echo "  MPI, pugixml, liblzma, muParser, HDF5 1.10.7 or later," >&2
+    echo "  MPI, pugixml, liblzma, zlib, muParser, HDF5 1.10.7 or later," >&2
     echo "  GoogleTest with GoogleMock, and Python 3.9 or later" >&2
   fi
   if takes_system_solvers "$1"; then

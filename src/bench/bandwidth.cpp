@@ -72,7 +72,8 @@ std::vector<Throughput> time_kernels(const Problem& problem, [[maybe_unused]] bo
 #if FLOW3D_HAS_HYPRE
   if (with_hypre) time("SpMV of hypre", hypre_product(A));
 #endif
-  if (!problem.name.renumbered) results.push_back(time_assembly(problem));
+  if (!problem.name.renumbered && problem.name.family != Family::file)
+    results.push_back(time_assembly(problem));
   return results;
 }
 

@@ -11,7 +11,7 @@
 #include "core/log.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/run_log.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 
 namespace flow3d::bench {
 namespace {
@@ -34,6 +34,10 @@ void check_options(const Options& options) {
 
 std::vector<Timing> time_solvers(const Problem& problem, const Options& options, Results& results) {
   std::vector<Timing> timings{time_flow3d(problem, options.runs)};
+  if (options.hypre != Peers::none && !problem.character.positive_diagonal()) {
+    warn("BoomerAMG is left out, since it needs a diagonal of one sign");
+    return timings;
+  }
   if (options.hypre == Peers::defaults) timings.push_back(time_hypre(problem, options.runs));
   if (options.hypre != Peers::sweep) return timings;
 
@@ -71,7 +75,8 @@ void run(const Options& options) {
     const Problem problem = make_problem(name, options.spe10_folder);
     log_line("\n{}: {} rows", name.text, problem.A.rows.total());
     if (!options.dump_prefix.empty()) {
-      market::write_system(options.dump_prefix + "_" + name.text, problem.A, problem.b);
+      const std::string label = std::filesystem::path(name.text).stem();
+      matrix_files::write_system(options.dump_prefix + "_" + label, problem.A, problem.b);
     }
     const std::vector<Timing> timings = time_solvers(problem, options, results);
     log_timings(timings);

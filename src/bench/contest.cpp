@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/config.hpp"
-#include "solvers/linear_solver.hpp"
+#include "solvers/general_solver.hpp"
 
 namespace flow3d::bench {
 namespace {
@@ -15,6 +15,7 @@ constexpr int most_iterations = 200;
 Timing time_settings(const Problem& problem, Backend backend, const AmgOptions& amg, int runs) {
   SolverSettings settings;
   settings.backend = backend;
+  settings.method = problem.character.may_be_definite() ? Method::cg : Method::gmres;
   settings.max_iterations = most_iterations;
   settings.amg = amg;
   LinearSolver solver(problem.A, settings);
@@ -58,7 +59,17 @@ std::vector<AmgOptions> settings_to_sweep() {
 }  // namespace
 
 Timing time_flow3d(const Problem& problem, int runs) {
-  return time_settings(problem, Backend::kokkos, {}, runs);
+  if (problem.name.family != Family::file) return time_settings(problem, Backend::kokkos, {}, runs);
+
+  // Nothing is known of a user's matrix, so looking at it and choosing a method count as setup.
+  GeneralSolver solver(problem.A, {});
+  const auto solve = [&](const Vector& x) {
+    return solver.solve(problem.b, x, {tolerance}).iterations;
+  };
+  Timing timing = time_solver(problem, {"kokkos", "", [&] { solver.setup(); }, solve, {}}, runs);
+  timing.settings = describe(solver.settings());
+  timing.levels = solver.levels();
+  return timing;
 }
 
 Timing time_hypre(const Problem& problem, int runs) {

@@ -9,7 +9,7 @@ namespace flow3d::bench {
 /// With its defaults, the same for every problem.
 Timing time_flow3d(const Problem& problem, int runs);
 
-/// CG with BoomerAMG, as flow3d sets it by default.
+/// BoomerAMG as flow3d sets it by default: in CG, or in GMRES if the matrix is not symmetric.
 Timing time_hypre(const Problem& problem, int runs);
 
 /// One timed run of each of many settings.

@@ -95,16 +95,20 @@ ProblemName parse_problem(const std::string& text) {
   const int size = words.size() == 2 ? parse_integer(words[1]).value_or(0) : 0;
   const std::vector<std::string> families{"poisson", "spe10", "channels", "tets"};
   if (size < 1 || size > largest_size || !contains(families, words[0])) {
-    throw bad_input(
-        fmt::format("there is no problem '{}'; there are poisson-N, channels-N, tets-N, spe10 and "
-                    "spe10-N, with N from 1 to {}, and each with -rcm at the end",
-                    excerpt(text), largest_size));
+    std::error_code ignored;
+    if (text.find_first_of("./") != std::string::npos || std::filesystem::exists(text, ignored))
+      return {text, Family::file, 0, false};
+    throw bad_input(fmt::format(
+        "there is no problem '{}'; there are poisson-N, channels-N, tets-N, spe10 and "
+        "spe10-N, with N from 1 to {}, and each with -rcm at the end; or give a matrix's file",
+        excerpt(text), largest_size));
   }
   const auto family = std::find(families.begin(), families.end(), words[0]) - families.begin();
   return {text, static_cast<Family>(family), size, renumbered};
 }
 
 Problem make_problem(const ProblemName& name, const std::filesystem::path& spe10_folder) {
+  if (name.family == Family::file) return read_problem(name);
   MPI_Comm comm = MPI_COMM_WORLD;
   Rock rock;
   collectively(comm, [&] { rock = rock_of(name, spe10_folder); });

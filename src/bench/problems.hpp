@@ -2,12 +2,13 @@
 
 #include "bench/rock.hpp"
 #include "flow/model.hpp"
+#include "solvers/choice.hpp"
 
 namespace flow3d::bench {
 
-enum class Family { poisson, spe10, channels, tets };
+enum class Family { poisson, spe10, channels, tets, file };
 
-/// Such as poisson-256, spe10, spe10-2-rcm, channels-200 or tets-96.
+/// Such as poisson-256, spe10, spe10-2-rcm, channels-200, tets-96 or the path of a matrix.
 struct ProblemName {
   std::string text;
   Family family;
@@ -23,10 +24,14 @@ struct Problem {
   Model model;  ///< Water in that rock, for timing the assembly.
   Matrix A;
   Vector b;
+  Character character{};  ///< Of A, which is symmetric and definite unless it is from a file.
 };
 
 /// Collective.
 Problem make_problem(const ProblemName& name, const std::filesystem::path& spe10_folder);
+
+/// The same for a user's matrix, with NAME_b.mtx if that lies beside NAME_A.mtx or NAME.mtx.
+Problem read_problem(const ProblemName& name);
 
 /// The rock's box, with its inner nodes moved at random, each cell cut into six tetrahedra, and
 /// those shuffled. A tetrahedron's id is six times that of its cell, plus 0 to 5.

@@ -111,7 +111,8 @@ void write_json(const std::filesystem::path& path, const Results& results) {
         {"copy_bytes_per_s", results.kernels.empty() ? Json() : Json(rate(results.copy))}}},
       {"results", json_of(results.solvers)},
       {"kernels", kernels},
-      {"sweep", json_of(results.sweep)}};
+      {"sweep", json_of(results.sweep)},
+      {"warnings", warnings_so_far()}};
   save_json(path, json);
 }
 

@@ -1,11 +1,11 @@
 #include "bench/rock.hpp"
 
 #include <fmt/format.h>
-#include <lzma.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "core/file_bytes.hpp"
 #include "core/files.hpp"
 #include "deck/numbers.hpp"
 
@@ -14,27 +14,9 @@ namespace {
 
 constexpr Index3 spe10_cells{60, 220, 85};
 constexpr Vec3 spe10_cell_size{20, 10, 2};  // ft
-constexpr std::size_t most_bytes = 1U << 27U;
-
-std::string decompress(const std::filesystem::path& path, const std::string& packed) {
-  std::string text(most_bytes, '\0');
-  std::uint64_t memory = most_bytes;
-  std::size_t read = 0;
-  std::size_t written = 0;
-  if (lzma_stream_buffer_decode(&memory, LZMA_CONCATENATED, nullptr,
-                                reinterpret_cast<const std::uint8_t*>(packed.data()), &read,
-                                packed.size(), reinterpret_cast<std::uint8_t*>(text.data()),
-                                &written, text.size()) != LZMA_OK) {
-    throw bad_input(path.string() + " is no whole xz file of SPE10's size; fetch it again");
-  }
-  text.resize(written);
-  return text;
-}
 
 std::vector<double> read_permeabilities(const std::filesystem::path& path, std::size_t count) {
-  const std::string bytes = read_file(path, most_bytes);
-  std::vector<double> k =
-      parse_numbers(path.extension() == ".xz" ? decompress(path, bytes) : bytes, path);
+  std::vector<double> k = parse_numbers(decompressed(map_file(path)).bytes, path);
   if (k.size() != count) {
     throw bad_input(
         fmt::format("{} has {} numbers, and SPE10 has {}", path.string(), k.size(), count));

@@ -6,14 +6,14 @@
 
 namespace flow3d {
 
-/// A line of an input file, counted from 1.
+/// A line of an input file, counted from 1; or with 0, the whole file.
 struct Location {
   std::string file;
   int line = 0;
 };
 
 inline std::string to_string(const Location& where) {
-  return where.file + ":" + std::to_string(where.line);
+  return where.line > 0 ? where.file + ":" + std::to_string(where.line) : where.file;
 }
 
 inline Error bad_input(const std::string& message) { return {ExitStatus::bad_input, message}; }

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -99,6 +100,18 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t max_byte
     throw cannot_read(path, std::strerror(errno));
   }
   return bytes;
+}
+
+std::string read_at_most(const std::filesystem::path& path, std::size_t max_bytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  for (std::array<char, 1 << 16> block{}; file && bytes.size() < max_bytes;) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), file.gcount());
+  }
+  if (!file && !file.eof()) throw cannot_read(path, std::strerror(errno));
+  note_read(path);
+  return bytes.substr(0, max_bytes);
 }
 
 void make_folder(const std::filesystem::path& path) {

@@ -15,7 +15,7 @@ Error cannot_read(const std::filesystem::path& path, const std::string& reason);
 /// In bytes. Anything but a regular file is bad input.
 std::uintmax_t size_of_file(const std::filesystem::path& path);
 
-/// Whether this process has read that file, or anything in that folder, by the two functions here.
+/// Whether this process has read that file, or anything in that folder, by the functions here.
 bool was_read(const std::filesystem::path& path);
 
 /// Whether the file's first 64 KiB hold this text, by which flow3d knows one that it has written.
@@ -32,6 +32,9 @@ void sync_to_disk(const std::filesystem::path& path);
 
 /// The bytes of a regular file. One that is missing or longer than the limit is bad input.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
+
+/// The first bytes of a file or a pipe.
+std::string read_at_most(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Creates the folder and its parents, where they are missing.
 void make_folder(const std::filesystem::path& path);

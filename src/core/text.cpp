@@ -42,11 +42,28 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// A slip changes few letters of a name, or else shortens or lengthens it.
+bool is_near(std::string_view a, std::string_view b, std::size_t distance) {
+  if (a.size() > b.size()) std::swap(a, b);
+  const std::size_t slips = a.size() < 3   ? 0
+                            : a.size() < 5 ? 1
+                                           : std::max<std::size_t>(a.size() / 4, 2);
+  const bool is_part = a.size() >= 3 && lower_case(b).find(lower_case(a)) != std::string::npos;
+  return distance <= slips || (is_part && 3 * a.size() >= b.size());
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
@@ -80,14 +97,22 @@ std::string suggest(std::string_view name, const std::vector<std::string>& valid
   if (valid.empty()) return "there is none to choose from";
   if (valid.size() == 1) return fmt::format("the only valid name is '{}'", valid.front());
 
+  name = name.substr(0, longest_excerpt);
   const auto distance = [&](std::string_view other) {
-    return edit_distance(name.substr(0, longest_excerpt), other.substr(0, longest_excerpt));
+    return edit_distance(name, other.substr(0, longest_excerpt));
   };
-  const auto nearest = std::min_element(
-      valid.begin(), valid.end(), [&](auto& a, auto& b) { return distance(a) < distance(b); });
-  std::string advice = fmt::format("the nearest valid name is '{}'", *nearest);
-  if (valid.size() <= longest_list) advice += fmt::format(" (of {})", fmt::join(valid, ", "));
-  return advice;
+  const std::string* nearest = nullptr;
+  for (const std::string& other : valid) {
+    if (is_near(name, other, distance(other)) && (!nearest || distance(other) < distance(*nearest)))
+      nearest = &other;
+  }
+  const bool are_few = valid.size() <= longest_list;
+  if (nearest != nullptr) {
+    return fmt::format("the nearest valid name is '{}'{}", *nearest,
+                       are_few ? fmt::format(" (of {})", fmt::join(valid, ", ")) : "");
+  }
+  if (are_few) return fmt::format("the valid names are {}", fmt::join(valid, ", "));
+  return fmt::format("none of the {} valid names is near it", valid.size());
 }
 
 }  // namespace flow3d

@@ -16,6 +16,9 @@ inline bool starts_with(std::string_view text, std::string_view beginning) {
   return text.substr(0, beginning.size()) == beginning;
 }
 
+/// Of ASCII letters.
+std::string lower_case(std::string_view text);
+
 /// The pieces of the text between any of the separators. Empty pieces are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators = blanks);
 
@@ -29,7 +32,7 @@ int number_in_environment(const char* variable);
 /// A user's text as a message shows it: on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
-/// Ends a message about a wrong name: the nearest valid one, and all of them if they are few.
+/// Ends a message about a wrong name: the nearest valid one if it is near, and all if they are few.
 std::string suggest(std::string_view name, const std::vector<std::string>& valid);
 
 template <class Map>

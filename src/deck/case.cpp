@@ -50,8 +50,8 @@ void add_warning(Case& input, const Location& where, const std::string& text) {
   input.warnings.push_back(to_string(where) + ": " + text);
 }
 
-Element read_deck(const std::vector<std::filesystem::path>& files, const Parameters& overrides) {
-  Element root = read_elements(files);
+Element read_deck(const std::vector<Source>& sources, const Parameters& overrides) {
+  Element root = read_elements(sources);
   preprocess(root, overrides);
   check_vocabulary(root);
   return root;
@@ -59,6 +59,7 @@ Element read_deck(const std::vector<std::filesystem::path>& files, const Paramet
 
 Case read_case(const Element& root, std::shared_ptr<UnstructuredGrid> mesh_file) {
   Case input;
+  input.warnings = root.warnings;
   input.grid.file = std::move(mesh_file);
   read_mesh(root, input);
   read_regions(root, input);
@@ -81,7 +82,9 @@ Case read_case(const Element& root, std::shared_ptr<UnstructuredGrid> mesh_file)
 }  // namespace deck
 
 Case read_case(const std::vector<std::filesystem::path>& files, const Parameters& overrides) {
-  const deck::Element root = deck::read_deck(files, overrides);
+  std::vector<deck::Source> sources(files.size());
+  std::transform(files.begin(), files.end(), sources.begin(), deck::read_source);
+  const deck::Element root = deck::read_deck(sources, overrides);
   return deck::read_case(root, deck::read_mesh_file(root));
 }
 

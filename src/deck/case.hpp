@@ -34,6 +34,9 @@ struct MeshInput {
   bool partition_by_graph = true;
 };
 
+/// What `block_at` meant to GEOS before March 2024, when its names ran fastest in z.
+std::vector<int> in_older_block_order(const MeshInput& grid);
+
 struct Region {
   Location where;
   std::string name;
@@ -42,6 +45,7 @@ struct Region {
   double porosity = 0;    ///< Where no field sets another, as is the next.
   Vec3 permeability{};    ///< k_0
   bool simulated = true;  ///< If not, it is a wall.
+  bool names_density_law = true;
 };
 
 /// For some blocks of a deck, a checksum of what must stay the same across a restart.

@@ -61,8 +61,9 @@ void adopt(Element included, Element& parent) {
 
 class Loader {
  public:
-  Element load(const fs::path& path, const Location* mention, int depth) {
-    const std::string bytes = read(path, mention);
+  std::vector<std::string> warnings;
+
+  Element load(const fs::path& path, const std::string& bytes, int depth) {
     pugi::xml_document document;
     const pugi::xml_parse_result parsed = document.load_buffer(bytes.data(), bytes.size());
     const LineIndex lines(path.string(), bytes, parsed.encoding);
@@ -81,31 +82,41 @@ class Loader {
     return root;
   }
 
+  /// Marks are counted before parsing, since each takes a hundred times its bytes.
+  void count(const fs::path& path, const std::string& bytes) {
+    bytes_ += bytes.size();
+    marks_ +=
+        std::count_if(bytes.begin(), bytes.end(), [](char c) { return c == '<' || c == '='; });
+    if (++files_ <= max_files && bytes_ <= max_deck_bytes && marks_ <= max_marks) return;
+    throw bad_input(fmt::format(
+        "with {}, the deck has more than {} files, {} bytes, or {} tags and attributes; give "
+        "long lists of values as a table's files",
+        path.string(), max_files, max_deck_bytes, max_marks));
+  }
+
  private:
-  std::string read(const fs::path& path, const Location* mention) {
+  std::string read_included(const fs::path& path, const Location& mention) {
     try {
-      bytes_ += size_of_file(path);
+      size_of_file(path);  // Every rank reads it, so it cannot be a pipe.
       if (contains(open_, fs::weakly_canonical(path))) {
         throw bad_input(fmt::format("{} includes itself; remove this include", path.string()));
       }
-      const auto too_large = [&] {
-        return bad_input(fmt::format(
-            "with {}, the deck has more than {} files, {} bytes, or {} tags and attributes; give "
-            "long lists of values as a table's files",
-            path.string(), max_files, max_deck_bytes, max_marks));
-      };
-      if (++files_ > max_files || bytes_ > max_deck_bytes) throw too_large();
-
-      // Counted before parsing, since each takes a hundred times its bytes.
-      std::string bytes = read_file(path, max_deck_bytes);
-      marks_ +=
-          std::count_if(bytes.begin(), bytes.end(), [](char c) { return c == '<' || c == '='; });
-      if (marks_ > max_marks) throw too_large();
+      std::string bytes = read_at_most(path, max_deck_bytes + 1);
+      count(path, bytes);
       return bytes;
     } catch (const Error& error) {
-      if (mention == nullptr) throw;
-      throw bad_input(*mention, error.what());
+      throw bad_input(mention, error.what());
     }
+  }
+
+  /// GEOS passes over it. With a `=`, it may be a setting that has slipped out of its element.
+  void check_stray_text(const pugi::xml_node& node, const LineIndex& lines) {
+    const std::string_view text = trim(node.value());
+    const Location where = lines.at(node.offset_debug() + (text.data() - node.value()));
+    const std::string message = fmt::format(
+        "the text '{}' stands between elements; remove it, or put it in a comment", excerpt(text));
+    if (contains(text, '=')) throw bad_input(where, message);
+    warnings.push_back(to_string(where) + ": " + message);
   }
 
   static std::vector<Attribute> attributes_of(const pugi::xml_node& node, const LineIndex& lines) {
@@ -132,11 +143,8 @@ class Loader {
     std::vector<Element> includes;
     for (const pugi::xml_node& child : node.children()) {
       if (child.type() != pugi::node_element) {
-        const std::string_view text = trim(child.value());
-        throw bad_input(lines.at(child.offset_debug() + (text.data() - child.value())),
-                        fmt::format("the text '{}' stands between elements; remove it, or put it "
-                                    "in a comment",
-                                    excerpt(text)));
+        check_stray_text(child, lines);
+        continue;
       }
       Element converted = convert(child, lines, depth + 1);
       (converted.tag == "Included" ? includes : element.children).push_back(std::move(converted));
@@ -157,7 +165,8 @@ class Loader {
       throw bad_input(name.where,
                       "as in GEOS, the name of an included file cannot hold a parameter");
     }
-    adopt(load(resolve(name.where, name.value), &name.where, depth + 1), parent);
+    const fs::path path = resolve(name.where, name.value);
+    adopt(load(path, read_included(path, name.where), depth + 1), parent);
   }
 
   std::vector<fs::path> open_;  ///< The chain of files being included.
@@ -168,12 +177,31 @@ class Loader {
 
 }  // namespace
 
-Element read_elements(const std::vector<fs::path>& files) {
+bool is_stream(const fs::path& path) {
+  const std::string folder = path.parent_path();
+  return path == "-" || folder == "/dev" || folder == "/dev/fd" || starts_with(folder, "/proc/");
+}
+
+Source read_source(const fs::path& path) {
+  Source source{is_stream(path) ? "(pipe)" : path,
+                read_at_most(path == "-" ? "/dev/stdin" : path, max_deck_bytes + 1)};
+  if (source.bytes.empty()) throw cannot_read(path, "it is empty");
+  return source;
+}
+
+Element read_elements(const std::vector<Source>& sources) {
   Loader loader;
-  Element root = loader.load(files.front(), nullptr, 0);
-  for (auto file = files.begin() + 1; file != files.end(); ++file) {
-    adopt(loader.load(*file, nullptr, 0), root);
+  Element root;
+  for (const auto& [path, bytes] : sources) {
+    loader.count(path, bytes);
+    Element loaded = loader.load(path, bytes, 0);
+    if (root.tag.empty()) {
+      root = std::move(loaded);
+    } else {
+      adopt(std::move(loaded), root);
+    }
   }
+  root.warnings = std::move(loader.warnings);
   return root;
 }
 

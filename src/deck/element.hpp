@@ -24,6 +24,7 @@ struct Element {
   Location where;
   std::vector<Attribute> attributes;
   std::vector<Element> children;
+  std::vector<std::string> warnings{};  ///< Of the root: those that its text gave.
 
   /// What the readers took for the attributes that it lacks. The manual is tested against this.
   mutable std::map<std::string, std::string> defaults{};
@@ -31,9 +32,21 @@ struct Element {
 
 using Elements = std::vector<const Element*>;
 
+/// A deck that the command line names.
+struct Source {
+  std::filesystem::path path;  ///< For messages, and for the files that it names.
+  std::string bytes;
+};
+
+/// Whether the path is `-` or one such as /dev/stdin or /dev/fd/3, and so has no folder or name.
+bool is_stream(const std::filesystem::path& path);
+
+/// It may be a pipe, which can be read only once.
+Source read_source(const std::filesystem::path& path);
+
 /// An included file's children go at the end of the element that includes it, as in GEOS.
-/// Several files are included in turn.
-Element read_elements(const std::vector<std::filesystem::path>& files);
+/// Several sources are included in turn.
+Element read_elements(const std::vector<Source>& sources);
 
 Elements with_tag(Elements elements, std::string_view tag);
 

@@ -12,7 +12,8 @@ namespace {
 /// numbers, wherever its files are.
 const std::vector<std::string> free_to_change = split(
     "Benchmarks Parameters LinearSolverParameters NonlinearSolverParameters maxTime maxCycle "
-    "maxRuntime logLevel coordinateFiles voxelFile file partitionMethod partitionRefinement");
+    "maxRuntime logLevel coordinateFiles voxelFile file partitionMethod partitionRefinement "
+    "errorSetMode");
 
 /// The same however blanks and numbers are typed.
 std::string normalised(const std::string& value) {

@@ -1,4 +1,5 @@
-// The names in GEOS's input format as of October 2024. `backend` is flow3d's only addition.
+// The names in GEOS's input format as of October 2024, and those of 2026 that flow3d reads or can
+// pass over. `backend` is flow3d's only addition.
 
 #include "deck/geos_names.hpp"
 
@@ -9,7 +10,6 @@ const std::vector<GeosElement> geos_elements = {
      "Benchmarks Constitutive ElementRegions Events FieldSpecifications Functions Geometry "
      "Included Mesh NumericalMethods Outputs Parameters ParticleRegions Solvers Tasks",
      "", ""},
-    {"Benchmarks", "", "", ""},
     {"Parameters", "Parameter", "", ""},
     {"Parameter", "", "", "name value"},
     {"Solvers",
@@ -27,18 +27,41 @@ const std::vector<GeosElement> geos_elements = {
      "SinglePhaseReservoirPoromechanicsConformingFractures SinglePhaseWell "
      "SolidMechanicsAugmentedLagrangianContact SolidMechanicsEmbeddedFractures "
      "SolidMechanicsLagrangeContact SolidMechanicsLagrangianSSLE SolidMechanics_LagrangianFEM "
-     "SolidMechanics_MPM SurfaceGenerator",
+     "SolidMechanics_MPM SurfaceGenerator WellManager",
      "gravityVector", ""},
     {"SinglePhaseFVM", "LinearSolverParameters NonlinearSolverParameters",
      "allowNegativePressure discretization initialDt isThermal maxAbsolutePressureChange name "
      "targetRegions temperature writeLinearSystem",
-     "cflFactor logLevel maxSequentialPressureChange maxSequentialTemperatureChange"},
+     "allowNonConvergedLinearSolverSolution cflFactor logLevel maxSequentialPressureChange "
+     "maxSequentialTemperatureChange usePhysicsScaling writeStatistics"},
     {"SinglePhaseReservoir", "LinearSolverParameters NonlinearSolverParameters",
      "flowSolverName initialDt name targetRegions wellSolverName writeLinearSystem",
-     "cflFactor logLevel"},
+     "allowNonConvergedLinearSolverSolution cflFactor logLevel usePhysicsScaling writeStatistics"},
     {"SinglePhaseWell", "LinearSolverParameters NonlinearSolverParameters WellControls",
-     "allowNegativePressure initialDt name targetRegions writeCSV writeLinearSystem",
-     "cflFactor logLevel"},
+     "allowNegativePressure initialDt isThermal name targetRegions writeCSV writeLinearSystem",
+     "allowNonConvergedLinearSolverSolution cflFactor logLevel timeStepFromTables "
+     "usePhysicsScaling writeStatistics"},
+    {"WellManager",
+     "CompositionalMultiphaseWell LinearSolverParameters NonlinearSolverParameters SinglePhaseWell",
+     "allowNegativePressure initialDt isThermal name targetRegions writeCSV writeLinearSystem",
+     "allowLocalCompDensityChopping allowNonConvergedLinearSolverSolution cflFactor logLevel "
+     "timeStepFromTables useMass usePhysicsScaling useTotalMassEquation writeStatistics"},
+    {"WellManager/SinglePhaseWell",
+     "InjectionVolumeRateConstraint MaximumBHPConstraint MinimumBHPConstraint "
+     "ProductionVolumeRateConstraint WellNewtonSolver",
+     "allowNegativePressure control enableCrossflow initialPressureCoefficient name "
+     "statusTableName surfacePressure type useSurfaceConditions writeCSV",
+     "enableIsoThermalEstimator estimateWellSolution logLevel surfaceTemperature "
+     "timeStepFromTables writeSegDebug"},
+    {"MinimumBHPConstraint", "",
+     "constraintActive constraintScheduleTableName name referenceElevation targetBHP", ""},
+    {"MaximumBHPConstraint", "",
+     "constraintActive constraintScheduleTableName name referenceElevation targetBHP", ""},
+    {"ProductionVolumeRateConstraint", "",
+     "constraintActive constraintScheduleTableName name volumeRate", ""},
+    {"InjectionVolumeRateConstraint", "",
+     "constraintActive constraintScheduleTableName name volumeRate",
+     "injectionStream injectionTemperature"},
     {"WellControls", "",
      "control enableCrossflow initialPressureCoefficient name referenceElevation statusTableName "
      "surfacePressure targetBHP targetBHPTableName targetMassRate targetMassRateTableName "
@@ -52,16 +75,19 @@ const std::vector<GeosElement> geos_elements = {
      "newtonMaxIter newtonMinIter newtonTol normType timeStepCutFactor timeStepDecreaseFactor "
      "timeStepDecreaseIterLimit timeStepIncreaseFactor timeStepIncreaseIterLimit",
      "configurationTolerance couplingType logLevel maxNumConfigurationAttempts "
-     "nonlinearAccelerationType sequentialConvergenceCriterion subcycling"},
-    {"LinearSolverParameters", "",
+     "nonlinearAccelerationType oscillationCheckDepth oscillationFraction oscillationScaling "
+     "oscillationScalingFactor oscillationTolerance sequentialConvergenceCriterion subcycling"},
+    {"LinearSolverParameters", "Block Multiscale",
      "adaptiveExponent adaptiveGamma amgAggressiveCoarseningLevels amgAggressiveCoarseningPaths "
      "amgAggressiveInterpType amgCoarseSolver amgCoarseningType amgInterpolationMaxNonZeros "
      "amgInterpolationType amgNumFunctions amgNumSweeps amgRelaxWeight amgSmootherType "
      "amgThreshold backend iluFill iluThreshold krylovAdaptiveTol krylovMaxIter krylovMaxRestart "
      "krylovStrongestTol krylovTol krylovWeakestTol preconditionerType solverType",
-     "amgNullSpaceType amgSeparateComponents directCheckResidual directColPerm directEquil "
-     "directIterRef directParallel directReplTinyPivot directRowPerm logLevel stopIfError"},
-    {"Mesh", "InternalMesh InternalWellbore ParticleMesh VTKMesh", "", ""},
+     "amgMaxCoarseSize amgNullSpaceType amgNumCycles amgSeparateComponents chebyshevEigNumIter "
+     "chebyshevOrder directCheckResidual directColPerm directEquil "
+     "directIterRef directParallel directReplTinyPivot directRowPerm logLevel relaxationWeight "
+     "reuseFactorization stopIfError"},
+    {"Mesh", "InternalMesh InternalWellbore ParticleMesh VTKMesh", "", "logLevel"},
     {"InternalMesh", "InternalWell VTKWell",
      "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
      "positionTolerance trianglePattern"},
@@ -69,7 +95,7 @@ const std::vector<GeosElement> geos_elements = {
      "faceBlocks fieldNamesInGEOS fieldsToImport file mainBlockName name nodesetNames "
      "partitionRefinement regionAttribute scale surfacicFieldsInGEOS surfacicFieldsToImport "
      "translate useGlobalIds",
-     "logLevel partitionMethod"},
+     "logLevel partitionMethod structuredIndexAttribute"},
     {"VTKWell", "Perforation",
      "file minElementLength minSegmentLength name numElementsPerSegment radius wellControlsName "
      "wellRegionName",
@@ -80,9 +106,9 @@ const std::vector<GeosElement> geos_elements = {
      "logLevel"},
     {"Perforation", "", "distanceFromHead name skinFactor transmissibility", ""},
     {"Geometry", "Box CustomPolarObject Cylinder Disc Rectangle ThickPlane", "", ""},
-    {"Box", "", "name strike xMax xMin", ""},
-    {"Cylinder", "", "firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
-    {"ThickPlane", "", "name normal origin thickness", ""},
+    {"Box", "", "epsilon name strike xMax xMin", ""},
+    {"Cylinder", "", "epsilon firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
+    {"ThickPlane", "", "epsilon name normal origin thickness", ""},
     {"Events", "HaltEvent PeriodicEvent SoloEvent", "maxCycle maxTime minTime",
      "logLevel timeOutputFormat"},
     {"PeriodicEvent", "HaltEvent PeriodicEvent SoloEvent",
@@ -155,43 +181,49 @@ const std::vector<GeosElement> geos_elements = {
     {"FieldSpecifications",
      "Aquifer Dirichlet FieldSpecification HydrostaticEquilibrium PML SourceFlux Traction", "", ""},
     {"FieldSpecification", "",
-     "beginTime component endTime fieldName functionName initialCondition name objectPath scale "
+     "beginTime component endTime errorSetMode fieldName functionName initialCondition name "
+     "objectPath scale "
      "setNames",
      "bcApplicationTableName direction logLevel"},
     {"Dirichlet", "",
-     "beginTime component endTime fieldName functionName initialCondition name objectPath scale "
+     "beginTime component endTime errorSetMode fieldName functionName initialCondition name "
+     "objectPath scale "
      "setNames",
      "bcApplicationTableName direction logLevel"},
     {"SourceFlux", "",
-     "beginTime endTime functionName initialCondition name objectPath scale setNames",
+     "beginTime endTime errorSetMode functionName initialCondition name objectPath scale setNames",
      "bcApplicationTableName component direction logLevel"},
     {"Aquifer", "",
      "aquiferAngle aquiferElevation aquiferInitialPressure aquiferInnerRadius aquiferPermeability "
      "aquiferPorosity aquiferThickness aquiferTotalCompressibility aquiferWaterDensity "
-     "aquiferWaterViscosity beginTime endTime name pressureInfluenceFunctionName setNames",
+     "aquiferWaterViscosity beginTime endTime errorSetMode name pressureInfluenceFunctionName "
+     "setNames",
      "allowAllPhasesIntoAquifer aquiferWaterPhaseComponentFraction aquiferWaterPhaseComponentNames "
      "bcApplicationTableName direction functionName initialCondition logLevel scale"},
     {"HydrostaticEquilibrium", "",
      "datumElevation datumPressure elevationIncrementInHydrostaticPressureTable "
      "equilibrationTolerance maxNumberOfEquilibrationIterations name objectPath",
      "bcApplicationTableName beginTime componentFractionVsElevationTableNames componentNames "
-     "direction endTime functionName initialPhaseName logLevel scale "
+     "direction endTime errorSetMode functionName initialPhaseName logLevel scale "
      "temperatureVsElevationTableName"},
     {"Functions", "CompositeFunction MultivariableTableFunction SymbolicFunction TableFunction", "",
      ""},
     {"TableFunction", "",
-     "coordinateFiles coordinates inputVarNames interpolation name values voxelFile", ""},
+     "coordinateFiles coordinates inputVarNames interpolation name values voxelFile",
+     "logLevel writeCSV"},
     {"SymbolicFunction", "", "expression inputVarNames name variableNames", ""},
     {"CompositeFunction", "", "expression functionNames inputVarNames name variableNames", ""},
-    {"Outputs", "Blueprint ChomboIO Python Restart Silo TimeHistory VTK", "", ""},
+    {"Outputs", "Blueprint ChomboIO MemoryStats Python Restart Silo TimeHistory VTK", "", ""},
     {"VTK", "",
      "fieldNames format name onlyPlotSpecifiedFieldNames outputRegionType plotFileRoot plotLevel "
      "writeGhostCells",
-     "childDirectory levelNames logLevel parallelThreads writeFEMFaces writeFaceElementsAs3D"},
+     "childDirectory levelNames logLevel numberOfTargetProcesses parallelThreads writeFEMFaces "
+     "writeFaceElementsAs3D"},
     {"Silo", "", "fieldNames name onlyPlotSpecifiedFieldNames plotFileRoot plotLevel",
-     "childDirectory parallelThreads writeCellElementMesh writeEdgeMesh writeFEMFaces "
+     "childDirectory logLevel parallelThreads writeCellElementMesh writeEdgeMesh writeFEMFaces "
      "writeFaceElementMesh"},
-    {"Restart", "", "name", "childDirectory parallelThreads"},
+    {"Restart", "", "name", "childDirectory logLevel parallelThreads"},
+    {"MemoryStats", "", "name", "childDirectory logLevel writeCSV"},
     {"TimeHistory", "", "filename format name sources", "childDirectory logLevel parallelThreads"},
     {"Tasks",
      "CellToCellDataCollection CompositionalMultiphaseReservoirPoromechanicsInitialization "
@@ -210,11 +242,18 @@ const std::vector<GeosElement> geos_elements = {
     {"SourceFluxStatistics", "", "flowSolverName fluxNames logLevel name writeCSV", ""},
 };
 
-const GeosElement* find_geos_element(std::string_view tag) {
+const GeosElement* find_geos_element(std::string_view parent, std::string_view tag) {
+  const std::string path = std::string(parent) + "/" + std::string(tag);
+  const GeosElement* found = nullptr;
   for (const GeosElement& element : geos_elements) {
-    if (element.tag == tag) return &element;
+    if (element.tag == path) return &element;
+    if (element.tag == tag) found = &element;
   }
-  return nullptr;
+  return found;
+}
+
+bool is_passed_over(std::string_view tag) {
+  return tag == "Benchmarks" || tag == "Block" || tag == "Multiscale" || tag == "WellNewtonSolver";
 }
 
 }  // namespace flow3d::deck

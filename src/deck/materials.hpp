@@ -6,13 +6,20 @@
 
 namespace flow3d {
 
-/// rho = density (1 + compressibility (p - pressure)), and likewise the viscosity.
+/// With x = coefficient (p - pressure), a reference value is multiplied by 1 + x or by exp(x).
+enum class Law { linear, exponential };
+
+/// The density's coefficient is the compressibility, and the viscosity's the viscosibility.
 struct Fluid {
   double pressure = 0;
   double density = 1000;
   double compressibility = 0;
   double viscosity = 0.001;
   double viscosibility = 0;
+  Law density_law = Law::linear;
+  Law viscosity_law = Law::linear;
+
+  bool is_linear() const { return density_law == Law::linear && viscosity_law == Law::linear; }
 };
 
 /// phi = phi_ref (1 + compressibility (p - pressure)), with phi_ref given for each cell.

@@ -128,11 +128,30 @@ void check_pace(const Schedule& schedule, const StepParameters& steps, bool may_
     const double cycles = (end - std::max(event.begin, schedule.start)) / dt;
     if (cycles <= max_cycles || event.kind == Event::Kind::solo || (may_halt && end == Event().end))
       continue;
-    throw bad_input(event.where,
-                    fmt::format("'{}' allows steps of only {:g} s, and so needs {:.2g} cycles to "
-                                "reach {:g} s; the limit is {:g}. Lengthen them, or give maxCycle",
-                                event.name, dt, cycles, end, max_cycles));
+    throw bad_input(
+        event.where,
+        fmt::format(
+            "'{}' allows steps of only {:g} s, and so needs {:.2g} cycles to "
+            "reach {:g} s; the limit is {:g}. Lengthen them, or give maxCycle or a lower maxTime",
+            event.name, dt, cycles, end, max_cycles));
   }
+}
+
+/// That of newer GEOS, where the older one never ended.
+void take_default_end(const Element& root, Case& input) {
+  Schedule& schedule = input.schedule;
+  schedule.end = 3.1557e11;
+  const Elements blocks = children(root, "Events");
+  const bool was_reset = std::any_of(blocks.begin(), blocks.end(), [](const Element* block) {
+    return find(*block, "maxTime") || find(*block, "maxCycle");
+  });
+  if (was_reset || schedule.start >= schedule.end) {
+    throw bad_input(schedule.where,
+                    "the run would never end; give maxTime or maxCycle in this, the "
+                    "deck's last <Events> block");
+  }
+  add_warning(input, schedule.where,
+              "there is no maxTime or maxCycle, so as in newer GEOS the run lasts 10,000 years");
 }
 
 void check_solver_events(const Schedule& schedule, Case& input) {
@@ -218,11 +237,8 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
   read(block, "maxCycle", schedule.max_cycles, non_negative);
   const auto halts = [](const Event& event) { return event.kind == Event::Kind::halt; };
   const bool may_halt = std::any_of(schedule.events.begin(), schedule.events.end(), halts);
-  if (!find(block, "maxTime") && !find(block, "maxCycle") && !may_halt) {
-    throw bad_input(block.where,
-                    "the run would never end; give maxTime or maxCycle in this, the "
-                    "deck's last <Events> block");
-  }
+  const bool has_no_end = !find(block, "maxTime") && !find(block, "maxCycle") && !may_halt;
+  if (has_no_end) take_default_end(root, input);
   if (schedule.end < schedule.start) {
     throw bad_value(require(block, "maxTime"),
                     fmt::format("it is before minTime, {}", schedule.start));
@@ -237,7 +253,7 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
     return event.target.kind == Target::Kind::solver && event.forced_dt <= 0 && event.max_dt <= 0;
   };
   schedule.follows_error = schedule.transient && !input.steps.initial_dt &&
-                           find(block, "maxTime") &&
+                           (find(block, "maxTime") || has_no_end) &&
                            std::any_of(schedule.events.begin(), schedule.events.end(), lacks_step);
 }
 

@@ -10,10 +10,12 @@
 namespace flow3d::deck {
 namespace {
 
-Box read_box(const Element& element) {
+Box read_box(const Element& element, double margin) {
   Box box{get<Vec3>(element, "xMin"), get<Vec3>(element, "xMax")};
   for (int axis = 0; axis < 3; ++axis) {
     if (box.min[axis] > box.max[axis]) std::swap(box.min[axis], box.max[axis]);
+    box.min[axis] -= margin;
+    box.max[axis] += margin;
   }
   double strike = -90;
   read(element, "strike", strike);
@@ -21,19 +23,28 @@ Box read_box(const Element& element) {
   return box;
 }
 
-Shape read_shape(const Element& element) {
-  if (element.tag == "Box") return read_box(element);
-  if (element.tag == "Cylinder") {
-    Cylinder cylinder{get<Vec3>(element, "firstFaceCenter"), get<Vec3>(element, "secondFaceCenter"),
-                      get<double>(element, "outerRadius", positive)};
-    read(element, "innerRadius", cylinder.inner_radius);
-    if (length(cylinder.second_end - cylinder.first_end) == 0) {
-      throw bad_value(require(element, "secondFaceCenter"), "it must differ from firstFaceCenter");
-    }
-    return cylinder;
+Cylinder read_cylinder(const Element& element, double margin) {
+  const auto first = get<Vec3>(element, "firstFaceCenter");
+  const auto second = get<Vec3>(element, "secondFaceCenter");
+  if (length(second - first) == 0) {
+    throw bad_value(require(element, "secondFaceCenter"), "it must differ from firstFaceCenter");
   }
+  const Vec3 beyond = margin / length(second - first) * (second - first);
+  Cylinder cylinder{first - beyond, second + beyond,
+                    get<double>(element, "outerRadius", positive) + margin};
+  read(element, "innerRadius", cylinder.inner_radius);
+  cylinder.inner_radius -= margin;
+  return cylinder;
+}
+
+Shape read_shape(const Element& element) {
+  double epsilon = -1;
+  read(element, "epsilon", epsilon);
+  const double margin = std::max(epsilon, 0.0);
+  if (element.tag == "Box") return read_box(element, margin);
+  if (element.tag == "Cylinder") return read_cylinder(element, margin);
   const ThickPlane plane{get<Vec3>(element, "origin"), get<Vec3>(element, "normal"),
-                         get<double>(element, "thickness", positive)};
+                         get<double>(element, "thickness", positive) + 2 * margin};
   if (length(plane.normal) == 0) throw bad_value(require(element, "normal"), "it must not be zero");
   return plane;
 }

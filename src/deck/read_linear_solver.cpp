@@ -5,9 +5,10 @@
 namespace flow3d::deck {
 namespace {
 
-void read_forcing(const Element& element, Forcing& forcing) {
-  read(element, "krylovTol", forcing.tolerance, fraction);
+void read_forcing(const Element& element, const std::string& method, Forcing& forcing) {
   read(element, "krylovAdaptiveTol", forcing.adaptive);
+  const bool is_unused = forcing.adaptive || method == "direct";
+  read(element, "krylovTol", forcing.tolerance, is_unused ? non_negative : fraction);
   read(element, "krylovWeakestTol", forcing.weakest, fraction);
   read(element, "krylovStrongestTol", forcing.strongest, fraction);
   read(element, "adaptiveGamma", forcing.gamma, positive);
@@ -17,18 +18,19 @@ void read_forcing(const Element& element, Forcing& forcing) {
 }  // namespace
 
 void read_linear_solver(const Element& element, LinearParameters& linear, Forcing& forcing) {
-  read_forcing(element, forcing);
   const auto read_word = [&](std::string_view name, std::string_view words, auto& word) {
     read(element, name, word);
     if (find(element, name)) choice(element, name, words);
     if (word == "default") word = {};
   };
   read_word("backend", "kokkos hypre", linear.backend);
-  read_word("solverType", "direct cg gmres fgmres bicgstab preconditioner", linear.method);
-  read_word(
-      "preconditionerType",
-      "none jacobi l1jacobi fgs bgs sgs l1sgs chebyshev iluk ilut icc ict amg mgr block direct",
-      linear.preconditioner);
+  read_word("solverType", "direct cg gmres fgmres bicgstab richardson preconditioner",
+            linear.method);
+  read_forcing(element, linear.method, forcing);
+  read_word("preconditionerType",
+            "none jacobi l1jacobi fgs bgs sgs l1sgs chebyshev iluk ilut icc ick ict amg mgr block "
+            "direct multiscale",
+            linear.preconditioner);
   read(element, "krylovMaxIter", linear.max_iterations, positive);
   read(element, "krylovMaxRestart", linear.restart, positive);
   read(element, "iluFill", linear.ilu_fill, non_negative);
@@ -45,10 +47,14 @@ void read_linear_solver(const Element& element, LinearParameters& linear, Forcin
             "modifiedExtendedI modifiedExtendedE modifiedMultipass",
             linear.amg.aggressive_interpolation);
   read_word("amgSmootherType",
-            "default jacobi l1jacobi fgs bgs sgs l1sgs chebyshev ilu0 ilut ic0 ict",
+            "default jacobi l1jacobi fgs bgs sgs l1sgs chebyshev ilu0 iluk ilut ic0 ick ict",
             linear.amg.smoother);
-  read_word("amgCoarseSolver", "default jacobi l1jacobi fgs bgs sgs l1sgs chebyshev direct",
-            linear.amg.coarse_solver);
+  read_word(
+      "amgCoarseSolver",
+      "default jacobi l1jacobi fgs bgs sgs l1sgs chebyshev direct gsElimWPivoting gsElimWInverse",
+      linear.amg.coarse_solver);
+  if (starts_with(linear.amg.coarse_solver.value_or(""), "gsElim"))
+    linear.amg.coarse_solver = "direct";
   const Rule strength{[](double x) { return 0 <= x && x <= 1; }, "from 0 to 1"};
   read(element, "amgThreshold", linear.amg.threshold, strength);
   read(element, "amgRelaxWeight", linear.amg.relaxation_weight, positive);

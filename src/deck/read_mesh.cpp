@@ -8,6 +8,20 @@
 
 #include "deck/readers.hpp"
 
+namespace flow3d {
+
+std::vector<int> in_older_block_order(const MeshInput& grid) {
+  const std::size_t nx = grid.axes[0].cells.size();
+  const std::size_t ny = grid.axes[1].cells.size();
+  const std::size_t nz = grid.axes[2].cells.size();
+  std::vector<int> blocks(grid.block_at.size());
+  for (std::size_t box = 0; box < blocks.size(); ++box)
+    blocks[box] = grid.block_at[(box % nx * ny + box / nx % ny) * nz + box / (nx * ny)];
+  return blocks;
+}
+
+}  // namespace flow3d
+
 namespace flow3d::deck {
 namespace {
 

@@ -86,11 +86,8 @@ Fluid read_fluid(const Element& element) {
   read(element, "compressibility", fluid.compressibility, non_negative);
   read(element, "referenceViscosity", fluid.viscosity, positive);
   read(element, "viscosibility", fluid.viscosibility, non_negative);
-  for (const char* law : {"densityModelType", "viscosityModelType"}) {
-    if (choice(element, law, "linear exponential quadratic") != 0) {
-      throw bad_value(require(element, law), "GEOS and flow3d have only the linear law");
-    }
-  }
+  read_choice(element, "densityModelType", "linear exponential", fluid.density_law);
+  read_choice(element, "viscosityModelType", "linear exponential", fluid.viscosity_law);
   return fluid;
 }
 

@@ -1,5 +1,7 @@
 // objectPath and setNames
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include "deck/readers.hpp"
@@ -44,6 +46,11 @@ Objects read_objects(const Element& element, std::string_view name, const Case& 
   const Attribute* path = find(element, name);
   if (path == nullptr) return objects;
   std::vector<std::string> parts = parts_of(*path, input);
+  if (parts.size() > 2 && parts[2] == "elementSubRegions") {
+    parts.erase(parts.begin() + 2);
+    throw bad_value(
+        *path, fmt::format("this is an older GEOS's spelling; write {}", fmt::join(parts, "/")));
+  }
   const int manager =
       look_up(*path, parts[0], "object",
               {"ElementRegions", "faceManager", "nodeManager", "edgeManager", "Solvers"});

@@ -199,7 +199,7 @@ Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, 
     if (output->tag == "TimeHistory") {
       // Each record goes to its file at once, so this output's own events have nothing left to do.
       read_history(*output, targeted.count(path) > 0, targets, input);
-    } else if (output->tag != "Restart") {
+    } else if (output->tag == "VTK" || output->tag == "Silo") {
       target = append(Kind::plot, read_plot(*output, input), input.plots);
     }
     add(*output, path, target);

@@ -39,6 +39,7 @@ Region read_region(const Element& element, bool simulated, const Elements& model
     const Element& fluid = fluid_of(element, models);
     region.fluid_name = get<std::string>(fluid, "name");
     region.material.fluid = read_fluid(fluid);
+    region.names_density_law = find(fluid, "densityModelType") != nullptr;
   }
   region.where = element.where;
   region.name = get<std::string>(element, "name");

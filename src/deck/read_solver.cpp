@@ -114,14 +114,18 @@ const Element& read_solver(const Element& root, Case& input) {
   read(flow, "maxAbsolutePressureChange", input.newton.max_pressure_change);
 
   const Element* coupled = at_most_one(with_tag(solvers, "SinglePhaseReservoir"));
-  const Element* wells = at_most_one(with_tag(solvers, "SinglePhaseWell"));
+  const Element* wells = well_solver(root);
   if (coupled == nullptr && wells != nullptr) {
-    throw bad_input(wells->where,
-                    "wells need a <SinglePhaseReservoir>, to couple them to the flow");
+    if (!mesh_element(root).children.empty()) {
+      throw bad_input(wells->where,
+                      "wells need a <SinglePhaseReservoir>, to couple them to the flow");
+    }
+    Case unused;
+    read_settings(*wells, unused);
   }
   if (coupled != nullptr) {
     read_part(*coupled, "flowSolverName", {&flow}, input);
-    read_part(*coupled, "wellSolverName", with_tag(solvers, "SinglePhaseWell"), input);
+    read_part(*coupled, "wellSolverName", wells ? Elements{wells} : Elements{}, input);
     check_coupled_regions(root, *coupled, input);
   }
   const Element& solver = coupled != nullptr ? *coupled : flow;

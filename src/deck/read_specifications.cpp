@@ -17,6 +17,7 @@ Specification read_extent(const Element& element, const Definitions& defined) {
   if (entry.sets.empty()) throw bad_value(sets, "name at least one set");
   read(element, "beginTime", entry.begin);
   read(element, "endTime", entry.end);
+  read_choice(element, "errorSetMode", "error warning silent", entry.empty_sets);
   return entry;
 }
 

@@ -52,12 +52,32 @@ GridSource read_source(const Element& mesh) {
   return source;
 }
 
+/// Whether a set or a block is named by a number that the deck itself does not define. Without one,
+/// blocks keep the names that GEOS gives them.
+bool mentions_a_group(const Element& element, const std::vector<std::string>& defined) {
+  for (const Attribute& attribute : element.attributes) {
+    const bool of_blocks = attribute.name == "cellBlocks" || attribute.name == "objectPath";
+    if (!of_blocks && attribute.name != "setNames" && attribute.name != "set") continue;
+    for (const std::string& name : split(attribute.value, "{}/, \t\r\n")) {
+      const std::string number = of_blocks ? name.substr(0, name.find('_')) : name;
+      if (parse_integer(number).value_or(-1) >= 0 && !contains(defined, name)) return true;
+    }
+  }
+  return std::any_of(element.children.begin(), element.children.end(),
+                     [&](const Element& child) { return mentions_a_group(child, defined); });
+}
+
 }  // namespace
 
 std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root) {
   const Element& mesh = mesh_element(root);
   if (mesh.tag != "VTKMesh") return nullptr;
-  const GridSource source = read_source(mesh);
+  GridSource source = read_source(mesh);
+  std::vector<std::string> defined = source.node_sets;
+  for (const char* block : {"Geometry", "ElementRegions", "Mesh"}) {
+    for (const std::string& name : names_of(members(root, block))) defined.push_back(name);
+  }
+  source.takes_groups = mentions_a_group(root, defined);
   if constexpr (config::has_vtk) {
     return std::make_shared<UnstructuredGrid>(
         for_element(mesh, [&] { return read_vtk_grid(source); }));

@@ -31,7 +31,7 @@ struct Definitions {
 };
 
 /// The preprocessed tree, which has only elements and attributes that flow3d knows.
-Element read_deck(const std::vector<std::filesystem::path>& files, const Parameters& overrides);
+Element read_deck(const std::vector<Source>& sources, const Parameters& overrides);
 
 /// Null for an InternalMesh.
 std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root);
@@ -72,6 +72,13 @@ Table read_table(const Element& element);
 void read_linear_solver(const Element& element, LinearParameters& linear, Forcing& forcing);
 
 Aquifer read_aquifer(const Element& element, Specification faces, const Functions& functions);
+
+/// A <SinglePhaseWell> or a <WellManager>; null if there is none.
+const Element* well_solver(const Element& root);
+
+/// Its own attributes, and its controls.
+Catalogue<WellControls> read_well_solver(const Element& solver, const Functions& functions,
+                                         Case& input);
 
 /// The nodes and perforations of an <InternalWell> or a <VTKWell>.
 void read_trajectory(const Element& element, Well& well);

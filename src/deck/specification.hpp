@@ -15,6 +15,9 @@ struct NamedShape {
   Shape shape;
 };
 
+/// What a set that selects nothing leads to.
+enum class EmptySets { refuse, warn, ignore };
+
 /// A value for the cells or the faces that have all their nodes in one of the sets.
 struct Specification {
   Location where;
@@ -25,6 +28,7 @@ struct Specification {
   std::shared_ptr<const Function> function;  ///< Multiplies the scale, if there is one.
   double begin = -1e99;
   double end = 1e99;
+  EmptySets empty_sets = EmptySets::refuse;  ///< The command line may be more lenient.
 
   bool acts_in(TimeSpan step) const {
     return begin <= step.last_moment() && step.last_moment() < end;

@@ -22,12 +22,15 @@ struct Cells {
         only_material(model.only_material.value_or(Material())),
         fluidity(1 / only_material.fluid.viscosity) {}
 
-  KOKKOS_FUNCTION const Material& material(int i) const {
-    return uniform ? only_material : materials[material_of[i]];
+  KOKKOS_FUNCTION Material material(int i) const {
+    if (!uniform) return materials[material_of[i]];
+    Material only = only_material;  // Its laws are linear, and so the compiler drops the others.
+    only.fluid.density_law = only.fluid.viscosity_law = Law::linear;
+    return only;
   }
 
   KOKKOS_FUNCTION Side side(int i) const {
-    const Fluid& fluid = material(i).fluid;
+    const Fluid fluid = material(i).fluid;
     if (!uniform || fluid.viscosibility != 0) return side_of(fluid, p(i), G(i));
     // This saves a division for each neighbour, which a consumer card is slow at.
     const Dual rho = density(fluid, p(i));

@@ -31,14 +31,20 @@ FLOW3D_PORTABLE Dual linear_law(double reference, double coefficient, double dp)
   return {reference * (1 + coefficient * dp), reference * coefficient};
 }
 
+FLOW3D_PORTABLE Dual by_law(Law law, double reference, double coefficient, double dp) {
+  if (law == Law::linear) return linear_law(reference, coefficient, dp);
+  const double value = reference * std::exp(coefficient * dp);
+  return {value, coefficient * value};
+}
+
 /// kg/m^3
 FLOW3D_PORTABLE Dual density(const Fluid& fluid, double p) {
-  return linear_law(fluid.density, fluid.compressibility, p - fluid.pressure);
+  return by_law(fluid.density_law, fluid.density, fluid.compressibility, p - fluid.pressure);
 }
 
 /// Pa s
 FLOW3D_PORTABLE Dual viscosity(const Fluid& fluid, double p) {
-  return linear_law(fluid.viscosity, fluid.viscosibility, p - fluid.pressure);
+  return by_law(fluid.viscosity_law, fluid.viscosity, fluid.viscosibility, p - fluid.pressure);
 }
 
 /// Porosity or pore volume, from its value at the reference pressure.
@@ -59,12 +65,12 @@ inline double rounding_of(double p) {
 inline double lowest_pressure(const Material& material) {
   const Fluid& fluid = material.fluid;
   const PoreLaw& pores = material.pores;
-  const auto zero_of = [](double reference, double coefficient) {
-    return coefficient > 0 ? reference - 1 / coefficient : -HUGE_VAL;
+  const auto zero_of = [](Law law, double reference, double coefficient) {
+    return law == Law::linear && coefficient > 0 ? reference - 1 / coefficient : -HUGE_VAL;
   };
-  return std::max({zero_of(fluid.pressure, fluid.compressibility),
-                   zero_of(fluid.pressure, fluid.viscosibility),
-                   zero_of(pores.pressure, pores.compressibility)});
+  return std::max({zero_of(fluid.density_law, fluid.pressure, fluid.compressibility),
+                   zero_of(fluid.viscosity_law, fluid.pressure, fluid.viscosibility),
+                   zero_of(Law::linear, pores.pressure, pores.compressibility)});
 }
 
 /// m = V phi rho, in kg, from the pore volume at the reference pressure.
@@ -72,7 +78,7 @@ FLOW3D_PORTABLE double fluid_mass(const Material& material, double pore_volume, 
   return pore_space(material.pores, pore_volume, p).value * density(material.fluid, p).value;
 }
 
-/// m(p) - m(old_p). Both laws are linear, so the difference of the pressures factors out; that of
+/// m(p) - m(old_p). The difference of the pressures is factored out, since that of
 /// two large masses would leave rounding noise, which a cell without storage cannot absorb.
 FLOW3D_PORTABLE Dual mass_gain(const Material& material, double pore_volume, double old_p,
                                double p) {
@@ -80,7 +86,10 @@ FLOW3D_PORTABLE Dual mass_gain(const Material& material, double pore_volume, dou
   const Dual rho = density(material.fluid, p);
   const double slope = V.slope * rho.value + V.value * rho.slope;
   const double dp = p - old_p;
-  return {dp * (slope - dp * V.slope * rho.slope), slope};
+  if (material.fluid.density_law == Law::linear)
+    return {dp * (slope - dp * V.slope * rho.slope), slope};
+  const double rho_gain = -rho.value * std::expm1(-material.fluid.compressibility * dp);
+  return {V.value * rho_gain + V.slope * dp * (rho.value - rho_gain), slope};
 }
 
 /// The diagonal of K in m^2, and its derivative by the pressure.

@@ -62,7 +62,8 @@ Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& inpu
     varies = varies || region.material.permeability.kind != PermeabilityLaw::Kind::constant;
   }
   model.materials = to_device("model::materials", materials);
-  if (simulated == 1 && !varies) model.only_material = materials[first_simulated_region(input)];
+  const Material& first = materials[first_simulated_region(input)];
+  if (simulated == 1 && !varies && first.fluid.is_linear()) model.only_material = first;
 
   const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, neighbours, varies);
   if (varies) {

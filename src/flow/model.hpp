@@ -29,7 +29,7 @@ struct Model {
   /// That of the Jacobian. Its values between cells are transmissibilities in m^3, and 0 elsewhere.
   Pattern pattern;
   Array<Material> materials;
-  std::optional<Material> only_material;  ///< If there is just one, of constant permeability.
+  std::optional<Material> only_material;  ///< If there is just one, linear and of constant k.
 
   Vector pore_volume;  ///< m^3 at the reference pressure, for the owned cells.
 

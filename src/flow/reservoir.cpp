@@ -38,7 +38,11 @@ Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& 
                     {mesh, input}},
       newton_(model_, surroundings_, input.newton, settings, state_.effort),
       step_{0, pressure_, mass_, surroundings_.conditions.pinned_pressure(),
-            surroundings_.conditions.withdrawal()} {
+            surroundings_.conditions.withdrawal()},
+      tracks_storage_(
+          std::any_of(input.regions.begin(), input.regions.end(), [](const Region& region) {
+            return !region.names_density_law && region.material.fluid.compressibility > 0;
+          })) {
   compute_mass(model_, pressure_, mass_);
   state_.time = input.schedule.start;
   state_.balance.initial = state_.balance.present = sum(model_.comm(), mass_);
@@ -126,10 +130,30 @@ void Reservoir::accept() {
   for (std::size_t k = 0; k < state_.withdrawn.size(); ++k)
     state_.withdrawn[k] += step_.dt * state_.source_rates[k];
 
+  if (tracks_storage_) track_storage(both_ways);
   copy(trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
   state_.balance.present = sum(model_.comm(), mass_);
   warn_of_suction();
+}
+
+// Where a pressure is held, a step is shaped by storage only as far as its flow goes into storage.
+void Reservoir::track_storage(double flow) {
+  const auto holds_pressure = [](const WellState& well) {
+    return !well.shut && well.control == Control::bhp;
+  };
+  const Vector& change = inflow_;  // Not needed again in this step.
+  double share = 1;
+  if (!input_.pins.empty() || !input_.face_pressures.empty() ||
+      std::any_of(state_.wells.begin(), state_.wells.end(), holds_pressure)) {
+    compute_mass(model_, trial_pressure_, change);
+    axpby(-1, mass_, 1, change);
+    const double stored = absolute_sum(model_.comm(), change);
+    if (stored < flow) share = stored / flow;
+  }
+  copy(trial_pressure(), change);
+  axpby(-1, pressure(), 1, change);
+  stored_change_ += share * extremes(model_.comm(), change).magnitude();
 }
 
 void Reservoir::warn_of_suction() {

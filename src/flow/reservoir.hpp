@@ -47,8 +47,13 @@ class Reservoir {
   void restore(const ReservoirState& state, const std::vector<double>& pressure);
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
+  /// An estimate, in Pa, of how much of the pressures' change so far the storage has set. It is
+  /// kept only for a deck that leaves the law of its density open.
+  double stored_change() const { return stored_change_; }
+
  private:
   std::string find_unphysical_state() const;
+  void track_storage(double flow);
   void warn_of_suction();
 
   const Mesh& mesh_;
@@ -60,6 +65,8 @@ class Reservoir {
   Surroundings surroundings_;
   Newton newton_;
   Step step_;
+  bool tracks_storage_;
+  double stored_change_ = 0;
   bool warned_of_pressure_ = false;
 };
 

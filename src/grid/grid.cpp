@@ -59,20 +59,26 @@ Buckets sides_by_least_node(const UnstructuredGrid& grid, int width) {
 }
 
 /// Two cells that disagree on a face's edges would see different areas, and lose mass between them.
+/// If they go round it in the same direction, they lie on the same side of it.
 void check_same_edges(const UnstructuredGrid& grid, const Side& a, const Side& b) {
   const Polygon first = face_nodes(grid.cell(a.cell), a.face);
   const Polygon second = face_nodes(grid.cell(b.cell), b.face);
   const int n = first.size;
   const auto place = [&](int k) { return std::find(second.begin(), second.end(), first.nodes[k]); };
+  const auto refuse = [&](const char* fault, const char* advice) {
+    return bad_input(fmt::format(
+        "{}: cells {} and {} {} their face at ({:g}){}", grid.name,
+        std::min(grid.id[a.cell], grid.id[b.cell]), std::max(grid.id[a.cell], grid.id[b.cell]),
+        fault, fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", "), advice));
+  };
+  const auto step_to = [&](int k) { return (place(k) - place(k - 1) + n) % n; };
   for (int k = 1; k < n; ++k) {
-    const auto apart = std::abs(place(k) - place(k - 1));
-    if (apart == 1 || apart == n - 1) continue;
-    throw bad_input(fmt::format(
-        "{}: cells {} and {} have the points of their face at ({:g}) in different orders; list "
-        "each cell's in VTK's order",
-        grid.name, std::min(grid.id[a.cell], grid.id[b.cell]),
-        std::max(grid.id[a.cell], grid.id[b.cell]),
-        fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", ")));
+    if (step_to(k) != 1 && step_to(k) != n - 1)
+      throw refuse("have the points of", " in different orders; list each cell's in VTK's order");
+  }
+  if (step_to(1) == 1) {
+    throw refuse("lie on the same side of",
+                 ", so one is inverted or repeats the other; move its points, or remove it");
   }
 }
 
@@ -90,7 +96,7 @@ void match(const UnstructuredGrid& grid, std::vector<Side>& sides, CellRows& nei
           grid.name, ids[0], ids[1], ids[2],
           fmt::join(face_of(a.sorted, grid.nodes.data()).centre.values, ", ")));
     }
-    if (a.sorted.size > 3) check_same_edges(grid, a, b);
+    check_same_edges(grid, a, b);
     neighbours[a.cell][a.face] = b.cell;
     neighbours[b.cell][b.face] = a.cell;
   }
@@ -137,9 +143,6 @@ std::vector<double> volumes_of(const UnstructuredGrid& grid) {
   if (volume[first] < 0) {
     problem = fmt::format("is inverted, with a volume of {:g} m^3; list its points in VTK's order",
                           volume[first]);
-    if (count == grid.cells())
-      problem +=
-          ". The whole mesh is mirrored, as by a negative scale or by layers that run downwards";
   }
   throw bad_input(fmt::format(
       "{}: cell {}, at ({:g}), {}. Cells without a positive volume: {} of {}", grid.name,

@@ -56,7 +56,8 @@ void check_grid_size(const std::string& name, GlobalIndex cells, int width);
 std::vector<double> volumes_of(const UnstructuredGrid& grid);
 
 /// The cell behind each face, which is the one that has all of its nodes, or no_neighbour. Refuses
-/// a face of three cells, two cells that share two faces, and two that differ on a face's edges.
+/// a face of three cells, two cells that share two faces, two that differ on a face's edges, and
+/// two on the same side of one.
 CellRows neighbours_of(const UnstructuredGrid& grid);
 
 /// The pairs of cells whose faces have three nodes in common, but not all, and so are sealed.

@@ -14,6 +14,7 @@ struct GridSource {
   std::string main_block = "main";             ///< Of a .vtm file.
   std::string region_attribute = "attribute";  ///< A cell array.
   bool needs_attribute = false;
+  bool takes_groups = false;           ///< Gmsh's physical groups stand in for a missing attribute.
   std::vector<std::string> arrays;     ///< Cell arrays.
   std::vector<std::string> node_sets;  ///< Point arrays, which are 1 for a member.
   Vec3 translate{0, 0, 0};

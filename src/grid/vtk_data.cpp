@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 #include <vtkCellData.h>
-#include <vtkCellTypes.h>
 #include <vtkPointData.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
-#include <vtkVersionMacros.h>
 
 #include <limits>
 #include <map>
@@ -14,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "grid/polyhedron.hpp"
+#include "grid/vtk_compat.hpp"
 #include "grid/vtk_types.hpp"
 
 namespace flow3d::vtk {
@@ -140,10 +139,10 @@ bool Data::could_be_solid(vtkIdType cell) const {
 Error Data::mistyped(vtkIdType cell) const {
   const int type = set_.GetCellType(cell);
   set_.GetCellPoints(cell, list_);
-  return bad_input(fmt::format(
-      "{}: cell {} has {} points, but its type, {}, is that of a {}; "
-      "correct the type, or take the cell out",
-      file_, cell, list_->GetNumberOfIds(), type, vtkCellTypes::GetClassNameFromTypeId(type)));
+  return bad_input(
+      fmt::format("{}: cell {} has {} points, but its type, {}, is that of a {}; "
+                  "correct the type, or take the cell out",
+                  file_, cell, list_->GetNumberOfIds(), type, class_of(type)));
 }
 
 int Data::dimension(vtkIdType cell) const {
@@ -162,7 +161,7 @@ int Data::dimension(vtkIdType cell) const {
   throw bad_input(fmt::format(
       "{}: cell {} is of type {}, {}; as in GEOS, give linear tetrahedra, pyramids, wedges, "
       "hexahedra or prisms",
-      file_, cell, type, vtkCellTypes::GetClassNameFromTypeId(type)));
+      file_, cell, type, class_of(type)));
 }
 
 int Data::checked_point(vtkIdType cell, vtkIdType point, const std::vector<Vec3>& x) const {
@@ -193,10 +192,11 @@ std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) con
 // Its stream has the count of faces, and then each one's count of points and its points.
 std::vector<int> Data::points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const {
   auto* grid = vtkUnstructuredGrid::SafeDownCast(&set_);
-  if (grid->GetFaces() == nullptr) {
+  if (!has_faces(*grid)) {
     throw bad_input(
-        fmt::format("{}: VTK {} finds no faces for cell {}, a polyhedron; give the arrays faces "
-                    "and faceoffsets, or if a later VTK wrote the file, build flow3d with that one",
+        fmt::format("{}: VTK {} finds no faces for cell {}, a polyhedron; if VTK 9.4 or later "
+                    "wrote the file, save it as .vtk instead, and otherwise give the arrays faces "
+                    "and faceoffsets",
                     file_, VTK_VERSION, cell));
   }
   grid->GetFaceStream(cell, list_);

@@ -25,6 +25,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "grid/vtk_compat.hpp"
 #include "grid/vtk_legacy.hpp"
 #include "grid/vtu_reader.hpp"
 
@@ -148,8 +149,8 @@ bool has_no_empty_cell(vtkCellArray* cells) {
 
 bool is_whole(vtkDataSet& set) {
   if (auto* grid = vtkUnstructuredGrid::SafeDownCast(&set); grid && set.GetNumberOfCells() > 0) {
-    return grid->GetCells()->IsValid() && grid->GetCellTypesArray() != nullptr &&
-           grid->GetCellTypesArray()->GetNumberOfTuples() == set.GetNumberOfCells();
+    return grid->GetCells()->IsValid() && types_of(*grid) != nullptr &&
+           types_of(*grid)->GetNumberOfTuples() == set.GetNumberOfCells() && has_sound_faces(*grid);
   }
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(&set)) {
     const int* size = grid->GetDimensions();
@@ -177,8 +178,12 @@ File read_vtu(const fs::path& path) {
 }
 
 File read_by_extension(const fs::path& path, const std::string& block) {
-  std::string extension = path.extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(letter));
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".msh") {
+    throw bad_input(fmt::format(
+        "{0} is in Gmsh's own format; save it as .vtk, as with 'gmsh {0} -save -o mesh.vtk'",
+        path.string()));
+  }
   if (!contains(extensions, extension)) {
     throw bad_input(fmt::format("{} is not named as a VTK file; convert it to one of {}",
                                 path.string(), fmt::join(extensions, " ")));
@@ -205,7 +210,7 @@ File read(const fs::path& path, const std::string& block) {
   File file = read_by_extension(path, block);
   if (is_whole(*file.data)) return file;
   throw bad_input(path.string() +
-                  ": its lists of cells, types or coordinates differ in length from what it "
+                  ": its lists of cells, faces, types or coordinates differ in length from what it "
                   "declares; it may be cut short, or have a cell without points");
 }
 

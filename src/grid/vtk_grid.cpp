@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "grid/node_lists.hpp"
+#include "grid/orientation.hpp"
 #include "grid/vtk_data.hpp"
 #include "grid/vtk_file.hpp"
 #include "grid/vtk_types.hpp"
@@ -126,7 +127,11 @@ Solids sort_cells(const vtk::Data& data, const std::vector<Vec3>& x,
 }
 
 CellRows rows_of(const Solids& solids, const std::string& name) {
-  if (solids.sizes.empty()) throw bad_input(name + " has no 3-D cell; give the mesh of the volume");
+  if (solids.sizes.empty()) {
+    throw bad_input(name +
+                    " has no 3-D cell; give the mesh of the volume. Gmsh saves that only if it is "
+                    "in a physical group, or if there is none");
+  }
   const int width = *std::max_element(solids.sizes.begin(), solids.sizes.end());
   check_grid_size(name, static_cast<GlobalIndex>(solids.sizes.size()), width);
   CellRows rows{width, std::vector<int>(solids.sizes.size() * width, no_node)};
@@ -135,11 +140,14 @@ CellRows rows_of(const Solids& solids, const std::string& name) {
   return rows;
 }
 
-/// A structured grid has no lists of points to get wrong, and its layers often run downwards.
-void turn_upright(UnstructuredGrid& grid) {
-  if (volume_of(grid.cell(0), grid.nodes.data()) >= 0) return;
-  for (int i = 0; i < grid.cells(); ++i)
-    std::rotate(grid.cell_nodes[i], grid.cell_nodes[i] + 4, grid.cell_nodes[i + 1]);
+/// Gmsh saves its physical groups in the first of these arrays, and meshio in the second.
+std::string attribute_name(const vtk::Data& data, const GridSource& source) {
+  if (source.needs_attribute || data.has_array(On::cells, source.region_attribute))
+    return source.region_attribute;
+  for (const char* name : {"CellEntityIds", "gmsh:physical"}) {
+    if (source.takes_groups && data.has_array(On::cells, name)) return name;
+  }
+  return "";
 }
 
 void name_blocks(const Solids& solids, const std::vector<GlobalIndex>& attribute,
@@ -203,15 +211,18 @@ UnstructuredGrid read_vtk_grid(const GridSource& source) {
       merge_points(grid, data.global_ids(On::points, source), file.in_pieces);
 
   std::vector<GlobalIndex> attribute(data.count(On::cells), no_attribute);
-  if (source.needs_attribute || data.has_array(On::cells, source.region_attribute))
-    attribute = data.integers(On::cells, data.array(On::cells, source.region_attribute));
+  if (const std::string name = attribute_name(data, source); !name.empty())
+    attribute = data.integers(On::cells, data.array(On::cells, name));
   NodeSets sets;
   const Solids solids = sort_cells(data, grid.nodes, node_of, attribute, sets);
   sets.erase(std::to_string(no_attribute));
   grid.cell_nodes = rows_of(solids, grid.name);
   name_blocks(solids, attribute, grid);
   number_cells(solids, data.global_ids(On::cells, source), grid);
-  if (!file.data->IsA("vtkUnstructuredGrid")) turn_upright(grid);
+  std::vector<bool> is_polyhedron;
+  for (const vtkIdType c : solids.in_file)
+    is_polyhedron.push_back(file.data->GetCellType(c) == vtk::polyhedron);
+  turn_upright(grid, is_polyhedron);
   for (const std::string& name : source.arrays)
     add_array(data.array(On::cells, name), solids, grid);
 

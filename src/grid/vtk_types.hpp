@@ -48,7 +48,7 @@ bool is_face_stream(const Index* at, const Index* end) {
 inline constexpr const char* face_stream_fault =
     "its numbers are not a count of faces and then, for each, a count of points and those points";
 
-/// From VTK's order to a Cell's, or back. A wedge's base goes clockwise, and a voxel's by rows.
+/// From VTK's order to a Cell's. A voxel's base goes by rows, and before 9.7 a wedge's clockwise.
 template <class Index>
 void swap_order(int type, Index* nodes) {
   if (type == wedge) {

@@ -127,6 +127,8 @@ Selection select(const Mesh& mesh, const Specification& entry, EmptySets empty_s
     if (count == 0)
       complaints.push_back(fmt::format("'{}' selects {}", entry.name, why_empty(mesh, set, kind)));
   }
+  empty_sets = std::max(empty_sets, entry.empty_sets);
+  if (empty_sets == EmptySets::ignore) return selection;
   for (const std::string& complaint : complaints) {
     if (selection.total == 0 && empty_sets == EmptySets::refuse) {
       throw bad_input(entry.where, complaint + ". Enlarge the set, or pass --allow-empty-sets");

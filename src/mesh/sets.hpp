@@ -10,8 +10,6 @@
 
 namespace flow3d {
 
-enum class EmptySets { refuse, warn };
-
 /// The owned cells or sides that a specification acts on, set by set. One may be in several sets.
 struct Selection {
   std::vector<std::vector<int>> sets;

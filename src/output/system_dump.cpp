@@ -1,6 +1,6 @@
 #include "output/system_dump.hpp"
 
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 
 namespace flow3d {
 namespace {
@@ -36,8 +36,8 @@ void dump_system(const std::string& prefix, const Mesh& mesh, const Pattern& pat
   for (const double value : to_host(system.rhs)) rhs.push_back({renumbered(row++), 0, value});
 
   const Distribution rows = distribute_evenly(J.comm(), J.rows.total());
-  market::write_system(prefix, make_matrix(rows, rows, std::move(entries)),
-                       make_vector(rows, std::move(rhs)));
+  matrix_files::write_system(prefix, make_matrix(rows, rows, std::move(entries)),
+                             make_vector(rows, std::move(rhs)));
 }
 
 }  // namespace flow3d

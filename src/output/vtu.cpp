@@ -22,7 +22,6 @@ struct Topology {
   void add(std::uint8_t type, const Cell& cell) {
     types.push_back(type);
     connectivity.insert(connectivity.end(), cell.begin(), cell.end());
-    vtk::swap_order(type, &connectivity[connectivity.size() - cell.size]);
     offsets.push_back(static_cast<std::int64_t>(connectivity.size()));
     if (type != vtk::polyhedron) return;
 
@@ -111,7 +110,9 @@ Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells) {
       nodes.push_back(number[node]);
     }
     const int size = static_cast<int>(nodes.size());
-    topology.add(vtk::shape_with(size).type, {nodes.data(), size});
+    // VTK 9.7 reversed the order of a wedge's points, but its faces mean the same to every release.
+    const std::uint8_t type = vtk::shape_with(size).type;
+    topology.add(type == vtk::wedge ? vtk::polyhedron : type, {nodes.data(), size});
   }
   return geometry_of(std::move(points), std::move(topology));
 }

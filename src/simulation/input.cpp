@@ -12,6 +12,11 @@
 namespace flow3d {
 namespace {
 
+std::string from_first_rank(MPI_Comm comm, const std::string& text) {
+  const std::vector<char> all = broadcast(comm, std::vector(text.begin(), text.end()));
+  return {all.begin(), all.end()};
+}
+
 Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>& wanted_split) {
   const Index3 cells = cell_counts(grid);
   const Index3 split = choose_split(cells, size_of(comm), wanted_split);
@@ -21,6 +26,9 @@ Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>&
     warn("only {} of the {} ranks own cells; no finer split fits this mesh", product(split),
          size_of(comm));
   }
+  if (in_older_block_order(grid) != grid.block_at)
+    log_line(
+        "blocks     cellBlockNames runs fastest in x; before March 2024, GEOS ran fastest in z");
   check_capacity(comm, grid, split);
   return make_cartesian_mesh(comm, grid, split);
 }
@@ -29,8 +37,14 @@ Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>&
 
 Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
                 const Parameters& overrides) {
+  std::vector<deck::Source> sources;
+  for (const std::filesystem::path& path : decks) {
+    deck::Source source;
+    on_first_rank(comm, [&] { source = deck::read_source(path); });
+    sources.push_back({from_first_rank(comm, source.path), from_first_rank(comm, source.bytes)});
+  }
   deck::Element root;
-  collectively(comm, [&] { root = deck::read_deck(decks, overrides); });
+  collectively(comm, [&] { root = deck::read_deck(sources, overrides); });
   std::shared_ptr<UnstructuredGrid> file;
   on_first_rank(comm, [&] { file = deck::read_mesh_file(root); });
   if (global_max(comm, file ? 1 : 0) == 1) {

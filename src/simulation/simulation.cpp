@@ -25,6 +25,28 @@ SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
   return settings;
 }
 
+/// If the deck would hold with its blocks in an older GEOS's order, an error says so.
+Scene make_scene(Case& input, Mesh mesh, const RunOptions& options) {
+  try {
+    return {input, std::move(mesh), options.empty_sets};
+  } catch (const Error& error) {
+    const std::vector<int> older = in_older_block_order(input.grid);
+    if (error.status() != ExitStatus::bad_input || older == input.grid.block_at) throw;
+    input.grid.block_at = older;
+    enable_log(false);
+    try {
+      const Scene trial(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split),
+                        options.empty_sets);
+    } catch (const Error&) {
+      throw Error(error);
+    }
+    throw bad_input(fmt::format(
+        "{}. The deck would hold if its cellBlockNames ran fastest in z, as in GEOS before March "
+        "2024; list them with x fastest, and then y",
+        error.what()));
+  }
+}
+
 /// The last one that can be read and fits the deck.
 std::optional<Restart> read_latest_restart(const Scene& scene, const RunOptions& options,
                                            const std::string& run) {
@@ -82,7 +104,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
 
   Mesh mesh = make_mesh(comm, input.grid, options.split);
   check_gpu_memory(mesh, *report.solver);
-  Scene scene(input, std::move(mesh), options.empty_sets);
+  Scene scene = make_scene(input, std::move(mesh), options);
   report.cells = count_simulated_cells(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
@@ -111,17 +133,23 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
     write_final_state(options.final_state, scene.mesh, input, pressure);
   }
 
+  const Extremes first =
+      range_of(scene.mesh, input, [&](int i) { return scene.fields.pressure[i]; });
+  const Extremes last = range_of(scene.mesh, input, [&](int i) { return pressure[i]; });
+  log_density_law(input, {std::min(first.min, last.min), std::max(first.max, last.max)},
+                  run.stored_change());
+
   record_peak_memory(comm, report);
   report.total_seconds = earlier_seconds + stopwatch.seconds();
   report.status = ExitStatus::done;
-  log_closing(report, range_of(scene.mesh, input, [&](int i) { return pressure[i]; }));
+  log_closing(report, last);
   on_first_rank(comm, [&] { write_report(options.folder, report); });
 }
 
 void check_case(Case input, const RunOptions& options, const std::string& run) {
   const SolverSettings settings = choose_and_log_solver(input, options);
-  const Scene scene(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split),
-                    options.empty_sets);
+  const Scene scene =
+      make_scene(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split), options);
   log_sets(scene.mesh, input);
   log_fields(scene.mesh, input, scene.fields);
   if (input.grid.file) log_skew(scene.mesh, input, scene.fields);

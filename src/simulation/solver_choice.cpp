@@ -15,6 +15,7 @@ const std::map<std::string, Method> methods = {{"cg", Method::cg},
                                                {"gmres", Method::gmres},
                                                {"fgmres", Method::fgmres},
                                                {"bicgstab", Method::bicgstab},
+                                               {"richardson", Method::gmres},
                                                {"preconditioner", Method::gmres}};
 
 /// Each of GEOS's preconditioners, and the nearest of ours.
@@ -26,7 +27,8 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"iluk", Preconditioning::ilu},        {"icc", Preconditioning::ilu},
     {"ilut", Preconditioning::ilut},       {"ict", Preconditioning::ilut},
     {"amg", Preconditioning::amg},         {"mgr", Preconditioning::amg},
-    {"block", Preconditioning::amg},       {"direct", Preconditioning::amg}};
+    {"block", Preconditioning::amg},       {"direct", Preconditioning::amg},
+    {"ick", Preconditioning::ilu},         {"multiscale", Preconditioning::amg}};
 
 /// The fastest method, whichever the deck names.
 void take_fastest(const LinearParameters& linear, AdaptedSettings& chosen) {

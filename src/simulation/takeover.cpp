@@ -5,7 +5,7 @@
 #include "output/final_state.hpp"
 #include "output/plot_series.hpp"
 #include "output/statistics.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 
 namespace flow3d {
 namespace {
@@ -103,7 +103,7 @@ std::vector<Planned> named_outputs(const RunOptions& options) {
   if (!options.final_state.empty()) named.push_back({options.final_state, final_state_header});
   for (const char* suffix : {"_A.mtx", "_b.mtx"}) {
     if (!options.dump_prefix.empty())
-      named.push_back({options.dump_prefix + suffix, market::signature});
+      named.push_back({options.dump_prefix + suffix, matrix_files::signature});
   }
   return named;
 }

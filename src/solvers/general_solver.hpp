@@ -24,6 +24,9 @@ class GeneralSolver {
 
   std::vector<LevelSize> levels() const;
 
+  /// Of the method in use, after a setup.
+  const SolverSettings& settings() const { return ladder_.solver().settings(); }
+
  private:
   void take_values(void (Ladder::*update)(const Matrix&, std::vector<Candidate>));
   Matrix regular_form();

@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "simulation/run_log.hpp"
 #include "solvers/general_solver.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 
 namespace flow3d::tool {
 namespace {
@@ -41,13 +41,19 @@ void take_notes(const GeneralSolver& solver, Outcome& outcome) {
   const std::vector<std::string> notes = solver.notes();
   const auto first_new =
       std::mismatch(notes.begin(), notes.end(), outcome.notes.begin(), outcome.notes.end()).first;
-  for (auto note = first_new; note != notes.end(); ++note)
-    write_log_line(outcome.notes.emplace_back(*note));
+  constexpr std::string_view mark = "warning: ";
+  for (auto note = first_new; note != notes.end(); ++note) {
+    outcome.notes.push_back(*note);
+    starts_with(*note, mark) ? write_warning(note->substr(mark.size())) : write_log_line(*note);
+  }
 }
 
-void solve_system(const Options& options, const Matrix& A, const ConstVector& b, Outcome& outcome) {
+void solve_system(const Options& options, const Matrix& A, const ConstVector& b,
+                  const std::optional<Vector>& guess, Outcome& outcome) {
   GeneralSolver solver(A, options.request);
-  const Vector x("solve::x", b.size());
+  const Vector x = guess ? *guess : Vector("solve::x", b.size());
+  Goal goal = options.goal;
+  goal.start = guess ? Start::from_x : Start::from_zero;
   {
     const device::Phase phase("setup", outcome.setup_seconds);
     solver.setup();
@@ -55,7 +61,7 @@ void solve_system(const Options& options, const Matrix& A, const ConstVector& b,
   take_notes(solver, outcome);
   {
     const device::Phase phase("solve", outcome.solve_seconds);
-    outcome.result = solver.solve(b, x, options.goal);
+    outcome.result = solver.solve(b, x, goal);
   }
   take_notes(solver, outcome);
   outcome.levels = solver.levels();
@@ -65,7 +71,7 @@ void solve_system(const Options& options, const Matrix& A, const ConstVector& b,
   if (!outcome.result->converged()) throw Error(ExitStatus::no_convergence, solver.failure());
 
   log_line("result     {}", describe(*outcome.result));
-  if (!options.solution.empty()) market::write(options.solution, A.rows, x);
+  if (!options.solution.empty()) matrix_files::write(options.solution, A.rows, x);
 }
 
 }  // namespace
@@ -88,7 +94,7 @@ void check_paths(const Options& options) {
       throw bad_input(output.string() + " is a folder; give a file's name");
     }
     const char* signature =
-        output == options.json ? R"("estimated_residual": )" : market::signature;
+        output == options.json ? R"("estimated_residual": )" : matrix_files::signature;
     check_replaceable(output, has_signature(output, signature));
     taken.push_back(output);
   }
@@ -102,29 +108,28 @@ void solve(const Options& options, Outcome& outcome) {
 
   // The files come first, so that their faults are found on a machine without a GPU too.
   const Stopwatch reading;
-  market::Contents matrix = market::read_square_matrix(comm, options.matrix);
-  std::optional<market::Contents> right_side;
-  if (!options.right_side.empty()) {
-    right_side = market::read_vector(comm, options.right_side, matrix.rows);
-  }
+  matrix_files::StoredSystem stored =
+      matrix_files::read_system(comm, options.matrix, options.right_side);
   outcome.read_seconds = reading.seconds();
 
   const Runtime runtime(options.checks);
   log_where_it_runs();
   const Stopwatch assembling;
-  const Distribution rows = distribute_evenly(comm, matrix.rows);
-  const Matrix A = make_matrix(rows, rows, std::move(matrix.entries));
-  const Vector b = right_side ? make_vector(rows, std::move(right_side->entries))
-                              : filled("solve::b", rows.owned(), 1);
+  const Distribution rows = distribute_evenly(comm, stored.rows);
+  const Matrix A = make_matrix(rows, rows, std::move(stored.matrix));
+  const Vector b =
+      stored.b ? make_vector(rows, std::move(*stored.b)) : filled("solve::b", rows.owned(), 1);
+  std::optional<Vector> guess;
+  if (stored.guess) guess = make_vector(rows, std::move(*stored.guess));
   outcome.read_seconds += assembling.seconds();
   outcome.rows = rows.total();
   outcome.nonzeros = global_sum(comm, static_cast<GlobalIndex>(A.values.size()));
   log_line("A          {}: {} rows, {} entries", options.matrix.string(), outcome.rows,
            outcome.nonzeros);
-  log_line("b          {}",
-           right_side ? options.right_side.string() : "all ones, since there is no -b");
+  log_line("b          {}", stored.b ? stored.b_file : "all ones, since there is no -b");
+  if (guess) log_line("x          starts from the guess in {}", options.matrix.string());
 
-  solve_system(options, A, b, outcome);
+  solve_system(options, A, b, guess, outcome);
   if (!options.json.empty()) on_first_rank(comm, [&] { write_json(options.json, outcome); });
 }
 
@@ -147,6 +152,7 @@ void write_json(const fs::path& path, const Outcome& outcome) {
                      {"solve_s", outcome.solve_seconds},
                      {"levels", levels},
                      {"notes", outcome.notes},
+                     {"warnings", warnings_so_far()},
                      {"error", text_or_null(outcome.error)}};
   save_json(path, json);
 }

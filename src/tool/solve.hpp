@@ -11,7 +11,7 @@ namespace flow3d::tool {
 
 struct Options {
   std::filesystem::path matrix;
-  std::filesystem::path right_side;  ///< All ones if this is empty.
+  std::filesystem::path right_side;  ///< If this is empty, the matrix file's, or all ones.
   std::filesystem::path solution;    ///< Not written if this is empty, nor is the next.
   std::filesystem::path json;
   Request request;

@@ -54,8 +54,8 @@ TEST(Problems, BadNamesAndDataAreRefused) {
   }
   const Scratch folder;
   const auto read = [&] { bench::spe10_rock(folder.path(), 1); };
-  folder.write("spe10_kx.txt.xz", "1 2 3");
-  EXPECT_THAT(error_from(read), HasSubstr("no whole xz file"));
+  folder.write("spe10_kx.txt.xz", "\xFD\x37zXZ and no more");
+  EXPECT_THAT(error_from(read), HasSubstr("damaged or cut short"));
   folder.write("spe_perm.dat", "1 2\r\n3");
   EXPECT_THAT(error_from(read), HasSubstr("has 3 numbers"));
 }

@@ -28,6 +28,12 @@ TEST(Text, SuggestsTheNearestName) {
               HasSubstr("nearest valid name is 'newtonTol'"));
 }
 
+TEST(Text, SuggestsNoNameThatIsFar) {
+  EXPECT_EQ(suggest("11", {"all", "12"}), "the valid names are all, 12");
+  EXPECT_EQ(suggest("WellManager", split("ElasticSEM a b c d e f g h i j k l")),
+            "none of the 13 valid names is near it");
+}
+
 TEST(Files, AnUnfinishedFileLeavesTheOldOneAlone) {
   const Scratch scratch;
   const auto path = scratch.write("state.csv", "old");

@@ -102,7 +102,6 @@ const std::vector<Fault> faults = {
     {" discretization=\"tpfa\"", "", "needs the attribute 'discretization'"},
     {"forceDt=\"3600\"", R"(forceDt="3600" forceDt="60")", "has 'forceDt' twice"},
     {"forceDt=\"3600\"", "timeFrequency=\"60\"", "a solver must run in every cycle"},
-    {" maxTime=\"86400\"", "", "would never end"},
     {"</Mesh>", "</Mash>", "not well-formed XML"},
     {"<NullModel name=\"grains\"/>", "NullModel name=\"grains\"/>", "stands between elements"},
     {"<Outputs>", "<Output/><Outputs>", "nearest valid name is 'Outputs'"},

@@ -69,7 +69,7 @@ class Omissions {
   void try_deck(const std::string& text) {
     const Scratch scratch;
     fs::copy(own_input("parts"), scratch / "parts");
-    root_ = deck::read_deck({scratch.write("deck.xml", text)}, {});
+    root_ = deck::read_deck({{scratch / "deck.xml", text}}, {});
     read();
     try_element(root_);
   }

@@ -18,7 +18,8 @@ class Assembly : public testing::TestWithParam<PermeabilityLaw::Kind> {
     input.regions.push_back(input.regions[0]);
     input.regions[0].material.fluid = {1e5, 1000, 2e-8, 0.001, 1e-8};
     input.regions[0].material.pores = {2e6, 1e-8};
-    input.regions[1].material.fluid = {0, 700, 5e-8, 0.004, 3e-8};
+    input.regions[1].material.fluid = {
+        0, 700, 5e-8, 0.004, 3e-8, Law::exponential, Law::exponential};
     input.regions[1].permeability = {3e-13, 1e-14, 2e-12};
     input.regions[1].material.permeability = {GetParam(), {2e-7, 1e-7, -1e-7}, 4e6, 5e-12};
     return input;

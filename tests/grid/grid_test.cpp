@@ -2,6 +2,7 @@
 #include <random>
 
 #include "grid/graph.hpp"
+#include "grid/orientation.hpp"
 #include "support/errors.hpp"
 
 namespace flow3d::test {
@@ -49,7 +50,7 @@ TEST(Grid, BadCellsAreRefusedByTheirIds) {
 
   std::copy_n(grid.cell_nodes[0], 8, grid.cell_nodes[1]);
   EXPECT_THAT(error_from([&] { neighbours_of(grid); }),
-              HasSubstr("cells 10 and 20 share more than one"));
+              HasSubstr("cells 10 and 20 lie on the same side"));
   EXPECT_THAT(error_from([] { check_grid_size("huge", 100'000'000, 22); }), HasSubstr("32-bit"));
 }
 
@@ -65,6 +66,39 @@ TEST(Grid, ACellWithItsPointsOutOfOrderIsFound) {
   EXPECT_THAT(
       error_from([&] { neighbours_of(grid); }),
       HasSubstr("cells 10 and 20 have the points of their face at (0.5, 0.5, 1) in different"));
+}
+
+std::vector<double> volumes_when_upright(UnstructuredGrid grid) {
+  turn_upright(grid, std::vector<bool>(grid.cells()));
+  std::vector<double> volumes = volumes_of(grid);
+  neighbours_of(grid);
+  return volumes;
+}
+
+TEST(Grid, AMirroredMeshAndAWedgeInEitherOrderHaveTheirVolumes) {
+  for (const double z : {1, -1}) {
+    for (const bool reversed : {false, true}) {
+      UnstructuredGrid grid = house();
+      for (Vec3& node : grid.nodes) node[2] *= z;
+      if (reversed) std::copy_n(std::array{1, 2, 10, 5, 6, 11}.data(), 6, grid.cell_nodes[3]);
+
+      EXPECT_THAT(volumes_when_upright(grid),
+                  testing::Pointwise(testing::DoubleEq(), {1.0, 1.0 / 3, 0.25, 0.5}));
+    }
+  }
+}
+
+TEST(Grid, OneTangledCellIsRefusedEvenSo) {
+  UnstructuredGrid mirrored = house();
+  for (Vec3& node : mirrored.nodes) node[2] *= -1;
+  std::swap(mirrored.cell_nodes[2][0], mirrored.cell_nodes[2][1]);
+  UnstructuredGrid folded = house();
+  folded.nodes[10][0] = folded.nodes[11][0] = 0.5;
+
+  EXPECT_THAT(error_from([&] { volumes_when_upright(mirrored); }),
+              AllOf(HasSubstr("cell 30"), HasSubstr("1 of 4")));
+  EXPECT_THAT(error_from([&] { volumes_when_upright(folded); }),
+              HasSubstr("cells 10 and 40 lie on the same side"));
 }
 
 /// A square of 30 x 30 cells, in which the one at i + 30 j has this number.

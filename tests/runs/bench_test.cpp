@@ -26,6 +26,24 @@ TEST(Bench, ReportsEachSolverAndKernel) {
   EXPECT_EQ(json["kernels"].size(), config::has_hypre ? 4 : 3);
 }
 
+TEST(Bench, TakesAUsersMatrixWithTheRightSideBesideIt) {
+  const Scratch files;
+  files.write("own_b.mtx", "%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
+  setenv("MATRIX",
+         files.write("own_A.mtx", "%%MatrixMarket matrix array real general\n2 2\n-3\n1\n2\n-4\n")
+             .c_str(),
+         1);
+
+  const Job job(2, R"("$FLOW3D_BENCH" "$MATRIX" --runs 1 --json "$FOLDER/results.json")" +
+                       std::string(config::has_hypre ? " --hypre default" : ""));
+
+  ASSERT_EQ(job.status, 0) << job.errors;
+  EXPECT_THAT(job.log, AllOf(HasSubstr("own_b.mtx"), HasSubstr("not symmetric")));
+  const auto results = nlohmann::json::parse(text_of(job.folder / "results.json"))["results"];
+  EXPECT_EQ(results.size(), config::has_hypre ? 2 : 1);
+  for (const auto& result : results) EXPECT_LE(result["residual"], 1e-8);
+}
+
 TEST(Bench, RefusesWhatItCannotRunBeforeAnyWork) {
   const Job job(2, R"("$FLOW3D_BENCH" poisson-8 spe10)");
 

@@ -63,6 +63,17 @@ TEST(Solve, SaysWhatItSawAndChoseAndWritesTheAnswer) {
   }
 }
 
+TEST(Solve, TakesTheVectorsThatComeWithTheMatrixAndReportsEachWarning) {
+  const Scratch files;
+  const std::string text = replaced(rod, "3 3 5", "%%AMGX rhs solution\n3 3 5") + "4 0 0\n3 2 1";
+
+  const Solve run(files.write("A.mtx", text), 2);
+
+  EXPECT_THAT(run.x(), ElementsAre(3, 2, 1));
+  EXPECT_EQ(run.json()["iterations"], 0);
+  EXPECT_THAT(run.json()["warnings"].dump(), HasSubstr("the last line has no end"));
+}
+
 TEST(Solve, AFailureHasItsStatusAndLeavesNoSolution) {
   const Scratch files;
   const Solve unreachable(files.write("A.mtx", rod), 2, "--preconditioner none --max-iterations 1");

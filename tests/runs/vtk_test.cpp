@@ -1,9 +1,14 @@
 // inputs/anticline.xml, and what can be wrong with its files.
 
+#include <fmt/format.h>
+
+#include <regex>
+
 #include "core/config.hpp"
 #include "runs/launch.hpp"
 #include "support/dense.hpp"
 #include "support/errors.hpp"
+#include "support/small_deck.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -50,6 +55,13 @@ TEST_F(Vtk, AByteOrderMarkChangesNothing) {
   EXPECT_EQ(marked.pressure(), Launch(own_input(deck), 1).pressure());
 }
 
+TEST_F(Vtk, GmshsPhysicalGroupsServeAsTheAttribute) {
+  const Launch usual(own_input(deck), 1);
+
+  for (const char* array : {"CellEntityIds", "gmsh:physical"})
+    EXPECT_EQ(Launch(changed(mesh, "attribute", array), 1).pressure(), usual.pressure());
+}
+
 TEST_F(Vtk, AWellFromAFileIsThatOfItsPolyline) {
   std::string text = text_of(changed(deck, "</VTKWell", "</InternalWell"));
   text = replaced(text, R"(<VTKWell name="producer" file="parts/producer.vtk")",
@@ -81,7 +93,7 @@ TEST_F(Vtk, FaultsAreNamed) {
   const std::vector<Fault> faults{
       {mesh, first_cell, "8 54 55 64 63 0 1 10 9", "cell 0, at (50, 50, -1991), is inverted"},
       {mesh, first_cell, "8 0 1 10 9 0 1 10 9", "has no volume"},
-      {mesh, first_cell, "8 10 11 20 19 64 65 74 73", "share the face"},
+      {mesh, first_cell, "8 10 11 20 19 64 65 74 73", "cells 0 and 10 lie on the same side"},
       {mesh, first_cell, "8 0 1 10 9 54 55 64 216", "cell 0 has the point 216"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n10", "cell 0 has 8 points"},
       {mesh, "CELL_TYPES 140\n12", "CELL_TYPES 140\n25", "vtkQuadraticHexahedron"},
@@ -106,7 +118,6 @@ TEST_F(Vtk, FaultsAreNamed) {
       {deck, "<VTKMesh", R"(<VTKMesh regionAttribute="PORO")", "is 0.24 for cell 0"},
       {mesh, "attribute", "zone", "name their array in regionAttribute"},
       {deck, "<VTKMesh", R"(<VTKMesh useGlobalIds="1")", "global ids"},
-      {deck, "<VTKMesh", R"(<VTKMesh scale="{ 1, 1, -1 }")", "mirrored"},
       {deck, "<VTKMesh", R"(<VTKMesh faceBlocks="{ fault }")", "fractures"},
       {deck, "3_hexahedra, ", "", "'3_hexahedra' is in no region"},
       {deck, "anticline.vtk", "absent.vtk", "No such file"},
@@ -138,6 +149,32 @@ TEST_F(Vtk, SoAreThoseOfAPolyhedronInXml) {
   expect_one_error(with(">4 3 0", ">4 30 0"), 2, "cell 0 has the faceoffset 17, but");
   expect_one_error(with(">17<", ">-1<"), 2, "cell 0 has the faceoffset -1, but");
   expect_one_error(with(">42<", ">42 42<"), 2, "'types' has more than the 1 numbers");
+}
+
+TEST_F(Vtk, AWedgeInEitherOrderOrMirroredHoldsItsFluidAndIsPlottedByItsFaces) {
+  for (const auto& [points, scale] :
+       {std::pair{"0 1 2 3 4 5", "1"}, {"0 2 1 3 5 4", "1"}, {"0 2 1 3 5 4", "-1"}}) {
+    scratch_.write("one.vtk",
+                   fmt::format("# vtk DataFile Version 3.0\none\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+                               "POINTS 6 double\n0 0 0 10 0 0 0 10 0 0 0 2 10 0 2 0 10 2\nCELLS 1 "
+                               "7\n6 {}\nCELL_TYPES 1\n13\n",
+                               points));
+    SmallDeck small;
+    small.outputs = R"(<VTK name="plot" format="ascii"/>)";
+    small.events_before = R"(<PeriodicEvent name="plots" target="/Outputs/plot"/>)";
+    const std::string text = std::regex_replace(
+        replaced(small.text(), R"(cellBlocks="{ cells }")", R"(cellBlocks="{ wedges }")"),
+        std::regex("<InternalMesh[^]*</InternalMesh>"),
+        fmt::format(R"(<VTKMesh name="grid" file="one.vtk" scale="{{ 1, 1, {} }}"/>)", scale));
+
+    const Launch run(scratch_.write(deck, text), 1);
+
+    ASSERT_EQ(run.status, 0) << run.errors;
+    EXPECT_NEAR(run.report()["total_mass"], 100 * 0.2 * 1000, 1e-6);
+    EXPECT_EQ(selected(run.folder / "plot/000000/grid/Level0/rock/rank_0.vtu",
+                       "//DataArray[@Name='types']"),
+              "42");
+  }
 }
 
 #else

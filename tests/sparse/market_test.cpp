@@ -1,6 +1,4 @@
-#include "sparse/market/market.hpp"
-
-#include "support/dense.hpp"
+#include "sparse/stored_dense.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -11,15 +9,14 @@ const std::string general = "%%MatrixMarket matrix coordinate real general\n";
 
 Dense read(const std::string& text) {
   const Scratch folder;
-  market::Contents file = market::read_square_matrix(MPI_COMM_WORLD, folder.write("A.mtx", text));
-  const Distribution rows = uneven(static_cast<int>(file.rows));
-  return gathered(make_matrix(rows, rows, std::move(file.entries)));
+  return StoredDense(folder.write("A.mtx", text)).A;
 }
 
 Values read_vector(const std::string& text, int length) {
   const Scratch folder;
-  market::Contents file = market::read_vector(MPI_COMM_WORLD, folder.write("b.mtx", text), length);
-  return gathered(uneven(length), make_vector(uneven(length), std::move(file.entries)));
+  const std::string size = std::to_string(length);
+  const auto matrix = folder.write("A.mtx", general + size + " " + size + " 0\n");
+  return StoredDense(matrix, folder.write("b.mtx", text)).b;
 }
 
 std::string refusal(const std::string& text) {
@@ -65,8 +62,6 @@ TEST(Market, AFaultIsRefusedWithItsLine) {
   const std::string symmetric = "%%MatrixMarket matrix coordinate real symmetric\n";
   const std::vector<std::pair<std::string, std::string>> files{
       {"1 1 1\n1 1 2\n", "A.mtx:1: '1 1 1' is no banner"},
-      {"\x1F\x8B", "A.mtx:1: the file is compressed"},
-      {"\xFF\xFE%", "A.mtx:1: the file is in UTF-16"},
       {"%%MatrixMarket matrix coordinate complex general\n", "A.mtx:1: the values are complex"},
       {"%%MatrixMarket matrix array pattern general\n", "A.mtx:1: the banner's field is 'pattern'"},
       {general + "% nothing", "A.mtx:2: the file ends before its line of sizes"},
@@ -108,7 +103,7 @@ TEST(Market, WhatIsWrittenIsReadBackToTheBit) {
   const Values b = random_values(30, 2);
   const Scratch folder;
 
-  market::write_system(folder / "system", distributed(A), distributed(b));
+  matrix_files::write_system(folder / "system", distributed(A), distributed(b));
 
   const auto from_first_rank = [&](const char* name) {
     const std::string text = rank_of(MPI_COMM_WORLD) == 0 ? text_of(folder / name) : "";

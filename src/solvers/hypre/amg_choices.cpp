@@ -89,7 +89,7 @@ void complete(AmgOptions& options, bool on_gpu, bool symmetric,
     if (on_gpu && substitute != nullptr) replace(name, substitute, "it does not run on a GPU");
   };
 
-  if (contains(split("ilu0 ilut ic0 ict"), *options.smoother)) {
+  if (contains(split("ilu0 iluk ilut ic0 ick ict"), *options.smoother)) {
     replace(*options.smoother, on_gpu ? "l1jacobi" : "l1sgs", "flow3d has no ILU smoothers");
   }
   if (options.smoother == "jacobi" && options.coarse_solver == "chebyshev") {

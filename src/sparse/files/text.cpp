@@ -1,17 +1,13 @@
-#include "sparse/market/text.hpp"
+#include "sparse/files/text.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
 
-namespace flow3d::market {
+namespace flow3d::matrix_files {
 namespace {
 
 constexpr std::size_t longest_number = 1000;
@@ -56,18 +52,7 @@ std::string_view take_word(std::string_view& line) {
   return word;
 }
 
-Text::Text(const std::filesystem::path& path) : name_(path) {
-  const std::size_t size = size_of_file(path);
-  if (size == 0) throw cannot_read(path, "it is empty");
-
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "r"),
-                                                             std::fclose);
-  void* start =
-      file ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0) : MAP_FAILED;
-  if (start == MAP_FAILED) throw cannot_read(path, std::strerror(errno));
-  mapping_ = {start, [size](void* mapped) { munmap(mapped, size); }};
-  text_ = {static_cast<const char*>(start), size};
-
+Text::Text(FileBytes file) : file_(std::move(file)), text_(file_.bytes) {
   if (starts_with(text_, "\xEF\xBB\xBF")) text_.remove_prefix(3);
   const std::string_view opening = text_.substr(0, 1 << 16);
   if (!contains(opening, '\n')) line_end_ = '\r';
@@ -98,7 +83,13 @@ std::string_view Text::share(std::string_view body, int rank, int ranks) const {
 }
 
 Location Text::locate(std::string_view place) const {
-  return {name_, 1 + static_cast<int>(std::count(text_.data(), place.data(), line_end_))};
+  return {file_.name, 1 + static_cast<int>(std::count(text_.data(), place.data(), line_end_))};
+}
+
+std::string Text::doubt_of_end() const {
+  if (text_.empty() || contains(blanks, text_.back())) return "";
+  return to_string(locate(text_.substr(text_.size()))) +
+         ": the last line has no end; if the file was cut short, its last number is wrong";
 }
 
 Error Text::not_a_number(std::string_view word, const char* what) const {
@@ -136,4 +127,4 @@ double Text::take_value(std::string_view& line) const {
   return *value;
 }
 
-}  // namespace flow3d::market
+}  // namespace flow3d::matrix_files

@@ -1,20 +1,17 @@
 #pragma once
 
-// The lines, words and numbers of a Matrix Market file.
-
-#include <filesystem>
-#include <memory>
-#include <string_view>
+// The lines, words and numbers of a matrix in a text file.
 
 #include "core/error.hpp"
+#include "core/file_bytes.hpp"
 #include "core/types.hpp"
 
-namespace flow3d::market {
+namespace flow3d::matrix_files {
 
-/// A file, mapped into memory. Places in it are views of its text.
+/// Places in it are views of its text.
 class Text {
  public:
-  explicit Text(const std::filesystem::path& path);
+  explicit Text(FileBytes file);
 
   std::string_view all() const { return text_; }
 
@@ -30,6 +27,9 @@ class Text {
   /// Counts the lines up to there, so it is for errors only.
   Location locate(std::string_view place) const;
 
+  /// A warning if the last line has no end, and otherwise empty.
+  std::string doubt_of_end() const;
+
   /// Removes a number from the line. `what` names it in an error.
   GlobalIndex take_integer(std::string_view& line, const char* what) const;
   double take_value(std::string_view& line) const;
@@ -37,8 +37,7 @@ class Text {
  private:
   Error not_a_number(std::string_view word, const char* what) const;
 
-  std::string name_;
-  std::shared_ptr<void> mapping_;
+  FileBytes file_;
   std::string_view text_;
   char line_end_ = '\n';
 };
@@ -46,4 +45,4 @@ class Text {
 /// Removes the first word from the line, and the blanks after it.
 std::string_view take_word(std::string_view& line);
 
-}  // namespace flow3d::market
+}  // namespace flow3d::matrix_files

@@ -1,3 +1,5 @@
+// The entries of a Matrix Market file.
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,28 +8,27 @@
 
 #include "core/log.hpp"
 #include "core/text.hpp"
-#include "sparse/import.hpp"
-#include "sparse/market/header.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/market_header.hpp"
+#include "sparse/files/readers.hpp"
 
-namespace flow3d::market {
+namespace flow3d::matrix_files {
 namespace {
 
 /// So many rows beyond the entries are left for a later message, which can name an empty one.
 constexpr GlobalIndex most_empty_rows = 1'000'000;
 
 struct File {
-  File(MPI_Comm ranks, const std::filesystem::path& path) : comm(ranks) {
-    collectively(comm, [&] { header = read_header(text.emplace(path)); });
-    share = text->share(header.body, rank_of(comm), size_of(comm));
+  File(MPI_Comm ranks, const FileBytes& bytes) : comm(ranks), text(bytes) {
+    collectively(comm, [&] { header = read_header(text); });
+    share = text.share(header.body, rank_of(comm), size_of(comm));
   }
 
   Error error(std::string_view place, const std::string& message) const {
-    return bad_input(text->locate(place), message);
+    return bad_input(text.locate(place), message);
   }
 
   MPI_Comm comm;
-  std::optional<Text> text;
+  Text text;
   Header header;
   std::string_view share;
 };
@@ -36,14 +37,16 @@ Entry parse_entry(const File& file, const std::string_view whole) {
   const Header& header = file.header;
   std::string_view line = whole;
   const auto take_index = [&](const char* what, GlobalIndex size) {
-    const GlobalIndex index = file.text->take_integer(line, what);
-    if (index >= 1 && index <= size) return index - 1;
-    throw file.error(whole, fmt::format("the {} {} is outside 1 to {}{}", what, index, size,
-                                        index == 0 ? "; Matrix Market counts from 1" : ""));
+    const GlobalIndex index = file.text.take_integer(line, what);
+    const GlobalIndex first = header.amgx.first_index;
+    if (index >= first && index < first + size) return index - first;
+    throw file.error(
+        whole, fmt::format("the {} {} is outside {} to {}{}", what, index, first, first + size - 1,
+                           index == 0 ? "; Matrix Market counts from 1" : ""));
   };
   const GlobalIndex row = take_index("row", header.rows);
   const GlobalIndex column = header.has_columns ? take_index("column", header.columns) : 0;
-  const double value = header.has_values ? file.text->take_value(line) : 1;
+  const double value = header.has_values ? file.text.take_value(line) : 1;
   if (!line.empty() && line.front() != '%') {
     throw file.error(whole, fmt::format("'{}' follows the entry; the banner allows {} value",
                                         excerpt(trim(line)), header.has_values ? "one" : "no"));
@@ -58,14 +61,14 @@ Entry parse_entry(const File& file, const std::string_view whole) {
 template <class Use>
 void for_each_entry(const File& file, const Use& use) {
   std::string_view rest = file.share;
-  for (auto line = file.text->take_data_line(rest); !line.empty();
-       line = file.text->take_data_line(rest)) {
+  for (auto line = file.text.take_data_line(rest); !line.empty();
+       line = file.text.take_data_line(rest)) {
     const std::string_view place = line;
     if (file.header.coordinate) {
       use(parse_entry(file, line), place);
       continue;
     }
-    while (!line.empty() && line.front() != '%') use({0, 0, file.text->take_value(line)}, place);
+    while (!line.empty() && line.front() != '%') use({0, 0, file.text.take_value(line)}, place);
   }
 }
 
@@ -77,10 +80,10 @@ GlobalIndex check_count(const File& file, GlobalIndex own) {
   const Header& header = file.header;
   if (total == header.listed) return earlier;
 
-  const int line = file.text->locate(header.sizes).line;
+  const int line = file.text.locate(header.sizes).line;
   collectively(file.comm, [&] {
     if (total < header.listed && rank_of(file.comm) == 0) {
-      const std::string_view all = trim(file.text->all());
+      const std::string_view all = trim(file.text.all());
       throw file.error(all.substr(all.size()),
                        fmt::format("the file ends after {} of the {} entries that line {} "
                                    "announces; it seems cut short",
@@ -154,15 +157,9 @@ void mirror(Symmetry symmetry, std::vector<Entry>& entries) {
   }
 }
 
-Contents read_body(const File& file) {
+std::vector<Entry> read_body(const File& file) {
   const Header& header = file.header;
   const bool mirrored = header.symmetry != Symmetry::general;
-  try {
-    check_rank_size(std::max(header.rows, header.columns), header.listed, size_of(file.comm));
-    if (mirrored) check_rank_size(header.rows, 2 * header.listed, size_of(file.comm));
-  } catch (const Error& error) {
-    throw file.error(header.sizes, error.what());
-  }
 
   // An entry takes at least two bytes, whatever the header claims.
   const std::size_t even_share = header.listed / size_of(file.comm) * 9 / 8;
@@ -173,48 +170,42 @@ Contents read_body(const File& file) {
                    [&](const Entry& entry, std::string_view /*at*/) { entries.push_back(entry); });
   });
   const GlobalIndex earlier = check_count(file, static_cast<GlobalIndex>(entries.size()));
-  if (const std::string_view all = file.text->all(); !contains(blanks, all.back())) {
-    warn("{}: the last line has no end; if the file was cut short, its last number is wrong",
-         to_string(file.text->locate(all.substr(all.size()))));
-  }
+  if (const std::string doubt = file.text.doubt_of_end(); !doubt.empty()) write_warning(doubt);
   if (!header.coordinate) place_array(header, earlier, entries);
   if (mirrored) {
     refuse_both_sides(file, entries);
     mirror(header.symmetry, entries);
   }
-  return {header.rows, header.columns, std::move(entries)};
+  return entries;
 }
 
 }  // namespace
 
-Contents read_square_matrix(MPI_Comm comm, const std::filesystem::path& path) {
-  const File file(comm, path);
+StoredSystem read_market(MPI_Comm comm, const FileBytes& bytes, Length length) {
+  const File file(comm, bytes);
   const Header& header = file.header;
-  if (header.rows != header.columns) {
-    throw file.error(header.sizes, fmt::format("the matrix is {} x {}, and only a square one makes "
-                                               "a system that flow3d can solve",
-                                               header.rows, header.columns));
+  const Location where = file.text.locate(header.sizes);
+  check_shape(comm, where, header.rows, header.columns, header.listed, length);
+  if (header.symmetry != Symmetry::general)
+    check_shape(comm, where, header.rows, header.columns, 2 * header.listed, length);
+
+  StoredSystem system;
+  system.rows = length.value_or(header.rows);
+  if (length) {
+    for (Entry& entry : system.b.emplace(read_body(file)))
+      entry = {entry.row + entry.column, 0, entry.value};
+    return system;
   }
-  Contents contents = read_body(file);
-  if (header.rows > 2 * header.listed + most_empty_rows) {
-    throw file.error(header.sizes, fmt::format("{} entries leave most of the {} rows empty",
-                                               header.listed, header.rows));
+  system.matrix = read_body(file);
+  if (header.amgx.has_b) system.b.emplace();
+  if (header.amgx.has_guess) system.guess.emplace();
+  if (header.amgx.has_appendix())
+    on_first_rank(comm, [&] { read_amgx_appendix(file.text, header, system); });
+  if (!header.amgx.has_diagonal && header.rows > 2 * header.listed + most_empty_rows) {
+    throw bad_input(where, fmt::format("{} entries leave most of the {} rows empty", header.listed,
+                                       header.rows));
   }
-  return contents;
+  return system;
 }
 
-Contents read_vector(MPI_Comm comm, const std::filesystem::path& path, GlobalIndex length) {
-  const File file(comm, path);
-  const Header& header = file.header;
-  if (std::min(header.rows, header.columns) != 1 ||
-      std::max(header.rows, header.columns) != length) {
-    throw file.error(header.sizes,
-                     fmt::format("this is {} x {}, but the matrix needs one column of {}",
-                                 header.rows, header.columns, length));
-  }
-  Contents contents = read_body(file);
-  for (Entry& entry : contents.entries) entry = {entry.row + entry.column, 0, entry.value};
-  return {length, 1, std::move(contents.entries)};
-}
-
-}  // namespace flow3d::market
+}  // namespace flow3d::matrix_files

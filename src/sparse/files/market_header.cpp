@@ -1,48 +1,27 @@
-#include "sparse/market/header.hpp"
+#include "sparse/files/market_header.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
-
 #include "core/text.hpp"
 
-namespace flow3d::market {
+namespace flow3d::matrix_files {
 namespace {
 
 /// Above it, a double would round a row's number or a count.
 constexpr double largest_size = 1e15;
 
-void refuse_other_formats(const Text& text) {
-  for (const auto& [mark, advice] :
-       {std::pair{"\x1F\x8B", "is compressed; unpack it with gunzip, or tar if it is an archive"},
-        {"BZh", "is compressed; unpack it with bunzip2"},
-        {"\xFD\x37zXZ", "is compressed; unpack it with unxz"},
-        {"\xFF\xFE", "is in UTF-16; save it as ASCII or UTF-8"},
-        {"\xFE\xFF", "is in UTF-16; save it as ASCII or UTF-8"}}) {
-    if (!starts_with(text.all(), mark)) continue;
-    throw bad_input(text.locate(text.all()), fmt::format("the file {}", advice));
-  }
-}
-
-std::string take_lower_case(std::string_view& line) {
-  std::string word = excerpt(take_word(line));
-  for (char& letter : word)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return word;
-}
-
 void read_banner(const Text& text, std::string_view line, Header& header) {
   const Location where = text.locate(line);
   const std::string whole = excerpt(line);
   while (starts_with(line, "%") || starts_with(line, " ")) line.remove_prefix(1);
-  if (!starts_with(whole, "%") || take_lower_case(line) != "matrixmarket") {
+  if (!starts_with(whole, "%") || lower_case(excerpt(take_word(line))) != "matrixmarket") {
     throw bad_input(where, fmt::format("'{}' is no banner; the file must begin with one, such as "
                                        "'%%MatrixMarket matrix coordinate real general'",
                                        whole));
   }
   const auto take_one_of = [&](const char* what, std::string_view valid) {
-    std::string word = take_lower_case(line);
+    std::string word = lower_case(excerpt(take_word(line)));
     if (contains(split(valid), word)) return word;
     throw bad_input(where, word == "complex"
                                ? "the values are complex, and flow3d solves only real systems"
@@ -91,19 +70,27 @@ void read_sizes(const Text& text, Header& header) {
 }  // namespace
 
 Header read_header(const Text& text) {
-  refuse_other_formats(text);
   Header header;
   header.body = text.all();
   std::string_view banner = header.body.substr(0, 0);
   while (banner.empty() && !header.body.empty()) banner = text.take_line(header.body);
   read_banner(text, banner, header);
 
-  header.sizes = text.take_data_line(header.body);
-  if (header.sizes.empty()) {
-    throw bad_input(text.locate(header.body), "the file ends before its line of sizes");
+  while (header.sizes.empty() || header.sizes.front() == '%') {
+    if (header.body.empty()) {
+      throw bad_input(text.locate(header.body), "the file ends before its line of sizes");
+    }
+    header.sizes = text.take_line(header.body);
+    if (header.coordinate) read_amgx_line(header.sizes.substr(0, 1000), header.amgx);
   }
   read_sizes(text, header);
+  if (!header.amgx.has_appendix()) return header;
+
+  header.appendix = header.body;
+  for (GlobalIndex k = 0; k < header.listed && !header.appendix.empty(); ++k)
+    text.take_data_line(header.appendix);
+  header.body.remove_suffix(header.appendix.size());
   return header;
 }
 
-}  // namespace flow3d::market
+}  // namespace flow3d::matrix_files

@@ -4,9 +4,9 @@
 
 #include "core/files.hpp"
 #include "core/log.hpp"
-#include "sparse/market/market.hpp"
+#include "sparse/files/files.hpp"
 
-namespace flow3d::market {
+namespace flow3d::matrix_files {
 namespace {
 
 /// Rank 0 writes the header, and then each rank's lines, a batch at a time.
@@ -62,4 +62,4 @@ void write_system(const std::string& prefix, const Matrix& A, const ConstVector&
   log_line("dumped     {0}_A.mtx and {0}_b.mtx, which flow3d-solve reads", prefix);
 }
 
-}  // namespace flow3d::market
+}  // namespace flow3d::matrix_files
