@@ -2,7 +2,7 @@
 # conda-forge's packages, in an environment of flow3d's own. They need no root.
 
 # shellcheck disable=SC2034
-conda_vtk_packages=(vtk-base metis)
+conda_vtk_packages=(vtk metis) # vtk-base's CMake package names libraries that only vtk brings.
 # shellcheck disable=SC2034
 conda_cuda_packages=(cuda-nvcc cuda-cudart-dev cuda-cupti-dev cuda-profiler-api libcublas-dev
   libcurand-dev libcusolver-dev libcusparse-dev)

@@ -44,6 +44,8 @@ std::vector<Timing> time_solvers(const Problem& problem, const Options& options,
   const std::vector<Timing> sweep = sweep_hypre(problem);
   append(results.sweep, sweep);
   append(timings, time_best_of(sweep, problem, options.runs));
+  if (timings.size() == 1)
+    warn("none of {} settings of BoomerAMG reached the tolerance", sweep.size());
 #if FLOW3D_HAS_HYPRE
   if (problem.name.family == Family::poisson && !problem.name.renumbered) {
     timings.push_back(time_pfmg(problem, options.runs));

@@ -62,7 +62,9 @@ Timing time_flow3d(const Problem& problem, int runs) {
   if (problem.name.family != Family::file) return time_settings(problem, Backend::kokkos, {}, runs);
 
   // Nothing is known of a user's matrix, so looking at it and choosing a method count as setup.
-  GeneralSolver solver(problem.A, {});
+  Request request;
+  request.first_index = 1;
+  GeneralSolver solver(problem.A, request);
   const auto solve = [&](const Vector& x) {
     return solver.solve(problem.b, x, {tolerance}).iterations;
   };

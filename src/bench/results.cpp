@@ -81,7 +81,7 @@ void log_timings(const std::vector<Timing>& timings) {
         static_cast<double>(level.couplings) / std::max(static_cast<double>(level.rows), 1.0),
         level.visits);
   }
-  log_line("  flow3d's levels, as rows (couplings each) x visits:{}", levels);
+  if (!levels.empty()) log_line("  flow3d's levels, as rows (couplings each) x visits:{}", levels);
 }
 
 void log_kernels(const std::vector<Throughput>& kernels, const Throughput& copy) {

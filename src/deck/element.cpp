@@ -183,6 +183,9 @@ bool is_stream(const fs::path& path) {
 }
 
 Source read_source(const fs::path& path) {
+  if (std::error_code ignored; path.parent_path() == "/dev/fd" && !fs::exists(path, ignored))
+    throw cannot_read(path,
+                      "mpirun passes on only standard input; pipe the deck into it, with -i -");
   Source source{is_stream(path) ? "(pipe)" : path,
                 read_at_most(path == "-" ? "/dev/stdin" : path, max_deck_bytes + 1)};
   if (source.bytes.empty()) throw cannot_read(path, "it is empty");

@@ -86,6 +86,8 @@ WellControls read_controls(const Element& element, const Functions& functions) {
     return look_up(require(element, name), get<std::string>(element, name), "option", words);
   };
   controls.injector = word("type", {"producer", "injector"}) == 1;
+  if (contains(split("massRate phaseVolRate"), get<std::string>(element, "control")))
+    throw unsupported(require(element, "control"), "other controls than BHP and totalVolRate");
   controls.first_control = static_cast<Control>(word("control", {"BHP", "totalVolRate"}));
 
   const Targets targets = element.tag == "WellControls"

@@ -47,7 +47,8 @@ Axis read_axis(const Element& mesh, char letter) {
   }
 
   if (const Attribute* bias = find(mesh, fmt::format("{}Bias", letter))) {
-    const Rule mild{[](double b) { return std::abs(b) < 1; }, "between -1 and 1"};
+    const Rule mild{[](double b) { return std::abs(b) < 1; },
+                    "above -1 and below 1; for equal cells, give 0"};
     axis.bias = value_of<std::vector<double>>(*bias, mild);
     if (!axis.bias.empty() && axis.bias.size() != axis.cells.size()) {
       throw bad_value(*bias, fmt::format("give one value for each of the {} intervals of {}",

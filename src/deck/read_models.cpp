@@ -86,6 +86,10 @@ Fluid read_fluid(const Element& element) {
   read(element, "compressibility", fluid.compressibility, non_negative);
   read(element, "referenceViscosity", fluid.viscosity, positive);
   read(element, "viscosibility", fluid.viscosibility, non_negative);
+  for (const char* name : {"densityModelType", "viscosityModelType"}) {
+    const Attribute* law = find(element, name);
+    if (law && trim(law->value) == "quadratic") throw unsupported(*law, "the quadratic law");
+  }
   read_choice(element, "densityModelType", "linear exponential", fluid.density_law);
   read_choice(element, "viscosityModelType", "linear exponential", fluid.viscosity_law);
   return fluid;

@@ -30,8 +30,14 @@ void check_axis(const Attribute& source, const std::vector<double>& axis, std::s
 }  // namespace
 
 Table read_table(const Element& element) {
-  const bool in_files = find(element, "coordinateFiles") || find(element, "voxelFile");
-  if (in_files && (find(element, "coordinates") || find(element, "values"))) {
+  // GEOS's tools spell out the defaults of the pair that is not used.
+  const auto is_given = [&](const char* name, const std::vector<std::string>& usual) {
+    const Attribute* attribute = find(element, name);
+    return attribute != nullptr && split(attribute->value, "{} \t\r\n") != usual;
+  };
+  const bool has_axis_files = is_given("coordinateFiles", {});
+  const bool in_files = is_given("voxelFile", {}) || has_axis_files;
+  if (in_files && (is_given("coordinates", {"0"}) || is_given("values", {"0"}))) {
     throw bad_input(element.where,
                     "give either coordinates and values, or coordinateFiles and "
                     "voxelFile, but not both");

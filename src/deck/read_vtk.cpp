@@ -1,10 +1,12 @@
 // <VTKMesh>, and the file of a <VTKWell>.
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include "core/config.hpp"
 #include "deck/readers.hpp"
 #include "grid/vtk.hpp"
+#include "grid/vtk_types.hpp"
 
 namespace flow3d::deck {
 namespace {
@@ -52,19 +54,31 @@ GridSource read_source(const Element& mesh) {
   return source;
 }
 
-/// Whether a set or a block is named by a number that the deck itself does not define. Without one,
+bool fits_a_shape(const std::string& pattern) {
+  return pattern == "-1" ||
+         std::any_of(vtk::shapes.begin(), vtk::shapes.end(), [&](const auto& shape) {
+           return fnmatch(pattern.c_str(), shape.name, 0) == 0;
+         });
+}
+
+/// Whether the deck names a set or a block that a mesh without an attribute cannot have. If not,
 /// blocks keep the names that GEOS gives them.
-bool mentions_a_group(const Element& element, const std::vector<std::string>& defined) {
+bool needs_groups(const Element& element, const std::vector<std::string>& sets) {
   for (const Attribute& attribute : element.attributes) {
-    const bool of_blocks = attribute.name == "cellBlocks" || attribute.name == "objectPath";
-    if (!of_blocks && attribute.name != "setNames" && attribute.name != "set") continue;
+    const std::string& key = attribute.name;
+    if (!contains(std::array{"setNames", "set", "cellBlocks", "objectPath"}, key)) continue;
     for (const std::string& name : split(attribute.value, "{}/, \t\r\n")) {
-      const std::string number = of_blocks ? name.substr(0, name.find('_')) : name;
-      if (parse_integer(number).value_or(-1) >= 0 && !contains(defined, name)) return true;
+      const std::vector<std::string> parts = split(name, "_");
+      const bool is_numbered_block =
+          parts.size() == 2 && parse_integer(parts[0]) && fits_a_shape(parts[1]);
+      if (key == "objectPath"   ? is_numbered_block
+          : key == "cellBlocks" ? !fits_a_shape(name)
+                                : !contains(sets, name))
+        return true;
     }
   }
   return std::any_of(element.children.begin(), element.children.end(),
-                     [&](const Element& child) { return mentions_a_group(child, defined); });
+                     [&](const Element& child) { return needs_groups(child, sets); });
 }
 
 }  // namespace
@@ -73,11 +87,10 @@ std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root) {
   const Element& mesh = mesh_element(root);
   if (mesh.tag != "VTKMesh") return nullptr;
   GridSource source = read_source(mesh);
-  std::vector<std::string> defined = source.node_sets;
-  for (const char* block : {"Geometry", "ElementRegions", "Mesh"}) {
-    for (const std::string& name : names_of(members(root, block))) defined.push_back(name);
-  }
-  source.takes_groups = mentions_a_group(root, defined);
+  std::vector<std::string> sets = names_of(members(root, "Geometry"));
+  sets.insert(sets.end(), source.node_sets.begin(), source.node_sets.end());
+  sets.emplace_back("all");
+  source.takes_groups = needs_groups(root, sets);
   if constexpr (config::has_vtk) {
     return std::make_shared<UnstructuredGrid>(
         for_element(mesh, [&] { return read_vtk_grid(source); }));

@@ -153,7 +153,12 @@ void Reservoir::track_storage(double flow) {
   }
   copy(trial_pressure(), change);
   axpby(-1, pressure(), 1, change);
-  stored_change_ += share * extremes(model_.comm(), change).magnitude();
+  excursion_.by_storage += share * extremes(model_.comm(), change).magnitude();
+
+  const Extremes now = extremes(model_.comm(), trial_pressure());
+  Extremes& range = excursion_.range;
+  if (now.min != idle_pressure(input_)) range.min = std::min(range.min, now.min);
+  if (now.max != idle_pressure(input_)) range.max = std::max(range.max, now.max);
 }
 
 void Reservoir::warn_of_suction() {

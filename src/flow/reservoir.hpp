@@ -25,6 +25,12 @@ struct ReservoirState {
   std::vector<double> source_rates, withdrawn;  ///< kg/s in the last step, and kg, by each source.
 };
 
+/// How the pressures have moved, in Pa. It is kept only for a deck that names no law of density.
+struct Excursion {
+  Extremes range{HUGE_VAL, -HUGE_VAL};
+  double by_storage = 0;  ///< An estimate of how much of their change the storage has set.
+};
+
 /// A model with its present state, which moves on one step at a time. All is collective.
 class Reservoir {
  public:
@@ -47,9 +53,7 @@ class Reservoir {
   void restore(const ReservoirState& state, const std::vector<double>& pressure);
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
-  /// An estimate, in Pa, of how much of the pressures' change so far the storage has set. It is
-  /// kept only for a deck that leaves the law of its density open.
-  double stored_change() const { return stored_change_; }
+  const Excursion& excursion() const { return excursion_; }
 
  private:
   std::string find_unphysical_state() const;
@@ -66,7 +70,7 @@ class Reservoir {
   Newton newton_;
   Step step_;
   bool tracks_storage_;
-  double stored_change_ = 0;
+  Excursion excursion_;
   bool warned_of_pressure_ = false;
 };
 

@@ -51,6 +51,7 @@ class Complaints {
     if (lines.empty()) return;
     std::string text = lines[lines.size() > 1 ? 1 : 0];
     if (starts_with(text, "vtk")) text.erase(0, text.find(": ") + 2);
+    if (starts_with(trim(text), "Unsupported data type")) text += "; save the file as .vtu instead";
     throw bad_input(fmt::format(
         "VTK cannot read {}, which may be damaged, cut short, or hold nan as text: {:.300}",
         path.string(), trim(text)));

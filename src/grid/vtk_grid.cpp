@@ -141,13 +141,30 @@ CellRows rows_of(const Solids& solids, const std::string& name) {
 }
 
 /// Gmsh saves its physical groups in the first of these arrays, and meshio in the second.
-std::string attribute_name(const vtk::Data& data, const GridSource& source) {
-  if (source.needs_attribute || data.has_array(On::cells, source.region_attribute))
-    return source.region_attribute;
-  for (const char* name : {"CellEntityIds", "gmsh:physical"}) {
-    if (source.takes_groups && data.has_array(On::cells, name)) return name;
+constexpr std::array<std::string_view, 2> group_arrays{"CellEntityIds", "gmsh:physical"};
+
+/// A group's number is negative for a member that it holds reversed. But if Gmsh saves all its
+/// cells, which it does down to single points, -1 is for those in no group.
+void drop_signs(const vtk::Data& data, std::vector<GlobalIndex>& group) {
+  bool has_ungrouped = false;
+  for (vtkIdType c = 0; c < data.count(On::cells) && !has_ungrouped; ++c)
+    has_ungrouped = group[c] == no_attribute && data.dimension(c) == 0;
+  for (GlobalIndex& number : group) {
+    if (number != no_attribute || !has_ungrouped) number = std::abs(number);
   }
-  return "";
+}
+
+std::vector<GlobalIndex> attributes_of(const vtk::Data& data, const GridSource& source) {
+  std::string name = source.region_attribute;
+  for (const std::string_view array : group_arrays) {
+    if (source.takes_groups && !source.needs_attribute && !data.has_array(On::cells, name))
+      name = array;
+  }
+  std::vector<GlobalIndex> attribute(data.count(On::cells), no_attribute);
+  if (!source.needs_attribute && !data.has_array(On::cells, name)) return attribute;
+  attribute = data.integers(On::cells, data.array(On::cells, name));
+  if (contains(group_arrays, name)) drop_signs(data, attribute);
+  return attribute;
 }
 
 void name_blocks(const Solids& solids, const std::vector<GlobalIndex>& attribute,
@@ -210,9 +227,7 @@ UnstructuredGrid read_vtk_grid(const GridSource& source) {
   const std::vector<int> node_of =
       merge_points(grid, data.global_ids(On::points, source), file.in_pieces);
 
-  std::vector<GlobalIndex> attribute(data.count(On::cells), no_attribute);
-  if (const std::string name = attribute_name(data, source); !name.empty())
-    attribute = data.integers(On::cells, data.array(On::cells, name));
+  const std::vector<GlobalIndex> attribute = attributes_of(data, source);
   NodeSets sets;
   const Solids solids = sort_cells(data, grid.nodes, node_of, attribute, sets);
   sets.erase(std::to_string(no_attribute));

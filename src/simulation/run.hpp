@@ -35,7 +35,7 @@ class Run {
   void dump_next_system(const std::string& prefix);
 
   ConstVector pressure() const { return reservoir_.pressure(); }
-  double stored_change() const { return reservoir_.stored_change(); }
+  const Excursion& excursion() const { return reservoir_.excursion(); }
 
  private:
   void run_events();

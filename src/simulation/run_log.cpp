@@ -152,10 +152,12 @@ void log_closing(const Report& report, Extremes pressure) {
 }
 
 // With x = c (p - p0), the exponential law stores exp(x) times as much for each Pa, and its
-// density, which sets the heads and the mobility, is exp(x) / (1 + x) times as large.
+// density, which sets the heads and the volume of a given rate, is exp(x) / (1 + x) times as large.
 void log_density_law(const Case& input, Extremes pressure, double stored_change) {
   const double range = pressure.max - pressure.min;
   if (!(range > pressure_resolution * pressure.magnitude())) return;
+  const bool density_counts = length(input.gravity) > 0 || !input.sources.empty() ||
+                              !input.wells.empty() || !input.aquifers.empty();
   for (const Region& region : input.regions) {
     const Fluid& fluid = region.material.fluid;
     const double c = fluid.compressibility;
@@ -164,13 +166,14 @@ void log_density_law(const Case& input, Extremes pressure, double stored_change)
         c / (c + region.material.pores.compressibility) * std::min(stored_change / range, 1.0);
     const auto effect_at = [&](double p) {
       const double x = c * (p - fluid.pressure);
-      return by_storage * std::abs(std::expm1(x)) + std::abs(std::exp(x) / (1 + x) - 1);
+      return by_storage * std::abs(std::expm1(x)) +
+             (density_counts ? std::abs(std::exp(x) / (1 + x) - 1) : 0);
     };
     const double effect = std::max(effect_at(pressure.min), effect_at(pressure.max));
     if (effect <= 1e-3) continue;
     log_line(
         "density    '{}' names no densityModelType, and has the linear law. With its exponential "
-        "default, newer GEOS may differ by up to about {:.1f}% of the pressures' range",
+        "default, newer GEOS may differ by roughly {:.1f}% of the pressures' range",
         region.fluid_name, 100 * effect);
     return;
   }

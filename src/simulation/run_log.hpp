@@ -32,7 +32,7 @@ class ProgressLog {
 void log_closing(const Report& report, Extremes pressure);
 
 /// Says so if the deck names no law of density, and the exponential one of newer GEOS might move
-/// the pressures by over 0.1% of their range. See Reservoir::stored_change.
+/// the pressures by over 0.1% of their range. See Excursion::by_storage.
 void log_density_law(const Case& input, Extremes pressure, double stored_change);
 
 }  // namespace flow3d

@@ -136,8 +136,11 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   const Extremes first =
       range_of(scene.mesh, input, [&](int i) { return scene.fields.pressure[i]; });
   const Extremes last = range_of(scene.mesh, input, [&](int i) { return pressure[i]; });
-  log_density_law(input, {std::min(first.min, last.min), std::max(first.max, last.max)},
-                  run.stored_change());
+  const auto& [between, by_storage] = run.excursion();
+  log_density_law(
+      input,
+      {std::min({first.min, between.min, last.min}), std::max({first.max, between.max, last.max})},
+      by_storage);
 
   record_peak_memory(comm, report);
   report.total_seconds = earlier_seconds + stopwatch.seconds();

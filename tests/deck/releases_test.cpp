@@ -26,7 +26,8 @@ TEST(Releases, WhatCannotChangeTheAnswerIsAccepted) {
            {R"("cg" preconditionerType="amg" krylovTol="1e-8"/>)",
             R"("direct" krylovTol="1.0"><Multiscale any="1"/></LinearSolverParameters>)"},
            {"</Solvers>", R"(<WellManager name="idle" targetRegions="{ }"/></Solvers>)"},
-           {"<Outputs>", R"(<Functions><TableFunction name="f" inputVarScale="{ 1.0 }"
+           {"<Outputs>",
+            R"(<Functions><TableFunction name="f" inputVarScale="{ 1.0 }" coordinateFiles="{}"
               coordinates="{ 0 }" values="{ 1 }"/></Functions><Outputs><MemoryStats name="m"/>)"},
            {"<Geometry>", "<Geometry>>"}}) {
     text = replaced(text, from, to);

@@ -34,6 +34,15 @@ TEST(Releases, TheLogSaysWhereTheOtherLawOfDensityWouldMatter) {
   }
 }
 
+TEST(Releases, ItDoesSoTooIfThePressureHasComeBack) {
+  SmallDeck deck;
+  deck.fluid_compressibility = 1e-9;
+  deck.add_source("all", R"(scale="-80" endTime="5e4")");
+  deck.add_source("all", R"(scale="80" beginTime="5e4")");
+
+  EXPECT_THAT(launch(deck.text()).log, HasSubstr("newer GEOS may differ"));
+}
+
 TEST(Releases, ErrorSetModeLetsASetBeEmpty) {
   const auto with = [](const std::string& mode) {
     SmallDeck deck;

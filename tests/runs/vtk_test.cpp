@@ -33,6 +33,14 @@ class Vtk : public testing::Test {
 
 #if FLOW3D_ENABLE_VTK
 
+/// The deck with the file one.vtk in place of its box.
+std::string on_one_vtk(const SmallDeck& small, const std::string& block, const char* z_scale) {
+  return std::regex_replace(
+      replaced(small.text(), R"(cellBlocks="{ cells }")", "cellBlocks=\"{ " + block + " }\""),
+      std::regex("<InternalMesh[^]*</InternalMesh>"),
+      fmt::format(R"(<VTKMesh name="grid" file="one.vtk" scale="{{ 1, 1, {} }}"/>)", z_scale));
+}
+
 TEST_F(Vtk, TheAnswerIsTheSameOnAnyRanksAndSolver) {
   const Launch first(own_input(deck), 1);
   ASSERT_EQ(first.status, 0) << first.errors;
@@ -60,6 +68,21 @@ TEST_F(Vtk, GmshsPhysicalGroupsServeAsTheAttribute) {
 
   for (const char* array : {"CellEntityIds", "gmsh:physical"})
     EXPECT_EQ(Launch(changed(mesh, "attribute", array), 1).pressure(), usual.pressure());
+}
+
+TEST_F(Vtk, AReversedMemberBelongsToItsPhysicalGroup) {
+  scratch_.write(
+      "one.vtk",
+      "# vtk DataFile Version 2.0\nGmsh\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+      "POINTS 4 double\n0 0 0 1 0 0 0 1 0 0 0 1\nCELLS 3 13\n3 0 1 2\n3 0 1 3\n4 0 1 2 3\n"
+      "CELL_TYPES 3\n5 5 10\nCELL_DATA 3\nSCALARS CellEntityIds int 1\nLOOKUP_TABLE default\n1 -1 "
+      "7\n");
+  SmallDeck small;
+  small.hold_faces("1", R"(scale="3e7")");
+
+  const Launch run(scratch_.write(deck, on_one_vtk(small, "7", "1")), 1);
+
+  EXPECT_THAT(run.log, HasSubstr("on 2 cell faces")) << run.errors;
 }
 
 TEST_F(Vtk, AWellFromAFileIsThatOfItsPolyline) {
@@ -162,12 +185,8 @@ TEST_F(Vtk, AWedgeInEitherOrderOrMirroredHoldsItsFluidAndIsPlottedByItsFaces) {
     SmallDeck small;
     small.outputs = R"(<VTK name="plot" format="ascii"/>)";
     small.events_before = R"(<PeriodicEvent name="plots" target="/Outputs/plot"/>)";
-    const std::string text = std::regex_replace(
-        replaced(small.text(), R"(cellBlocks="{ cells }")", R"(cellBlocks="{ wedges }")"),
-        std::regex("<InternalMesh[^]*</InternalMesh>"),
-        fmt::format(R"(<VTKMesh name="grid" file="one.vtk" scale="{{ 1, 1, {} }}"/>)", scale));
 
-    const Launch run(scratch_.write(deck, text), 1);
+    const Launch run(scratch_.write(deck, on_one_vtk(small, "wedges", scale)), 1);
 
     ASSERT_EQ(run.status, 0) << run.errors;
     EXPECT_NEAR(run.report()["total_mass"], 100 * 0.2 * 1000, 1e-6);

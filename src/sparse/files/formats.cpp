@@ -87,6 +87,8 @@ Format format_of(const FileBytes& file) {
     throw refuse(
         "in the Harwell-Boeing or Rutherford-Boeing format; collections serve Matrix Market too");
   }
+  if (contains(file.bytes.substr(0, 64), '\0'))
+    throw refuse("binary, and in no format that flow3d knows; write it as Matrix Market");
   return is_hypre(Text(file)) ? Format::hypre : Format::market;
 }
 

@@ -44,9 +44,8 @@ StoredSystem read_tar(MPI_Comm comm, const FileBytes& archive, Length length, bo
 StoredSystem read_file(MPI_Comm comm, fs::path path, Length length, bool wants_b) {
   // hypre's own programs take the name without a rank's number.
   std::error_code ignored;
-  if (const fs::path first = path.string() + ".00000";
-      !fs::exists(path, ignored) && fs::exists(first, ignored)) {
-    path = first;
+  for (const char* ending : {".00000", ".00000.gz", ".00000.xz"}) {
+    if (!fs::exists(path, ignored) && fs::exists(path.string() + ending, ignored)) path += ending;
   }
   FileBytes file;
   collectively(comm, [&] { file = map_file(path); });
