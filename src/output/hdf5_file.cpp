@@ -43,6 +43,8 @@ Hdf5File::Hdf5File(std::filesystem::path path) : path_(std::move(path)) {
   // Someone who looks at the file during the run must not end it.
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access.id, false, true);
+  // With no cache of chunks, a full disk fails the write. HDF5 2 crashes if it fails the close.
+  H5Pset_cache(access.id, 0, 0, 0, 0);
   file_ = checked(std::filesystem::exists(path_)
                       ? H5Fopen(path_.c_str(), H5F_ACC_RDWR, access.id)
                       : H5Fcreate(path_.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id));

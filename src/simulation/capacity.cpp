@@ -21,11 +21,12 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
-/// The figures for multigrid are measured on SPE10, and the others are rough estimates.
+/// Measured on a GPU: multigrid on SPE10, and the others with Jacobi, the least, on a million
+/// cells. hypre's include its pool of memory.
 double preconditioner_bytes_per_cell(const SolverSettings& settings) {
   const bool multigrid = settings.preconditioner == Preconditioning::amg;
-  if (settings.backend == Backend::hypre) return multigrid ? 1090 : 300;
-  return multigrid ? 240 : 100;
+  if (settings.backend == Backend::hypre) return multigrid ? 1090 : 700;
+  return multigrid ? 240 : 70;
 }
 
 /// GMRES adds a vector for each iteration up to its restart.

@@ -57,7 +57,7 @@ class Opm : public testing::Test {
 
   /// The case's deck, with one more output.
   std::string deck_of(const std::string& name) const {
-    fs::copy(cases_ / name / "tables", scratch_ / "tables");
+    fs::create_directory_symlink(fs::absolute(cases_ / name / "tables"), scratch_ / "tables");
     const std::string text =
         replaced(text_of(cases_ / name / (name + ".xml")), "<Outputs>",
                  R"(<Outputs><VTK name="check" format="ascii" outputRegionType="cell"
