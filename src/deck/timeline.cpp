@@ -48,7 +48,9 @@ bool is_time(const Function::Input& input) {
 template <class Curve>
 std::optional<double> find_jump(const Curve& f, double a, double b) {
   const double height = std::abs(f(b) - f(a));
-  for (double c = a + (b - a) / 2; a < c && c < b; c = a + (b - a) / 2) {
+  const auto middle = [&] { return a + (b - a) / 2; };
+  while (a < middle() && middle() < b) {
+    const double c = middle();
     (std::abs(f(c) - f(a)) > std::abs(f(b) - f(c)) ? b : a) = c;
     if (!(std::abs(f(b) - f(a)) > height / 2)) return std::nullopt;
   }

@@ -53,66 +53,75 @@ Newton::Newton(const Model& model, Surroundings& surroundings, const NewtonParam
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
   const Forcing& forcing = parameters_.forcing;
-  Wells& wells = surroundings_.wells;
-  double tolerance = forcing.adaptive ? forcing.weakest : forcing.tolerance;
   level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);
-  Residual residual;
-  ErrorEstimate error;
-  SolveResult linear{StopReason::converged};
-  std::optional<int> met_at;  // The iteration in which GEOS would have stopped.
-
-  const auto may_go_on = [&](int k) {
-    const int extra = k - parameters_.max_iterations;
-    const bool deserves_more = met_at || !parameters_.limit_is_given;
-    return extra < 0 || (extra < most_extra_iterations && deserves_more && linear.converged());
-  };
-  int k = 0;
-  for (; may_go_on(k); ++k) {
+  Progress now;
+  now.tolerance = forcing.adaptive ? forcing.weakest : forcing.tolerance;
+  for (; may_go_on(now); ++now.iteration) {
     stop_if_signalled(model_.comm());
-    const int switches = wells.switches();
-    const Residual previous = std::exchange(residual, assemble_at(step, pressure));
-    if (!std::isfinite(residual.norm)) return {k, residual.norm, "the residual is not finite"};
-    if (residual.norm > parameters_.max_norm)
-      return {k, residual.norm, "the norm is above maxAllowedResidualNorm"};
+    if (std::optional<NewtonResult> end = assemble_and_test(step, pressure, now)) return *end;
+    if (std::optional<NewtonResult> end = solve_and_update(step, pressure, now)) return *end;
+  }
+  std::string failure = fmt::format("{} Newton iterations were not enough", now.iteration);
+  if (!now.linear.converged()) failure += ", and " + in_words(now.linear);
+  return now.failed(failure);
+}
 
-    // With other controls these are other equations, of which the last update says nothing.
-    const bool same_equations = k > 0 && wells.switches() == switches;
-    if (!same_equations) error = {};
-    error.note_residuals(previous.pressure, residual.pressure);
-    const bool may_end = k >= parameters_.min_iterations;
-    const bool norm_is_met = residual.norm < parameters_.tolerance;
-    if (may_end && norm_is_met && !met_at) met_at = k;
-    const bool after_a_miss = !linear.converged();
-    if (may_end && !after_a_miss &&
-        ((norm_is_met && error.is_small()) || error.is_rounding(norm_is_met)))
-      return {met_at.value_or(k), residual.norm, ""};
+bool Newton::may_go_on(const Progress& now) const {
+  const int extra = now.iteration - parameters_.max_iterations;
+  const bool deserves_more = now.met_at || !parameters_.limit_is_given;
+  return extra < 0 || (extra < most_extra_iterations && deserves_more && now.linear.converged());
+}
 
-    if (same_equations) {
-      if (!search_line(step, pressure, k, previous, residual))
-        return {k, residual.norm, "the line search found no smaller residual"};
-      if (previous.norm > 0)
-        tolerance = next_tolerance(forcing, tolerance, residual.norm / previous.norm);
-    }
-    const bool only_checks = same_equations && norm_is_met;
-    const double first_tolerance =
-        only_checks ? std::max(tolerance, checking_tolerance_) : tolerance;
-    const int earlier_switches = wells.switches();
-    linear = solve_with_controls(step, pressure, k, tolerance, first_tolerance, residual);
-    if (wells.switches() != earlier_switches) error = {};
-    if (!linear.converged()) {
-      // A right-hand side of rounding errors needed no solve.
-      if (residual.norm == 0 && residual.pressure == 0 && !after_a_miss)
-        return {met_at.value_or(k), residual.norm, ""};
-      if (!(linear.residual < 1)) return {k, residual.norm, in_words(linear)};
-    }
-    take_update(step, pressure, error);
-    if (has_forbidden_pressure(pressure)) {
-      return {k + 1, residual.norm, "a pressure became negative, and allowNegativePressure is 0"};
+std::optional<NewtonResult> Newton::assemble_and_test(const Step& step, const Vector& pressure,
+                                                      Progress& now) {
+  const int switches = surroundings_.wells.switches();
+  now.previous = std::exchange(now.residual, assemble_at(step, pressure));
+  if (!std::isfinite(now.residual.norm)) return now.failed("the residual is not finite");
+  if (now.residual.norm > parameters_.max_norm)
+    return now.failed("the norm is above maxAllowedResidualNorm");
+
+  // With other controls these are other equations, of which the last update says nothing.
+  now.same_equations = now.iteration > 0 && surroundings_.wells.switches() == switches;
+  if (!now.same_equations) now.error = {};
+  now.error.note_residuals(now.previous.pressure, now.residual.pressure);
+  now.norm_is_met = now.residual.norm < parameters_.tolerance;
+  if (now.iteration < parameters_.min_iterations) return std::nullopt;
+
+  if (now.norm_is_met && !now.met_at) now.met_at = now.iteration;
+  const bool is_accurate =
+      (now.norm_is_met && now.error.is_small()) || now.error.is_rounding(now.norm_is_met);
+  if (now.linear.converged() && is_accurate) return now.converged();
+  return std::nullopt;
+}
+
+std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vector& pressure,
+                                                     Progress& now) {
+  Residual& residual = now.residual;
+  if (now.same_equations) {
+    if (!search_line(step, pressure, now.iteration, now.previous, residual))
+      return now.failed("the line search found no smaller residual");
+    if (now.previous.norm > 0) {
+      now.tolerance =
+          next_tolerance(parameters_.forcing, now.tolerance, residual.norm / now.previous.norm);
     }
   }
-  std::string failure = fmt::format("{} Newton iterations were not enough", k);
-  if (!linear.converged()) failure += ", and " + in_words(linear);
-  return {k, residual.norm, failure};
+  const bool only_checks = now.same_equations && now.norm_is_met;
+  const double first_tolerance =
+      only_checks ? std::max(now.tolerance, checking_tolerance_) : now.tolerance;
+  const bool after_a_miss = !now.linear.converged();
+  const int switches = surroundings_.wells.switches();
+  now.linear =
+      solve_with_controls(step, pressure, now.iteration, now.tolerance, first_tolerance, residual);
+  if (surroundings_.wells.switches() != switches) now.error = {};
+  if (!now.linear.converged()) {
+    // A right-hand side of rounding errors needed no solve.
+    if (residual.norm == 0 && residual.pressure == 0 && !after_a_miss) return now.converged();
+    if (!(now.linear.residual < 1)) return now.failed(in_words(now.linear));
+  }
+  take_update(step, pressure, now.error);
+  if (!has_forbidden_pressure(pressure)) return std::nullopt;
+  ++now.iteration;
+  return now.failed("a pressure became negative, and allowNegativePressure is 0");
 }
 
 Newton::Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "flow/boundary.hpp"
@@ -62,6 +63,29 @@ class Newton {
     double norm = 0;      ///< GEOS's.
     double pressure = 0;  ///< The largest |R_i| / J_ii.
   };
+
+  /// The iteration of one step, so far.
+  struct Progress {
+    int iteration = 0;
+    Residual residual, previous;
+    bool same_equations = false;  ///< As in the iteration before.
+    bool norm_is_met = false;
+    std::optional<int> met_at;  ///< The iteration in which GEOS would have stopped.
+    ErrorEstimate error;
+    double tolerance = 0;  ///< Of the linear solves.
+    SolveResult linear{StopReason::converged};
+
+    NewtonResult converged() const { return {met_at.value_or(iteration), residual.norm, ""}; }
+    NewtonResult failed(const std::string& why) const { return {iteration, residual.norm, why}; }
+  };
+
+  bool may_go_on(const Progress& now) const;
+
+  /// The two halves of an iteration. Each returns a result if the step ends there.
+  std::optional<NewtonResult> assemble_and_test(const Step& step, const Vector& pressure,
+                                                Progress& now);
+  std::optional<NewtonResult> solve_and_update(const Step& step, const Vector& pressure,
+                                               Progress& now);
 
   Residual assemble_at(const Step& step, const ConstVector& pressure);
   bool search_line(const Step& step, const Vector& pressure, int iteration, Residual previous,

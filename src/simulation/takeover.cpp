@@ -43,7 +43,7 @@ struct Plan {
   void add_series(const fs::path& folder, const std::string& root) {
     histories.push_back({root + ".pvd", series_signature});
     for (const auto& [cycle, name] : numbered_in(folder / root, "", R"((\.vtm)?)"))
-      by_cycle.emplace(cycle, Planned{root + "/" + name});
+      by_cycle.emplace(cycle, Planned{fs::path(root) / name});
   }
 
   std::vector<Planned> in_order() const {

@@ -17,6 +17,8 @@ constexpr double largest_ordinary = 1e30;
 /// A power of 2 near the size, so that scaling by it is exact.
 double unit_for(double size) { return std::ldexp(1.0, std::clamp(std::ilogb(size), -1000, 1000)); }
 
+bool is_correctable(double residual) { return residual > 0 && std::isfinite(residual); }
+
 }  // namespace
 
 GeneralSolver::GeneralSolver(Matrix A, Request request)
@@ -111,7 +113,7 @@ double GeneralSolver::level_rows(const ConstVector& b, const Vector& x, const Go
     const double largest = extremes(A_.comm(), r).magnitude();
     if (result.iterations >= goal.max_iterations.value_or(result.iterations + 1))
       result.reason = StopReason::iteration_limit;
-    if (result.converged() && (pass == most_passes || !(largest > 0 && std::isfinite(largest))))
+    if (result.converged() && (pass == most_passes || !is_correctable(largest)))
       result.reason = StopReason::stagnation;
     if (!result.converged()) return scaled;
 

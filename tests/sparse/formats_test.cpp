@@ -29,9 +29,10 @@ std::string refusal(const std::string& bytes) {
 }
 
 TEST(Formats, AmgxsVectorsFollowTheEntriesWithOrWithoutTheirLengths) {
+  const std::string start = banner + "%%nvamg 1 1 RHS solution\n" + entries;
   for (const char* vectors :
        {"3\n4\n0\n7\n0\n-1\n", "3\n3\n4\n0\n3\n7\n0\n-1\n", "3 4 0\r\n7 0 -1"}) {
-    const StoredDense system = read(banner + "%%nvamg 1 1 RHS solution\n" + entries + vectors);
+    const StoredDense system = read(start + vectors);
 
     EXPECT_EQ(system.A, matrix);
     EXPECT_THAT(system.b, ElementsAre(3, 4, 0));

@@ -117,29 +117,36 @@ Objects objects_in(const FileBytes& file) {
                         "it seems cut short");
 }
 
+Error bad_row(const Location& where, GlobalIndex row, const std::string& fault) {
+  return bad_input(where, fmt::format("row {}, counted from 0, {}", row, fault));
+}
+
+/// The row has so many of the object's entries, from `first` on.
+void append_row(const Object& object, GlobalIndex row, GlobalIndex first, GlobalIndex length,
+                const Location& where, std::vector<Entry>& entries) {
+  for (GlobalIndex j = 0; j < length; ++j) {
+    const GlobalIndex column = object.dense ? j : object.indices.integer(first + j);
+    const double value = object.values.real(first + j);
+    if (column < 0 || column >= object.columns)
+      throw bad_row(where, row, fmt::format("has the column {}, of {}", column, object.columns));
+    if (!std::isfinite(value)) throw bad_row(where, row, "has a value that is not finite");
+    if (!object.dense || value != 0) entries.push_back({row, column, value});
+  }
+}
+
 /// This rank's even share of the rows.
 std::vector<Entry> entries_in(MPI_Comm comm, const Object& object, const Location& where) {
   const Distribution share = distribute_evenly(comm, object.rows);
   std::vector<Entry> entries;
   collectively(comm, [&] {
-    const auto refuse = [&](GlobalIndex row, const std::string& fault) {
-      return bad_input(where, fmt::format("row {}, counted from 0, {}", row, fault));
-    };
-    GlobalIndex k = 0;
+    GlobalIndex first = 0;
     for (GlobalIndex row = 0; row < object.rows; ++row) {
       const GlobalIndex length = object.dense ? object.columns : object.lengths.integer(row);
-      const GlobalIndex left = object.entries - k;
+      const GlobalIndex left = object.entries - first;
       if (length < 0 || length > left || (row + 1 == object.rows && length != left))
-        throw refuse(row, "has a length that does not fit the count of entries");
-      for (GlobalIndex j = 0; share.owns(row) && j < length; ++j) {
-        const Entry entry{row, object.dense ? j : object.indices.integer(k + j),
-                          object.values.real(k + j)};
-        if (entry.column < 0 || entry.column >= object.columns)
-          throw refuse(row, fmt::format("has the column {}, of {}", entry.column, object.columns));
-        if (!std::isfinite(entry.value)) throw refuse(row, "has a value that is not finite");
-        if (!object.dense || entry.value != 0) entries.push_back(entry);
-      }
-      k += length;
+        throw bad_row(where, row, "has a length that does not fit the count of entries");
+      if (share.owns(row)) append_row(object, row, first, length, where, entries);
+      first += length;
     }
   });
   return entries;

@@ -17,7 +17,7 @@ Format format_of(const FileBytes& file);
 /// it reads a square matrix.
 using Length = std::optional<GlobalIndex>;
 
-StoredSystem read_market(MPI_Comm comm, const FileBytes& file, Length length);
+StoredSystem read_market(MPI_Comm comm, const FileBytes& bytes, Length length);
 StoredSystem read_petsc(MPI_Comm comm, const FileBytes& file, Length length);
 
 /// From any one of the files NAME.00000, NAME.00001 and so on.
