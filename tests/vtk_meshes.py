@@ -148,9 +148,10 @@ def write_boxes(folder):
     mixed.GetFieldData().AddArray(remark)
     yield write(vtk.vtkDataSetWriter(), mixed, "binary.vtk", FileType=vtk.VTK_BINARY), False
     yield write(vtk.vtkXMLUnstructuredGridWriter(), mixed, "ascii.vtu", DataMode=0), False
-    blanked = (vtk.VTK_EMPTY_CELL, nodes_of(curved.GetCell(0)))
-    yield write(vtk.vtkXMLUnstructuredGridWriter(),
-                grid_of(points, [blanked, *map(kinds[0], order)]), "blanked.vtu"), False
+    empty = (vtk.VTK_EMPTY_CELL, nodes_of(curved.GetCell(0)))
+    blanked = grid_of(points, [empty, *map(kinds[0], order)])
+    blanked.AllocateCellGhostArray().SetValue(0, vtk.vtkDataSetAttributes.HIDDENCELL)
+    yield write(vtk.vtkXMLUnstructuredGridWriter(), blanked, "blanked.vtu"), False
     with_ids(mixed, order)
     yield write(vtk.vtkDataSetWriter(), mixed, "ids.vtk"), True
     for compressor in range(4):
