@@ -76,10 +76,10 @@ TEST(Releases, AnErrorThatTheOlderOrderOfBlocksExplainsSaysSo) {
 }
 
 TEST(Pipe, ADeckFromStandardInputReachesEveryRank) {
-  const Launch from_file(own_input("10x10x10.xml"), 2);
+  const Launch from_file(own_input("10x10x10.xml"), 2, "--solver kokkos");
 
   for (const char* name : {"-", "/dev/stdin"}) {
-    const Launch piped(name, 2, R"(< "$FLOW3D_INPUTS/10x10x10.xml")");
+    const Launch piped(name, 2, R"(--solver kokkos < "$FLOW3D_INPUTS/10x10x10.xml")");
     ASSERT_EQ(piped.status, 0) << piped.errors;
     EXPECT_EQ(piped.pressure(), from_file.pressure());
     EXPECT_EQ(piped.report()["name"], "deck");
