@@ -73,6 +73,10 @@ function(flow3d_use_device_compiler kernels library)
     list(APPEND targets ${library})
     list(REMOVE_DUPLICATES targets)
     target_compile_options(${kernels} PRIVATE -expt-relaxed-constexpr)
+  else()
+    # CUDA 13 keeps Thrust, which Kokkos 4 includes, where only nvcc looks by itself.
+    list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE thrust)
+    target_include_directories(${kernels} SYSTEM PRIVATE ${thrust})
   endif()
   kokkos_compilation(TARGET ${targets})
 
