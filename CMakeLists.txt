@@ -34,7 +34,6 @@ add_compile_options(-Wall -Wextra -Wshadow)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
 find_path(ELF_INCLUDE_DIR gelf.h PATH_SUFFIXES libelf REQUIRED)
 find_library(ELF_LIBRARY elf REQUIRED)
 if(FLOW3D_DOCTOR_ONLY OR NOT FLOW3D_BUILD_PROGRAMS)

@@ -2,7 +2,7 @@
 
 #include "arguments.hpp"
 #include "runtime/program.hpp"
-#include "tool/solve.hpp"
+#include "solve/solve.hpp"
 
 namespace {
 
@@ -25,7 +25,6 @@ void add_choice(CLI::App& app, const char* flag, std::optional<Enum>& choice, En
 std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   tool::Options options;
   Request& request = options.request;
-  request.first_index = 1;
 
   CLI::App app("Solves A x = b, from files of Matrix Market, AMGX, hypre or PETSc.",
                "flow3d-solve");

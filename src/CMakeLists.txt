@@ -23,34 +23,29 @@ target_link_libraries(flow3d_headers INTERFACE MPI::MPI_CXX fmt::fmt)
 add_library(flow3d_solver_kernels OBJECT
   runtime/device.cpp
   sparse/closed_regions.cpp sparse/components.cpp sparse/import.cpp sparse/matrix.cpp
-  sparse/spmv.cpp sparse/survey.cpp sparse/vector.cpp
-  solvers/multigrid/aggregates.cpp solvers/multigrid/border_kernels.cpp
-  solvers/multigrid/contraction.cpp solvers/multigrid/conversion.cpp solvers/multigrid/dense.cpp
-  solvers/multigrid/diagonal.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/inversion.cpp
-  solvers/multigrid/level.cpp solvers/multigrid/network.cpp solvers/multigrid/pairs.cpp
-  solvers/multigrid/pattern.cpp
-  solvers/preconditioners/ilu.cpp)
+  sparse/row_statistics.cpp sparse/vector.cpp
+  solvers/ilu.cpp
+  solvers/multigrid/border.cpp solvers/multigrid/coarse_solve.cpp solvers/multigrid/coarsening.cpp
+  solvers/multigrid/from_csr.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/galerkin.cpp
+  solvers/multigrid/matching.cpp solvers/multigrid/smoother.cpp)
 target_link_libraries(flow3d_solver_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_solver_host OBJECT
   core/host_loops.cpp
   runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/gpu_aware.cpp
   runtime/runtime.cpp runtime/self_check.cpp
-  sparse/distribution.cpp sparse/halo.cpp
-  solvers/choice.cpp solvers/defect_correction.cpp solvers/general_solver.cpp
-  solvers/kokkos_iteration.cpp solvers/ladder.cpp solvers/linear_solver.cpp solvers/settings.cpp
-  solvers/singularity.cpp
+  sparse/halo.cpp
+  solvers/general_solver.cpp solvers/linear_solver.cpp solvers/null_space.cpp solvers/polynomial.cpp
+  solvers/selection.cpp solvers/settings.cpp
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
-  solvers/multigrid/border.cpp solvers/multigrid/cycle.cpp solvers/multigrid/hierarchy.cpp
-  solvers/multigrid/iteration.cpp solvers/multigrid/replica.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
-  solvers/preconditioners/levels.cpp solvers/preconditioners/polynomial.cpp)
+  solvers/krylov/krylov_solver.cpp
+  solvers/multigrid/cycle.cpp solvers/multigrid/replica.cpp solvers/multigrid/setup.cpp)
 target_link_libraries(flow3d_solver_host PRIVATE flow3d_headers Threads::Threads)
 
 if(FLOW3D_HAS_HYPRE)
   target_sources(flow3d_solver_kernels PRIVATE solvers/hypre/parcsr.cpp)
-  target_sources(flow3d_solver_host PRIVATE solvers/hypre/iteration.cpp solvers/hypre/library.cpp
-                 solvers/hypre/preconditioner.cpp)
+  target_sources(flow3d_solver_host PRIVATE solvers/hypre/library.cpp solvers/hypre/preconditioner.cpp)
   target_link_libraries(flow3d_solver_kernels PRIVATE flow3d::hypre)
   target_link_libraries(flow3d_solver_host PRIVATE flow3d::hypre)
 endif()
@@ -66,45 +61,37 @@ if(NOT FLOW3D_BUILD_PROGRAMS)
 endif()
 
 add_library(flow3d_kernels OBJECT
-  sparse/local_products.cpp
-  flow/assembly.cpp flow/columns.cpp flow/connections.cpp flow/jacobian.cpp flow/openings.cpp)
+  flow/assembly.cpp flow/boundary_kernels.cpp flow/connections.cpp flow/jacobian.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 
 add_library(flow3d_host OBJECT
   core/file_bytes.cpp
-  grid/graph.cpp grid/grid.cpp grid/orientation.cpp grid/polyhedron.cpp
-  deck/attributes.cpp deck/case.cpp deck/element.cpp deck/fingerprint.cpp deck/formula.cpp
-  deck/function.cpp deck/geos_history.cpp deck/geos_names.cpp deck/numbers.cpp deck/preprocess.cpp
-  deck/read_aquifer.cpp deck/read_controls.cpp
-  deck/read_events.cpp deck/read_functions.cpp deck/read_geometry.cpp deck/read_linear_solver.cpp
-  deck/read_mesh.cpp deck/read_models.cpp deck/read_objects.cpp deck/read_outputs.cpp
-  deck/read_regions.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
-  deck/read_trajectory.cpp deck/read_vtk.cpp deck/read_wells.cpp
-  deck/shape.cpp deck/table.cpp deck/timeline.cpp deck/units.cpp deck/vocabulary.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
-  sparse/entries.cpp sparse/few_rows.cpp sparse/products.cpp
+  sparse/entries.cpp sparse/few_rows.cpp
   sparse/files/amgx.cpp sparse/files/formats.cpp sparse/files/hypre.cpp sparse/files/market.cpp
   sparse/files/market_header.cpp sparse/files/petsc.cpp sparse/files/read.cpp sparse/files/text.cpp
   sparse/files/write.cpp
-  solvers/guesses.cpp solvers/sequence_solver.cpp
-  mesh/cartesian.cpp mesh/cell_tree.cpp mesh/locate.cpp mesh/partition.cpp mesh/sets.cpp
-  mesh/unstructured.cpp
-  flow/boundary.cpp flow/completion.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp
-  flow/fields.cpp flow/layout.cpp flow/model.cpp flow/newton.cpp flow/pattern.cpp
-  flow/reservoir.cpp flow/skew.cpp flow/table_range.cpp flow/term.cpp flow/well_index.cpp
-  flow/wellbore.cpp flow/wells.cpp
-  output/final_state.cpp output/folder.cpp output/manifest.cpp output/plot_series.cpp
-  output/report.cpp
+  solvers/initial_guess.cpp
+  case/formula.cpp case/function.cpp case/shape.cpp case/table.cpp case/timeline.cpp
+  mesh/box.cpp mesh/box_partition.cpp mesh/cell_tree.cpp mesh/distribute.cpp mesh/graph.cpp
+  mesh/locate.cpp mesh/orientation.cpp mesh/sets.cpp mesh/whole_mesh.cpp
+  deck/attributes.cpp deck/deck.cpp deck/element.cpp deck/fingerprint.cpp deck/geos_history.cpp
+  deck/geos_names.cpp deck/preprocess.cpp deck/read_controls.cpp deck/read_events.cpp
+  deck/read_functions.cpp deck/read_mesh.cpp deck/read_outputs.cpp deck/read_regions.cpp
+  deck/read_sets.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
+  deck/read_wells.cpp deck/units.cpp deck/vocabulary.cpp
+  flow/boundary.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp flow/fields.cpp
+  flow/model.cpp flow/newton.cpp flow/pattern.cpp flow/placement.cpp flow/reservoir.cpp
+  flow/sampling.cpp flow/skew.cpp
+  flow/wells/completion.cpp flow/wells/wellbore.cpp flow/wells/wells.cpp
+  output/case_log.cpp output/deck_warnings.cpp output/final_state.cpp output/folder.cpp
+  output/manifest.cpp output/plot_series.cpp output/report.cpp output/run_log.cpp
   output/snapshot.cpp output/statistics.cpp output/steps.cpp output/system_dump.cpp
   output/time_history.cpp output/twin_file.cpp output/vtu.cpp
-  simulation/capacity.cpp simulation/case_log.cpp simulation/checkpoint.cpp
-  simulation/error_control.cpp simulation/events.cpp simulation/input.cpp simulation/rescue.cpp
-  simulation/restart.cpp simulation/run.cpp simulation/run_log.cpp simulation/simulation.cpp
-  simulation/slips.cpp simulation/solver_choice.cpp simulation/step_control.cpp
-  simulation/stepper.cpp simulation/takeover.cpp simulation/triggers.cpp
-  bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp bench/problems.cpp bench/renumber.cpp
-  bench/results.cpp bench/rock.cpp bench/stored_problem.cpp bench/tetrahedra.cpp bench/timing.cpp
-  tool/solve.cpp)
+  simulation/capacity.cpp simulation/checkpoint.cpp simulation/events.cpp simulation/input.cpp
+  simulation/restart.cpp simulation/run.cpp simulation/signal_restart.cpp simulation/simulation.cpp
+  simulation/solver_choice.cpp simulation/step_control.cpp simulation/stepper.cpp
+  simulation/takeover.cpp simulation/triggers.cpp)
 target_link_libraries(flow3d_host PRIVATE flow3d_headers pugixml::pugixml LibLZMA::LibLZMA
                       ZLIB::ZLIB nlohmann_json::nlohmann_json flow3d::muparser)
 
@@ -114,17 +101,14 @@ add_library(flow3d SHARED)
 target_link_libraries(flow3d PUBLIC flow3d_headers PRIVATE ${solver_layers} flow3d_host flow3d_kernels)
 flow3d_install(flow3d lib/flow3d ../..)
 
-if(FLOW3D_HAS_HYPRE)
-  target_sources(flow3d_host PRIVATE solvers/hypre/products.cpp bench/hypre_peers.cpp)
-  target_link_libraries(flow3d_host PRIVATE flow3d::hypre)
-endif()
 if(FLOW3D_ENABLE_HDF5)
   target_sources(flow3d_host PRIVATE output/hdf5_file.cpp)
   target_link_libraries(flow3d_host PRIVATE HDF5::HDF5)
 endif()
 if(FLOW3D_ENABLE_VTK)
-  add_library(flow3d_vtk OBJECT grid/metis.cpp grid/vtk_data.cpp grid/vtk_file.cpp grid/vtk_grid.cpp
-              grid/vtk_legacy.cpp grid/vtk_line.cpp grid/vtu_reader.cpp)
+  add_library(flow3d_vtk OBJECT mesh/metis.cpp
+              mesh/vtk/data.cpp mesh/vtk/file.cpp mesh/vtk/read_line.cpp mesh/vtk/read_mesh.cpp
+              mesh/vtk/guards/legacy.cpp mesh/vtk/guards/xml.cpp)
   target_include_directories(flow3d_vtk SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
   target_link_libraries(flow3d_vtk PRIVATE flow3d_headers LibLZMA::LibLZMA ${VTK_LIBRARIES}
                         ${METIS_LIBRARY})

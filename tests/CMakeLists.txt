@@ -17,32 +17,43 @@ endfunction()
 flow3d_test_program(flow3d-tests main.cpp
   core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
-  grid/cell_test.cpp grid/grid_test.cpp
   deck/case_test.cpp deck/function_test.cpp deck/limits_test.cpp deck/manual_test.cpp
   deck/preprocess_test.cpp deck/releases_test.cpp deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp runtime/gpu_aware_test.cpp
   runtime/limits_test.cpp
   sparse/formats_test.cpp sparse/market_test.cpp sparse/matrix_test.cpp sparse/products_test.cpp
-  sparse/survey_test.cpp sparse/vector_test.cpp
+  sparse/row_statistics_test.cpp sparse/vector_test.cpp
   solvers/general_solver_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
-  solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/sequence_test.cpp
-  mesh/mesh_test.cpp mesh/unstructured_test.cpp
+  solvers/multigrid_convergence_test.cpp solvers/multigrid_test.cpp solvers/reuse_test.cpp
+  mesh/cell_test.cpp mesh/mesh_test.cpp mesh/unstructured_test.cpp mesh/whole_mesh_test.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp
   flow/convergence_test.cpp flow/datum_test.cpp flow/exact_test.cpp flow/well_index_test.cpp
   flow/laws_test.cpp flow/newton_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/random_decks_test.cpp simulation/schedule_test.cpp
   simulation/solver_choice_test.cpp
-  bench/problems_test.cpp)
-target_link_libraries(flow3d-tests PRIVATE test_support)
+  bench/problems_test.cpp
+  support/products.cpp)
+target_link_libraries(flow3d-tests PRIVATE test_support flow3d_bench)
+if(FLOW3D_HAS_HYPRE)
+  target_sources(flow3d-tests PRIVATE support/hypre_products.cpp)
+  target_link_libraries(flow3d-tests PRIVATE flow3d::hypre)
+endif()
+if(FLOW3D_HAS_CUDA)
+  target_link_libraries(flow3d-tests PRIVATE CUDA::cudart)
+endif()
+
+# These kernels go into libflow3d, since a static Kokkos is private to that.
+target_sources(flow3d_kernels PRIVATE support/local_products.cpp)
+target_include_directories(flow3d_kernels PRIVATE .)
 
 # This one starts the MPI launcher, and so must not run under it.
 flow3d_test_program(flow3d-run-tests runs/campaign.cpp runs/launch.cpp
   runs/bench_test.cpp runs/callers_test.cpp runs/faults_test.cpp runs/folder_test.cpp
   runs/opm_test.cpp runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp
   runs/releases_test.cpp runs/restart_test.cpp
-  runs/runs_test.cpp runs/slips_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)
+  runs/runs_test.cpp runs/deck_warnings_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)
 
@@ -110,13 +121,16 @@ if(FLOW3D_HAS_CUDA)
   flow3d_python_test(chain.compilers)
   flow3d_python_test(chain.without_gpu)
   set_property(TEST chain.without_gpu APPEND PROPERTY ENVIRONMENT
-               FLOW3D_ARCHITECTURE=${CMAKE_CUDA_ARCHITECTURES})
+               FLOW3D_ARCHITECTURE=${CMAKE_CUDA_ARCHITECTURES}
+               FLOW3D_PINNED_CHAIN=${FLOW3D_PINNED_CHAIN})
   cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH nvcc_folder)
   set_property(TEST doctor.gpu_files chain.compilers APPEND PROPERTY ENVIRONMENT
                "PATH=${nvcc_folder}:$ENV{PATH}")
 else()
   flow3d_python_test(chain.mixed_libraries)
 endif()
+flow3d_python_test(profiling)
+set_tests_properties(profiling PROPERTIES LABELS runs)
 
 set(solvers kokkos)
 if(FLOW3D_HAS_HYPRE)

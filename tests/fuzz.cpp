@@ -81,7 +81,7 @@ void fuzz_matrix(const std::string& bytes) {
 void fuzz_restart(const std::string& bytes) {
   static const fs::path data = setting("FLOW3D_TEST_DATA");
   static Case input = read_case({data / "format1.xml"});
-  static const Mesh mesh = make_mesh(MPI_COMM_WORLD, input.grid, {});
+  static const Mesh mesh = make_mesh(MPI_COMM_WORLD, input.mesh, {});
 
   const fs::path path =
       scratch.write("a.root", bytes[0] == '{' ? stored_restart_with(bytes) : bytes);

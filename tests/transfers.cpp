@@ -9,12 +9,12 @@
 #include <map>
 
 #include "core/log.hpp"
-#include "mesh/cartesian.hpp"
+#include "mesh/box.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
 #include "simulation/events.hpp"
-#include "simulation/solver_choice.hpp"
+#include "simulation/input.hpp"
 #include "simulation/stepper.hpp"
 
 namespace {
@@ -71,11 +71,11 @@ std::uint64_t profile(const std::string& name, const std::function<void()>& work
 void check_deck(const std::string& deck, Backend backend) {
   const Runtime runtime;
   Case input = read_case({deck});
-  const SolverSettings settings = choose_solver(input, backend).settings;
-  const Mesh mesh = make_cartesian_mesh(MPI_COMM_WORLD, input.grid, {1, 1, 1});
+  const SolverPlan plan = choose_solver(input, backend);
+  const Mesh mesh = make_box_mesh(MPI_COMM_WORLD, input.mesh, {1, 1, 1});
   const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
-  Reservoir reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
-                      settings);
+  Reservoir reservoir(Space(), mesh, fields, input,
+                      place_conditions(mesh, fields, input, EmptySets::refuse), plan);
   Stepper stepper(reservoir, input, mesh.comm());
   EventClock clock(input.schedule);
   cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);

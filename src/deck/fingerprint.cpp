@@ -80,7 +80,7 @@ void add_with_references(const Element& element, const Element& root, const Func
 Fingerprint of_reservoir(const Element& root, const Functions& functions, const Case& input) {
   Fingerprint sums;
   add_attributes(mesh_element(root), sums["Mesh"]);
-  if (input.grid.file) sums["Mesh"] ^= input.grid.file->outline.checksum;
+  if (input.mesh.file) sums["Mesh"] ^= input.mesh.file->outline.checksum;
   for (const Element* region : members(root, "ElementRegions", "CellElementRegion"))
     add_element(*region, sums["ElementRegions"]);
   for (const char* block : {"Constitutive", "NumericalMethods"}) {
@@ -104,7 +104,7 @@ Fingerprint of_blocks(const Element& root, const Functions& functions, const Cas
   for (const Element& block : root.children) {
     if (!contains(free_to_change, block.tag)) add_element(block, sums[block.tag]);
   }
-  if (input.grid.file) sums["Mesh"] ^= input.grid.file->outline.checksum;
+  if (input.mesh.file) sums["Mesh"] ^= input.mesh.file->outline.checksum;
   for (const Well& well : input.wells) {
     if (well.from_file) sums["Mesh"] = checksum(bytes_of(well.nodes), sums["Mesh"]);
   }

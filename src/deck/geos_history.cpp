@@ -1,10 +1,9 @@
 // From GEOS's schemas of 2019 to January 2026, and its wells of July 2026.
 
-#include "deck/geos_history.hpp"
-
 #include <map>
 
 #include "core/text.hpp"
+#include "deck/vocabulary.hpp"
 
 namespace flow3d::deck {
 namespace {

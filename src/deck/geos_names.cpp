@@ -1,7 +1,7 @@
 // The names in GEOS's input format as of October 2024, and those of 2026 that flow3d reads or can
 // pass over. `backend` is flow3d's only addition.
 
-#include "deck/geos_names.hpp"
+#include "deck/vocabulary.hpp"
 
 namespace flow3d::deck {
 

@@ -1,5 +1,3 @@
-#include "deck/preprocess.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,7 +7,7 @@
 
 #include "core/log.hpp"
 #include "deck/attributes.hpp"
-#include "deck/units.hpp"
+#include "deck/readers.hpp"
 
 namespace flow3d::deck {
 namespace {

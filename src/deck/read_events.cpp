@@ -198,7 +198,7 @@ Timeline timeline_of(const Case& input) {
       own.add(*entry.function, {input.schedule.start, input.schedule.end});
     all.add({entry.begin, entry.end}, own);
   };
-  for (const auto* entries : {&input.pins, &input.sources, &input.face_pressures})
+  for (const auto* entries : {&input.dirichlet, &input.sources, &input.face_pressures})
     std::for_each(entries->begin(), entries->end(), add);
   for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces);
   for (const Well& well : input.wells) {

@@ -1,28 +1,19 @@
-// <Mesh> and <InternalMesh>
-
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <cmath>
 #include <numeric>
 #include <set>
 
+#include "core/config.hpp"
 #include "deck/readers.hpp"
-
-namespace flow3d {
-
-std::vector<int> in_older_block_order(const MeshInput& grid) {
-  const std::size_t nx = grid.axes[0].cells.size();
-  const std::size_t ny = grid.axes[1].cells.size();
-  const std::size_t nz = grid.axes[2].cells.size();
-  std::vector<int> blocks(grid.block_at.size());
-  for (std::size_t box = 0; box < blocks.size(); ++box)
-    blocks[box] = grid.block_at[(box % nx * ny + box / nx % ny) * nz + box / (nx * ny)];
-  return blocks;
-}
-
-}  // namespace flow3d
+#include "mesh/vtk/types.hpp"
+#include "mesh/vtk/vtk.hpp"
 
 namespace flow3d::deck {
+
+// <Mesh> and <InternalMesh>
+
 namespace {
 
 /// Keeps the count of all cells, and of all nodes, within 64 bits.
@@ -59,9 +50,9 @@ Axis read_axis(const Element& mesh, char letter) {
   return axis;
 }
 
-void read_blocks(const Element& mesh, MeshInput& grid) {
+void read_blocks(const Element& mesh, MeshInput& spec) {
   GlobalIndex count = 1;
-  for (const Axis& axis : grid.axes) count *= static_cast<GlobalIndex>(axis.cells.size());
+  for (const Axis& axis : spec.axes) count *= static_cast<GlobalIndex>(axis.cells.size());
   if (count > max_blocks) {
     throw bad_input(mesh.where,
                     fmt::format("the mesh has {} blocks, and the limit is {}", count, max_blocks));
@@ -76,11 +67,11 @@ void read_blocks(const Element& mesh, MeshInput& grid) {
                                            names.size(), count));
   }
   const std::set<std::string> distinct(names.begin(), names.end());
-  grid.block_names.assign(distinct.begin(), distinct.end());
+  spec.block_names.assign(distinct.begin(), distinct.end());
   for (const std::string& name : names) {
     check_name(attribute, name);
-    const auto block = std::lower_bound(grid.block_names.begin(), grid.block_names.end(), name);
-    grid.block_at.push_back(static_cast<int>(block - grid.block_names.begin()));
+    const auto block = std::lower_bound(spec.block_names.begin(), spec.block_names.end(), name);
+    spec.block_at.push_back(static_cast<int>(block - spec.block_names.begin()));
   }
 }
 
@@ -103,13 +94,117 @@ const Element& mesh_element(const Element& root) {
 
 void read_mesh(const Element& root, Case& input) {
   const Element& mesh = mesh_element(root);
-  MeshInput& grid = input.grid;
-  grid.where = mesh.where;
-  grid.name = names_of({&mesh}).front();
-  if (mesh.tag == "VTKMesh") return read_vtk_mesh(mesh, grid);
+  MeshInput& spec = input.mesh;
+  spec.where = mesh.where;
+  spec.name = names_of({&mesh}).front();
+  if (mesh.tag == "VTKMesh") return read_vtk_mesh(mesh, spec);
   check_element_types(mesh);
-  for (int axis = 0; axis < 3; ++axis) grid.axes[axis] = read_axis(mesh, "xyz"[axis]);
-  read_blocks(mesh, grid);
+  for (int axis = 0; axis < 3; ++axis) spec.axes[axis] = read_axis(mesh, "xyz"[axis]);
+  read_blocks(mesh, spec);
+}
+
+// <VTKMesh>, and the file of a <VTKWell>.
+
+namespace {
+
+Error needs_vtk(const Element& element) {
+  return bad_input(element.where,
+                   fmt::format("this build of flow3d cannot read a <{}>; configure it with "
+                               "-DFLOW3D_ENABLE_VTK=ON, as 'scripts/run --with-vtk' does",
+                               element.tag));
+}
+
+std::filesystem::path file_of(const Element& element) {
+  const Attribute& file = require(element, "file");
+  return resolve(file.where, file.value);
+}
+
+/// Adds the deck's line to an error about the element's file.
+template <class Read>
+auto for_element(const Element& element, const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    throw Error(error.status(), to_string(element.where) + ": " + error.what());
+  }
+}
+
+VtkSource read_source(const Element& mesh) {
+  VtkSource source;
+  source.path = file_of(mesh);
+  read(mesh, "mainBlockName", source.main_block);
+  read(mesh, "regionAttribute", source.region_attribute);
+  source.needs_attribute =
+      !source.region_attribute.empty() && source.region_attribute != VtkSource().region_attribute;
+  source.arrays = names_in(mesh, "fieldsToImport");
+  source.node_sets = names_in(mesh, "nodesetNames");
+  for (const std::string& name : source.node_sets) check_name(require(mesh, "nodesetNames"), name);
+  read(mesh, "translate", source.translate);
+  read(mesh, "scale", source.scale);
+  if (contains(std::array{source.scale[0], source.scale[1], source.scale[2]}, 0))
+    throw bad_value(require(mesh, "scale"), "no factor may be 0");
+  read(mesh, "useGlobalIds", source.global_ids);
+  for (const char* name : {"faceBlocks", "surfacicFieldsToImport", "surfacicFieldsInGEOS"}) {
+    if (!names_in(mesh, name).empty()) throw unsupported(require(mesh, name), "fractures");
+  }
+  return source;
+}
+
+bool fits_a_shape(const std::string& pattern) {
+  return pattern == "-1" ||
+         std::any_of(vtk::shapes.begin(), vtk::shapes.end(), [&](const auto& shape) {
+           return fnmatch(pattern.c_str(), shape.name, 0) == 0;
+         });
+}
+
+/// Whether the deck names a set or a block that a mesh without an attribute cannot have. If not,
+/// blocks keep the names that GEOS gives them.
+bool needs_groups(const Element& element, const std::vector<std::string>& sets) {
+  for (const Attribute& attribute : element.attributes) {
+    const std::string& key = attribute.name;
+    if (!contains(std::array{"setNames", "set", "cellBlocks", "objectPath"}, key)) continue;
+    for (const std::string& name : split(attribute.value, "{}/, \t\r\n")) {
+      const std::vector<std::string> parts = split(name, "_");
+      const bool is_numbered_block =
+          parts.size() == 2 && parse_integer(parts[0]) && fits_a_shape(parts[1]);
+      if (key == "objectPath"   ? is_numbered_block
+          : key == "cellBlocks" ? !fits_a_shape(name)
+                                : !contains(sets, name))
+        return true;
+    }
+  }
+  return std::any_of(element.children.begin(), element.children.end(),
+                     [&](const Element& child) { return needs_groups(child, sets); });
+}
+
+}  // namespace
+
+std::shared_ptr<WholeMesh> read_mesh_file(const Element& root) {
+  const Element& mesh = mesh_element(root);
+  if (mesh.tag != "VTKMesh") return nullptr;
+  VtkSource source = read_source(mesh);
+  std::vector<std::string> sets = names_of(members(root, "Geometry"));
+  sets.insert(sets.end(), source.node_sets.begin(), source.node_sets.end());
+  sets.emplace_back("all");
+  source.takes_groups = needs_groups(root, sets);
+  if constexpr (config::has_vtk) {
+    return std::make_shared<WholeMesh>(for_element(mesh, [&] { return read_vtk_cells(source); }));
+  }
+  throw needs_vtk(mesh);
+}
+
+void read_vtk_mesh(const Element& mesh, MeshInput& spec) {
+  read_source(mesh);  // So that its attributes count as read where the file was not.
+  spec.block_names = spec.file->outline.blocks;
+  int refinements = 1;
+  read(mesh, "partitionRefinement", refinements, non_negative);
+  spec.partition_by_graph = refinements > 0;
+}
+
+std::vector<Vec3> read_well_file(const Element& well) {
+  const std::filesystem::path path = file_of(well);
+  if constexpr (config::has_vtk) return for_element(well, [&] { return read_vtk_line(path); });
+  throw needs_vtk(well);
 }
 
 }  // namespace flow3d::deck

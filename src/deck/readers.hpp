@@ -3,7 +3,8 @@
 // The steps of read_case. Each fills its part of the case from the deck's root.
 
 #include "deck/attributes.hpp"
-#include "deck/case.hpp"
+#include "deck/deck.hpp"
+#include "mesh/whole_mesh.hpp"
 
 namespace flow3d::deck {
 
@@ -30,18 +31,16 @@ struct Definitions {
   Functions functions;
 };
 
-/// The preprocessed tree, which has only elements and attributes that flow3d knows.
-Element read_deck(const std::vector<Source>& sources, const Parameters& overrides);
+/// GEOS's preprocessor, for $parameters$, [units] and `arithmetic`. It leaves plain values in the
+/// tree, and merges elements as GEOS's would. The overrides win over the deck's <Parameters>.
+void preprocess(Element& root, const Parameters& overrides);
 
-/// Null for an InternalMesh.
-std::shared_ptr<UnstructuredGrid> read_mesh_file(const Element& root);
-
-/// Of the mesh file, this needs only the outline.
-Case read_case(const Element& root, std::shared_ptr<UnstructuredGrid> mesh_file);
+/// The size in SI of a unit such as MPa or bbl. An unknown one is bad input, without a place.
+double unit_in_si(const std::string& name);
 
 // In their order.
 void read_mesh(const Element& root, Case& input);
-Catalogue<Shape> read_sets(const Element& root, const MeshInput& grid);
+Catalogue<Shape> read_sets(const Element& root, const MeshInput& spec);
 void read_regions(const Element& root, Case& input);
 Functions read_functions(const Element& root, const Case& input);
 const Element& read_solver(const Element& root, Case& input);  ///< Returns the events' target.
@@ -56,7 +55,7 @@ void take_fingerprint(const Element& root, const Functions& functions, Case& inp
 // Their parts.
 
 const Element& mesh_element(const Element& root);
-void read_vtk_mesh(const Element& mesh, MeshInput& grid);
+void read_vtk_mesh(const Element& mesh, MeshInput& spec);
 
 /// The polyline in a <VTKWell>'s file.
 std::vector<Vec3> read_well_file(const Element& well);

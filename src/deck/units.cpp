@@ -1,11 +1,10 @@
-#include "deck/units.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "deck/readers.hpp"
 
 namespace flow3d::deck {
 namespace {

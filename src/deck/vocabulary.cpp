@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "deck/attributes.hpp"
-#include "deck/geos_history.hpp"
-#include "deck/geos_names.hpp"
 
 namespace flow3d::deck {
 namespace {

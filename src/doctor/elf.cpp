@@ -18,7 +18,7 @@ using Handle = std::unique_ptr<Elf, decltype(&elf_end)>;
 
 class OpenFile {
  public:
-  // Opening a pipe would otherwise wait for a writer.
+  // BoundaryFace a pipe would otherwise wait for a writer.
   explicit OpenFile(const std::string& path)
       : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
   ~OpenFile() { close(descriptor_); }

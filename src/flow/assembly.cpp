@@ -2,16 +2,15 @@
 
 #include <limits>
 
-#include "flow/cells.hpp"
+#include "flow/model_view.hpp"
 #include "runtime/collective.hpp"
-#include "runtime/loops.hpp"
 
 namespace flow3d {
 
 LinearSystem make_linear_system(const Model& model, bool with_symmetric) {
   const auto on_the_pattern = [&](const std::string& label) {
     Matrix A = model.pattern.matrix;
-    A.values = filled(label, A.values.size(), 0);
+    A.values = filled(A.space, label, A.values.size(), 0);
     return A;
   };
   LinearSystem system{on_the_pattern("system::jacobian"), std::nullopt,
@@ -23,44 +22,40 @@ LinearSystem make_linear_system(const Model& model, bool with_symmetric) {
 
 std::optional<int> first_sealed_source(const Step& step, const LinearSystem& system) {
   const int cells = static_cast<int>(step.withdrawal.size());
-  const double* withdrawal = step.withdrawal.data();
-  const double* rhs = system.rhs.data();
-  const int* offsets = system.jacobian.offsets.data();
-  const double* J = system.jacobian.values.data();
+  const auto withdrawal = view(step.withdrawal);
+  const auto rhs = view(system.rhs);
+  const CsrView J(system.jacobian);
   const int first = first_where(
-      "flow::first_sealed_source", cells, KOKKOS_LAMBDA(int i) {
-        if (withdrawal[i] == 0 || rhs[i] == 0) return false;
+      "flow::first_sealed_source", system.jacobian.space, cells, KOKKOS_LAMBDA(int i) {
+        if (withdrawal(i) == 0 || rhs(i) == 0) return false;
         double magnitude = 0;
-        for (int k = offsets[i]; k < offsets[i + 1]; ++k) magnitude += std::fabs(J[k]);
+        for (int k = J.begin(i); k < J.end(i); ++k) magnitude += std::fabs(J.values(k));
         return magnitude == nonzero_diagonal(0);
       });
   return first < cells ? std::optional(first) : std::nullopt;
 }
 
-void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vector& update) {
-  const auto pin = view(step.pinned_pressure);
+void set_dirichlet_updates(const Space& space, const Step& step, const ConstVector& pressure,
+                           const Vector& update) {
+  const auto dirichlet = view(step.dirichlet_pressure);
   const auto p = view(pressure);
   const auto dp = view(update);
   device::parallel_for(
-      "flow::set_pinned_updates", over(update), KOKKOS_LAMBDA(int i) {
-        if (!std::isnan(pin(i))) dp(i) = pin(i) - p(i);
+      "flow::set_dirichlet_updates", range(space, update.size()), KOKKOS_LAMBDA(int i) {
+        if (!std::isnan(dirichlet(i))) dp(i) = dirichlet(i) - p(i);
       });
 }
 
 double drop_rounding(const LinearSystem& system, double level) {
   const auto R = view(system.residual);
   const auto rhs = view(system.rhs);
-  const auto offsets = view(system.jacobian.offsets);
-  const auto columns = view(system.jacobian.columns);
-  const auto J = view(system.jacobian.values);
+  const CsrView J(system.jacobian);
   const double noise = rounding_of(level);
   double local = 0;
   device::parallel_reduce(
-      "flow::drop_rounding", over(system.residual),
+      "flow::drop_rounding", range(system.jacobian.space, R.size()),
       KOKKOS_LAMBDA(int i, double& largest) {
-        int k = offsets(i);
-        while (columns(k) != i) ++k;
-        const double diagonal = std::fabs(J(k));
+        const double diagonal = std::fabs(J.values(J.find(i, i)));
         if (std::fabs(R(i)) <= noise * diagonal) R(i) = 0;
         const double imbalance = std::fabs(rhs(i));
         if (imbalance > noise * diagonal) largest = std::fmax(largest, imbalance / diagonal);
@@ -70,9 +65,9 @@ double drop_rounding(const LinearSystem& system, double level) {
 }
 
 std::optional<int> first_unphysical_cell(const Model& model, const ConstVector& pressure) {
-  const kernels::Cells<> cells(model, pressure);
+  const kernels::ModelView<> cells(model, pressure);
   const int first = first_where(
-      "flow::first_unphysical_cell", model.cells(), KOKKOS_LAMBDA(int i) {
+      "flow::first_unphysical_cell", model.space(), model.cells(), KOKKOS_LAMBDA(int i) {
         const Material& material = cells.material(i);
         return !is_physical(material.fluid, cells.p(i)) ||
                pore_space(material.pores, cells.pore_volume(i), cells.p(i)).value < 0;
@@ -91,13 +86,14 @@ double residual_norm(const Step& step, const LinearSystem& system,
   double local = 0;
   if (parameters.norm == ResidualNorm::l2) {
     device::parallel_reduce(
-        "flow::normalizer", over(system.residual),
+        "flow::normalizer", range(system.jacobian.space, R.size()),
         KOKKOS_LAMBDA(int i, double& total) { total += std::fmax(old_mass(i), floor); }, local);
     const double total = global_sum(comm, local);
-    return norm(comm, system.residual) / (total > 0 ? std::sqrt(total) : infinity);
+    return norm(system.jacobian.space, comm, system.residual) /
+           (total > 0 ? std::sqrt(total) : infinity);
   }
   device::parallel_reduce(
-      "flow::residual_norm", over(system.residual),
+      "flow::residual_norm", range(system.jacobian.space, R.size()),
       KOKKOS_LAMBDA(int i, double& largest) {
         // A NaN would lose every comparison, and pass for convergence.
         const double scale = std::fmax(old_mass(i), floor);
@@ -109,10 +105,10 @@ double residual_norm(const Step& step, const LinearSystem& system,
 }
 
 void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass) {
-  const kernels::Cells<> cells(model, pressure);
+  const kernels::ModelView<> cells(model, pressure);
   const auto m = view(mass);
   device::parallel_for(
-      "flow::mass", over(mass), KOKKOS_LAMBDA(int i) {
+      "flow::mass", range(model.space(), model.cells()), KOKKOS_LAMBDA(int i) {
         m(i) = fluid_mass(cells.material(i), cells.pore_volume(i), cells.p(i));
       });
 }
@@ -120,22 +116,23 @@ void compute_mass(const Model& model, const ConstVector& pressure, const Vector&
 void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
                     const Vector& inflow) {
   if (model.rock) connect_cells(model, *model.rock, pressure);
-  const kernels::Cells<> cells(model, pressure);
+  const kernels::ModelView<> cells(model, pressure);
   const double dt = step.dt;
   const auto old_p = view(step.old_pressure);
-  const auto pin = view(step.pinned_pressure);
+  const auto dirichlet = view(step.dirichlet_pressure);
   const auto withdrawal = view(step.withdrawal);
   const auto entered = view(inflow);
   device::parallel_for(
-      "flow::inflow", over(inflow), KOKKOS_LAMBDA(int i) {
-        if (std::isnan(pin(i))) {
+      "flow::inflow", range(model.space(), model.cells()), KOKKOS_LAMBDA(int i) {
+        if (std::isnan(dirichlet(i))) {
           entered(i) = -dt * withdrawal(i);
           return;
         }
         double passed_on = 0;  // The diagonal's transmissibility is 0, and adds nothing.
-        for (int k = cells.offsets(i); k < cells.offsets(i + 1); ++k) {
+        for (int k = cells.T.begin(i); k < cells.T.end(i); ++k) {
           passed_on +=
-              two_point_flux(cells.T(k), cells.side(i), cells.side(cells.columns(k))).value;
+              two_point_flux(cells.T.values(k), cells.side(i), cells.side(cells.T.columns(k)))
+                  .value;
         }
         entered(i) = cells.mass_gain(i, old_p(i)).value + dt * passed_on;
       });

@@ -4,7 +4,7 @@
 //
 //     R_i = m_i(p) - m_i^n + dt (sum_j F_ij + q_i),     m = V phi rho,     in kg.
 //
-// A pinned cell has D (p - pinned pressure) instead, D being the diagonal that it would have had.
+// A Dirichlet cell has D (p - given pressure) instead, D being the diagonal that it would have had.
 // All functions are collective, and take pressures whose ghosts are up to date.
 
 #include <optional>
@@ -18,7 +18,7 @@ struct Step {
   double dt;
   ConstVector old_pressure;
   ConstVector old_mass;
-  ConstVector pinned_pressure;
+  ConstVector dirichlet_pressure;
   ConstVector withdrawal;
   double end = 0;  ///< Its time.
 
@@ -27,8 +27,9 @@ struct Step {
 
 /// Newton's equations J dp = rhs for the free cells.
 ///
-/// A pinned cell's update is known, so its column is moved to the right-hand side, and its own
-/// right-hand side is 0. That keeps J nearly symmetric, and the pins out of the linear tolerance.
+/// A Dirichlet cell's update is known, so its column is moved to the right-hand side, and its own
+/// right-hand side is 0. That keeps J nearly symmetric, and the given pressures out of the linear
+/// tolerance.
 struct LinearSystem {
   Matrix jacobian;
   std::optional<Matrix> symmetric;  ///< J without the derivatives of mobility and of weight.
@@ -38,7 +39,7 @@ struct LinearSystem {
 
 LinearSystem make_linear_system(const Model& model, bool with_symmetric);
 
-/// Keeps the row of a sealed cell without storage, or of a pinned one, solvable.
+/// Keeps the row of a sealed cell without storage, or of a Dirichlet cell, solvable.
 FLOW3D_PORTABLE double nonzero_diagonal(double diagonal) {
   return diagonal != 0 ? diagonal : 1e-15;
 }
@@ -50,8 +51,9 @@ std::optional<int> first_sealed_source(const Step& step, const LinearSystem& sys
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system);
 
-/// Completes the solution of the system with the pinned cells' updates.
-void set_pinned_updates(const Step& step, const ConstVector& pressure, const Vector& update);
+/// Completes the solution of the system with the Dirichlet cells' updates.
+void set_dirichlet_updates(const Space& space, const Step& step, const ConstVector& pressure,
+                           const Vector& update);
 
 /// Sets each R_i to 0 that the rounding of pressures as large as `level` could explain. Returns the
 /// largest |rhs_i| / J_ii among the cells, with the same exception.
@@ -68,7 +70,7 @@ double residual_norm(const Step& step, const LinearSystem& system,
 void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass);
 
 /// The kg that entered each cell from outside during the step: a free cell's by its sources, and a
-/// pinned cell's as whatever it took to hold the pressure.
+/// Dirichlet cell's as whatever it took to hold the pressure.
 void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
                     const Vector& inflow);
 

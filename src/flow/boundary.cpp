@@ -10,7 +10,8 @@
 namespace flow3d {
 namespace {
 
-Openings to_openings(const std::vector<Opening>& all, const std::vector<int>& cell_of_each) {
+BoundaryFaces group_by_cell(const std::vector<BoundaryFace>& all,
+                            const std::vector<int>& cell_of_each) {
   std::vector<int> order(all.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
@@ -24,7 +25,7 @@ Openings to_openings(const std::vector<Opening>& all, const std::vector<int>& ce
     }
     ++offsets.back();
   }
-  return {to_device("boundary::openings", all),    to_device("boundary::cells", cells),
+  return {to_device("boundary::faces", all),       to_device("boundary::cells", cells),
           to_device("boundary::offsets", offsets), to_device("boundary::by_cell", order),
           Vector("boundary::outside", all.size()), Vector("boundary::productivity", all.size()),
           Vector("boundary::influx", all.size()),  Array<Flux>("boundary::outflow", cells.size())};
@@ -32,10 +33,10 @@ Openings to_openings(const std::vector<Opening>& all, const std::vector<int>& ce
 
 }  // namespace
 
-Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                   const Layout& layout)
-    : drained(input.aquifers.size()), gravity_(input.gravity[2]) {
-  std::vector<Opening> all;
+Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fields,
+                   const Case& input, const Placement& placement)
+    : drained(input.aquifers.size()), space_(space), gravity_(input.gravity[2]) {
+  std::vector<BoundaryFace> all;
   std::vector<int> cells;
   const auto open = [&](const Selection& selection, double aquifer_density) {
     std::vector<int> places;
@@ -52,21 +53,22 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
   };
 
   for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
-    const std::vector<int> places = open(layout.face_pressures[e], 0);
+    const std::vector<int> places = open(placement.face_pressures[e], 0);
     pressures_.emplace_back(
-        mesh.comm(), Term::Kind::pressure, input.schedule.timeline, input.face_pressures[e], places,
+        space, mesh.comm(), ConditionValues::Kind::pressure, input.schedule.timeline,
+        input.face_pressures[e], places,
         [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
   }
   for (std::size_t a = 0; a < input.aquifers.size(); ++a) {
     const std::size_t first = all.size();
     std::vector<double> shares;
-    for (const int k : open(layout.aquifers[a], input.aquifers[a].density))
+    for (const int k : open(placement.aquifers[a], input.aquifers[a].density))
       shares.push_back(length(all[k].face.area));
     const double area = global_sum(mesh.comm(), std::accumulate(shares.begin(), shares.end(), 0.0));
     for (double& share : shares) share /= area;
     aquifers_.push_back({input.aquifers[a], first, to_device("boundary::shares", shares)});
   }
-  openings_ = to_openings(all, cells);
+  faces_ = group_by_cell(all, cells);
 }
 
 // Carter and Tracy: with P and P' at (t + dt) / t_c, an aquifer gives
@@ -74,8 +76,8 @@ Boundary::Boundary(const Mesh& mesh, const InitialFields& fields, const Case& in
 //     q = (beta (p_a - p - rho_a (G_a - G)) - W P') / (t_c P - t P').
 void Boundary::begin_step(TimeSpan step) {
   if (pressures_.empty() && aquifers_.empty()) return;
-  fill(openings_.outside, NAN);
-  for (Term& term : pressures_) term.apply(step, {}, 0, openings_.outside);
+  fill(space_, faces_.outside, NAN);
+  for (ConditionValues& values : pressures_) values.apply(step, {}, 0, faces_.outside);
 
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
     auto& [aquifer, first, shares, past_table] = aquifers_[a];
@@ -99,30 +101,31 @@ void Boundary::begin_step(TimeSpan step) {
                       "give one that is positive and concave",
                       step.end, aquifer.faces.name));
     }
-    fill(openings_.outside.slice(first, shares.size()),
+    fill(space_, faces_.outside.slice(first, shares.size()),
          aquifer.pressure - aquifer.density * gravity_ * aquifer.elevation -
              drained[a] * slope / aquifer.capacity);
-    axpby(aquifer.capacity / delay, shares, 0, openings_.productivity.slice(first, shares.size()));
+    axpby(space_, aquifer.capacity / delay, shares, 0,
+          faces_.productivity.slice(first, shares.size()));
   }
 }
 
 void Boundary::assemble(const Model& model, const Step& step, const ConstVector& pressure,
                         const LinearSystem& system) const {
-  if (openings_.cells.size() == 0) return;
-  compute_flows(model, openings_, pressure);
-  add_to_system(openings_, step, system);
+  if (faces_.cells.size() == 0) return;
+  compute_flows(model, faces_, pressure);
+  add_to_system(faces_, step, system);
 }
 
 void Boundary::accept(const Model& model, const Step& step, const ConstVector& pressure,
                       const Vector& inflow) {
-  if (openings_.cells.size() > 0) {
-    compute_flows(model, openings_, pressure);
-    add_to_inflow(openings_, step, inflow);
+  if (faces_.cells.size() > 0) {
+    compute_flows(model, faces_, pressure);
+    add_to_inflow(space_, faces_, step, inflow);
   }
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
     const Source& source = aquifers_[a];
-    drained[a] +=
-        step.dt * sum(model.comm(), openings_.influx.slice(source.first, source.shares.size()));
+    drained[a] += step.dt * sum(space_, model.comm(),
+                                faces_.influx.slice(source.first, source.shares.size()));
   }
 }
 

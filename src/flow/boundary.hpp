@@ -3,13 +3,13 @@
 // Flow through faces to a given pressure, or from an aquifer.
 
 #include "flow/assembly.hpp"
-#include "flow/layout.hpp"
-#include "flow/term.hpp"
+#include "flow/conditions.hpp"
+#include "flow/placement.hpp"
 
 namespace flow3d {
 
 /// One side of a face, under one condition.
-struct Opening {
+struct BoundaryFace {
   Face face;
   double G;  ///< g . x at the face's centre.
   double multiplier;
@@ -21,30 +21,32 @@ struct Opening {
   double porosity;
 };
 
-struct Openings {
-  Array<Opening> all;
-  Array<int> cells, offsets, by_cell;  ///< CSR, from the cells that have any to their openings.
+struct BoundaryFaces {
+  Array<BoundaryFace> all;
+  Array<int> cells, offsets, by_cell;  ///< CSR, from the cells that have any to their faces.
 
   // For the present step.
   Vector outside;       ///< Pa, or NaN while it is closed. For an aquifer, p - rho G.
-  Vector productivity;  ///< Of an aquifer's opening, in m^3/(s Pa).
+  Vector productivity;  ///< Of an aquifer's face, in m^3/(s Pa).
 
   // What compute_flows leaves.
   Vector influx;        ///< m^3/s from an aquifer.
   Array<Flux> outflow;  ///< For each of the cells.
 };
 
-void compute_flows(const Model& model, const Openings& openings, const ConstVector& pressure);
+void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVector& pressure);
 
-/// These two leave out pinned cells, whose pressure holds whatever flows.
-void add_to_system(const Openings& openings, const Step& step, const LinearSystem& system);
-void add_to_inflow(const Openings& openings, const Step& step, const Vector& inflow);
+/// These two leave out Dirichlet cells, whose pressure holds whatever flows.
+void add_to_system(const BoundaryFaces& faces, const Step& step, const LinearSystem& system);
+void add_to_inflow(const Space& space, const BoundaryFaces& faces, const Step& step,
+                   const Vector& inflow);
 
 /// All is collective.
 class Boundary {
  public:
   /// The case must outlive it.
-  Boundary(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout);
+  Boundary(const Space& space, const Mesh& mesh, const InitialFields& fields, const Case& input,
+           const Placement& placement);
 
   void begin_step(TimeSpan step);
   void assemble(const Model& model, const Step& step, const ConstVector& pressure,
@@ -60,14 +62,15 @@ class Boundary {
  private:
   struct Source {
     Aquifer aquifer;
-    std::size_t first;  ///< Of its openings.
+    std::size_t first;  ///< Of its faces.
     Vector shares;      ///< Of its area.
     bool past_table = false;
   };
 
+  Space space_;
   double gravity_;  ///< Along z.
-  Openings openings_;
-  std::vector<Term> pressures_;
+  BoundaryFaces faces_;
+  std::vector<ConditionValues> pressures_;
   std::vector<Source> aquifers_;
 };
 

@@ -1,46 +1,115 @@
 #include "flow/conditions.hpp"
 
+#include "flow/sampling.hpp"
+#include "runtime/collective.hpp"
+
 namespace flow3d {
 
-Conditions::Conditions(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                       const Layout& layout, std::shared_ptr<const Halo> halo)
-    : halo_(std::move(halo)),
+ConditionValues::ConditionValues(const Space& space, MPI_Comm comm, Kind kind,
+                                 const Timeline& timeline, Specification entry,
+                                 const std::vector<int>& places,
+                                 const std::function<Arguments(std::size_t)>& arguments_of)
+    : space_(space),
+      comm_(comm),
+      entry_(std::move(entry)),
+      averaged_(kind == Kind::rate && entry_.function &&
+                depends_on(*entry_.function, Variable::time)),
+      timeline_(timeline),
+      places_(to_device("conditions::places", places)),
+      weights_(filled(space, "conditions::weights", places.size(), 1)) {
+  of_time_alone_ = !entry_.function || !varies_in_space(*entry_.function);
+  if (of_time_alone_) return;
+  follows_pressure_ = depends_on(*entry_.function, Variable::pressure);
+  changes_shape_ = follows_pressure_ || depends_on(*entry_.function, Variable::time);
+  if (changes_shape_) {
+    for (std::size_t k = 0; k < places.size(); ++k) arguments_.push_back(arguments_of(k));
+  } else {
+    weigh({}, arguments_of);
+  }
+}
+
+double ConditionValues::value_in(TimeSpan step, Evaluator& function, const Arguments& at) const {
+  return averaged_ ? mean_over(step, timeline_.bends, function, at) : function(at);
+}
+
+void ConditionValues::weigh(TimeSpan step,
+                            const std::function<Arguments(std::size_t)>& arguments_of) {
+  std::vector<double> values(weights_.size());
+  collectively(comm_, [&] {
+    sample(
+        entry_, values.size(), arguments_of,
+        [&](std::size_t k, double value) { values[k] = value; },
+        [&](Evaluator& function, const Arguments& at) { return value_in(step, function, at); });
+  });
+  copy_in(values, weights_);
+}
+
+void ConditionValues::apply(TimeSpan step, const ConstVector& pressure, double keep,
+                            const Vector& field) {
+  const double time = step.last_moment();
+  factor_ = entry_.acts_in(step) ? 1 : 0;
+  if (factor_ == 0) return;
+  if (of_time_alone_) {
+    sample(
+        entry_, 1, [&](std::size_t /*k*/) { return arguments_at({}, time); },
+        [&](std::size_t /*k*/, double value) { factor_ = value; },
+        [&](Evaluator& function, const Arguments& at) { return value_in(step, function, at); });
+  } else if (changes_shape_) {
+    if (follows_pressure_) gather(space_, pressure, places_, weights_);
+    const std::vector<double> p = follows_pressure_ ? to_host(weights_) : std::vector<double>();
+    weigh(step, [&](std::size_t k) {
+      Arguments at = arguments_[k];
+      at[Variable::time] = time;
+      if (follows_pressure_) at[Variable::pressure] = p[k];
+      return at;
+    });
+  }
+  scatter(space_, factor_, weights_, places_, keep, field);
+}
+
+Conditions::Conditions(const Space& space, const Mesh& mesh, const InitialFields& fields,
+                       const Case& input, const Placement& placement,
+                       std::shared_ptr<const Halo> halo)
+    : space_(space),
+      halo_(std::move(halo)),
       sources_(input.sources.size()),
-      pinned_pressure_("conditions::pinned_pressure", halo_->owned_and_ghosts()),
+      dirichlet_pressure_("conditions::dirichlet_pressure", halo_->owned_and_ghosts()),
       withdrawal_("conditions::withdrawal", mesh.owned()) {
-  const auto add = [&](Term::Kind kind, const Specification& entry, const Selection& selection,
-                       std::vector<Term>& terms) {
+  const auto add = [&](ConditionValues::Kind kind, const Specification& entry,
+                       const Selection& selection, std::vector<ConditionValues>& list) {
     for (const std::vector<int>& cells : selection.sets) {
-      terms.emplace_back(mesh.comm(), kind, input.schedule.timeline, entry, cells,
-                         [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); });
-      follow_pressure_ = follow_pressure_ || terms.back().follows_pressure();
+      list.emplace_back(space, mesh.comm(), kind, input.schedule.timeline, entry, cells,
+                        [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); });
+      follow_pressure_ = follow_pressure_ || list.back().follows_pressure();
     }
   };
-  for (std::size_t k = 0; k < input.pins.size(); ++k)
-    add(Term::Kind::pressure, input.pins[k], layout.pins[k], pins_);
+  for (std::size_t k = 0; k < input.dirichlet.size(); ++k)
+    add(ConditionValues::Kind::pressure, input.dirichlet[k], placement.dirichlet[k], dirichlet_);
   for (std::size_t k = 0; k < input.sources.size(); ++k) {
     // The rate is shared by the count of cells, whatever their sizes.
     Specification share = input.sources[k];
-    share.scale /= std::max(static_cast<double>(layout.sources[k].total), 1.0);
-    add(Term::Kind::rate, share, layout.sources[k], sources_[k]);
+    share.scale /= std::max(static_cast<double>(placement.sources[k].total), 1.0);
+    add(ConditionValues::Kind::rate, share, placement.sources[k], sources_[k]);
   }
 }
 
 void Conditions::update(TimeSpan step, const ConstVector& pressure) {
-  fill(pinned_pressure_, NAN);
-  for (Term& pin : pins_) pin.apply(step, pressure, 0, pinned_pressure_);  // The last one wins.
-  halo_->exchange(pinned_pressure_);
+  fill(space_, dirichlet_pressure_, NAN);
+  for (ConditionValues& values : dirichlet_)
+    values.apply(step, pressure, 0, dirichlet_pressure_);  // The last one wins.
+  halo_->exchange(space_, dirichlet_pressure_);
 
-  fill(withdrawal_, 0);
-  for (std::vector<Term>& source : sources_) {
-    for (Term& term : source) term.apply(step, pressure, 1, withdrawal_);  // They add up.
+  fill(space_, withdrawal_, 0);
+  for (std::vector<ConditionValues>& source : sources_) {
+    for (ConditionValues& values : source)
+      values.apply(step, pressure, 1, withdrawal_);  // They add up.
   }
 }
 
 std::vector<double> Conditions::source_rates() const {
   std::vector<double> rates(sources_.size());
   for (std::size_t k = 0; k < rates.size(); ++k) {
-    for (const Term& term : sources_[k]) rates[k] += term.total();
+    for (const ConditionValues& values : sources_[k]) rates[k] += values.total();
   }
   return rates;
 }

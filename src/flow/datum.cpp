@@ -26,8 +26,9 @@ bool has_rigid_region(const Case& input) {
 
 }  // namespace
 
-Datum::Datum(const Mesh& mesh, const Case& input)
-    : mesh_(mesh),
+Datum::Datum(const Space& space, const Mesh& mesh, const Case& input)
+    : space_(space),
+      mesh_(mesh),
       has_sources_(!input.sources.empty()),
       may_be_closed_(has_rigid_region(input)),
       newton_tolerance_(input.newton.tolerance) {}
@@ -39,13 +40,14 @@ bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
     check_sealed_cells(step, system);
   if (!may_be_closed_) return true;
   const Matrix& J = system.jacobian;
-  regions_ = find_closed_regions(J, survey_rows(J, arena_), Trait::zero_column_sum, arena_);
+  regions_ =
+      find_closed_regions(J, row_statistics(J, arena_), RowProperty::zero_column_sum, arena_);
   if (regions_.count() == 0) return true;
 
-  weights_ = arena_.take<double>(J.rows.owned());
-  fill(weights_, 0);
-  fill(weights_.slice(0, mesh_.owned()), least_weight);
-  axpby(1, step.old_mass, 1, weights_.slice(0, mesh_.owned()));
+  weights_ = arena_.take<double>("datum::weights", J.rows.owned());
+  fill(space_, weights_, 0);
+  fill(space_, weights_.slice(0, mesh_.owned()), least_weight);
+  axpby(space_, 1, step.old_mass, 1, weights_.slice(0, mesh_.owned()));
   masses_ = sum_by_region(regions_, weights_, arena_).net;
 
   const std::vector<double> net = sum_by_region(regions_, system.rhs, arena_).net;
@@ -81,15 +83,15 @@ void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) con
 bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Matrix& J,
                         const std::vector<double>& net, Wells& wells) {
   const int cells = mesh_.owned();
-  const Vector work = arena_.take<double>(J.rows.owned());
+  const Vector work = arena_.take<double>("datum::work", J.rows.owned());
   const auto gross_in_cells = [&] {
-    fill(work.slice(cells, work.size() - cells), 0);
+    fill(space_, work.slice(cells, work.size() - cells), 0);
     return sum_by_region(regions_, work, arena_).gross;
   };
-  copy(step.withdrawal, work.slice(0, cells));
+  copy(space_, step.withdrawal, work.slice(0, cells));
   const std::vector<double> sources = gross_in_cells();
   diagonal(J, work);
-  scale_by(std::numeric_limits<double>::epsilon(), work, pressure, 0, work);
+  scale_by(space_, std::numeric_limits<double>::epsilon(), work, pressure, 0, work);
   const std::vector<double> rounding = gross_in_cells();
 
   std::vector<double> deficits(regions_.count());
@@ -102,7 +104,7 @@ bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Mat
       std::find_if(deficits.begin(), deficits.end(), [](double d) { return d != 0; });
   if (first == deficits.end()) return true;
 
-  fill(work, 0);
+  fill(space_, work, 0);
   subtract_means(regions_, deficits, regions_.sizes, work, arena_);
   if (wells.relieve(work)) return false;
   throw bad_input(fmt::format(
@@ -114,9 +116,9 @@ bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Mat
 }
 
 std::string Datum::describe_region(int region, const Matrix& J) {
-  const Vector is_cell = arena_.take<double>(J.rows.owned());
-  fill(is_cell, 0);
-  fill(is_cell.slice(0, mesh_.owned()), 1);
+  const Vector is_cell = arena_.take<double>("datum::is_cell", J.rows.owned());
+  fill(space_, is_cell, 0);
+  fill(space_, is_cell.slice(0, mesh_.owned()), 1);
   const double cells = sum_by_region(regions_, is_cell, arena_).net[region];
 
   // A well's row comes after a cell that it perforates, so the first row is a cell's.
@@ -130,21 +132,21 @@ std::string Datum::describe_region(int region, const Matrix& J) {
 double Datum::apply(const Step& step, const ConstVector& pressure, const Vector& update) {
   if (!may_be_closed_) return 0;
   const int cells = mesh_.owned();
-  const Vector change = arena_.take<double>(update.size());
+  const Vector change = arena_.take<double>("datum::change", update.size());
   const auto find_change = [&] {
-    fill(change, 0);
-    copy(pressure.slice(0, cells), change.slice(0, cells));
-    axpby(-1, step.old_pressure.slice(0, cells), 1, change.slice(0, cells));
-    axpby(1, update, 1, change);
+    fill(space_, change, 0);
+    copy(space_, pressure.slice(0, cells), change.slice(0, cells));
+    axpby(space_, -1, step.old_pressure.slice(0, cells), 1, change.slice(0, cells));
+    axpby(space_, 1, update, 1, change);
   };
   if (regions_.count() > 0) {
     find_change();
-    scale_by(1, weights_, change, 0, change);
+    scale_by(space_, 1, weights_, change, 0, change);
     subtract_means(regions_, sum_by_region(regions_, change, arena_).net, masses_, update, arena_);
   }
   find_change();
-  return dot(mesh_.comm(), step.old_mass, change.slice(0, cells)) /
-         (sum(mesh_.comm(), step.old_mass) + least_weight);
+  return dot(space_, mesh_.comm(), step.old_mass, change.slice(0, cells)) /
+         (sum(space_, mesh_.comm(), step.old_mass) + least_weight);
 }
 
 }  // namespace flow3d

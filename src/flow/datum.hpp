@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "flow/wells.hpp"
+#include "flow/wells/wells.hpp"
 #include "sparse/closed_regions.hpp"
 
 namespace flow3d {
@@ -13,7 +13,7 @@ namespace flow3d {
 class Datum {
  public:
   /// The mesh must outlive it.
-  Datum(const Mesh& mesh, const Case& input);
+  Datum(const Space& space, const Mesh& mesh, const Case& input);
 
   /// Makes a singular system regular. Where the rates of a closed region do not balance, its
   /// pressure would run away until a well met its BHP limit. So those wells switch, and the result
@@ -31,6 +31,7 @@ class Datum {
                    const std::vector<double>& net, Wells& wells);
   std::string describe_region(int region, const Matrix& J);
 
+  Space space_;
   const Mesh& mesh_;
   bool has_sources_;
   bool may_be_closed_;

@@ -1,7 +1,6 @@
 #include "flow/fields.hpp"
 
 #include "flow/sampling.hpp"
-#include "flow/table_range.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {

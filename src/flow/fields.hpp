@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "deck/case.hpp"
+#include "case/case.hpp"
 #include "flow/laws.hpp"
 #include "mesh/sets.hpp"
 
@@ -59,5 +59,17 @@ int first_simulated_region(const Case& input);
 inline double idle_pressure(const Case& input) {
   return input.regions[first_simulated_region(input)].material.fluid.pressure;
 }
+
+/// A two-point flux is exact for every linear pressure only where the mesh is K-orthogonal: where
+/// K n points along d, the way from the cell's centre to the face's. This is the angle between the
+/// two, in degrees, over the inner sides of the simulated cells.
+struct Skew {
+  double mean = 0;
+  double worst = 0;
+  GlobalIndex worst_cell = -1;  ///< Its id, or -1 if there is no such side.
+};
+
+/// Collective.
+Skew measure_skew(const Mesh& mesh, const InitialFields& fields, const Case& input);
 
 }  // namespace flow3d

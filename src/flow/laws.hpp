@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "deck/materials.hpp"
+#include "case/materials.hpp"
 #include "mesh/mesh.hpp"
 
 namespace flow3d {

@@ -6,20 +6,24 @@ namespace flow3d {
 namespace {
 
 RockGeometry rock_geometry(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                           const Pattern& pattern, const DeviceRows& neighbours, bool varies) {
+                           const Pattern& pattern, const DeviceConnections& connections,
+                           bool varies) {
+  const Space& space = pattern.matrix.space;
   const Halo& halo = *pattern.matrix.halo;
   const double min_width = input.relative_area_tolerance * length(mesh.upper - mesh.lower);
   return {to_device("rock::nodes", mesh.nodes),
           to_device("rock::centre", mesh.centre),
-          {mesh.cell_nodes.width, to_device("rock::cell_nodes", mesh.cell_nodes.values)},
-          neighbours,
+          to_device("rock::types", mesh.types),
+          to_device("rock::cell_nodes", mesh.cell_nodes.values),
+          mesh.cell_nodes.width,
+          connections,
           to_device("rock::ghost_columns", pattern.ghost_columns),
           to_device("rock::multiplier", fields.multiplier.values),
           min_width * min_width,
-          with_ghosts("rock::kx", fields.permeability[0], halo),
-          with_ghosts("rock::ky", fields.permeability[1], halo),
-          with_ghosts("rock::kz", fields.permeability[2], halo),
-          varies ? with_ghosts("rock::porosity", fields.porosity, halo) : Vector()};
+          with_ghosts(space, "rock::kx", fields.permeability[0], halo),
+          with_ghosts(space, "rock::ky", fields.permeability[1], halo),
+          with_ghosts(space, "rock::kz", fields.permeability[2], halo),
+          varies ? with_ghosts(space, "rock::porosity", fields.porosity, halo) : Vector()};
 }
 
 void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
@@ -40,12 +44,14 @@ void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
 
 }  // namespace
 
-Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                 const std::vector<Completion>& completions) {
+Model make_model(const Space& space, const Mesh& mesh, const InitialFields& fields,
+                 const Case& input, const std::vector<Completion>& completions) {
   Model model;
-  const DeviceRows neighbours{mesh.neighbours.width,
-                              to_device("rock::neighbours", mesh.neighbours.values)};
-  model.pattern = make_pattern(mesh, neighbours, completions);
+  const DeviceConnections connections{
+      mesh.most_faces(), to_device("connections::across", mesh.connections.across.values),
+      to_device("connections::offsets", mesh.connections.offsets),
+      to_device("connections::listed", mesh.connections.listed)};
+  model.pattern = make_pattern(space, mesh, connections, completions);
   describe_columns(mesh, input, model);
   auto pore_volume = large_vector<double>(mesh.owned());
   for_each_on_host(mesh.owned(),
@@ -65,23 +71,23 @@ Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& inpu
   const Material& first = materials[first_simulated_region(input)];
   if (simulated == 1 && !varies && first.fluid.is_linear()) model.only_material = first;
 
-  const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, neighbours, varies);
+  const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, connections, varies);
   if (varies) {
     model.rock = rock;
     model.slopes = Array<Slopes>("model::slopes", model.pattern.matrix.values.size());
   } else {
     connect_cells(model, rock, {});
-    device::fence();  // Before the geometry is released.
+    space.fence();  // Before the geometry is released.
   }
   return model;
 }
 
-Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo,
-                   double in_wells) {
+Vector with_ghosts(const Space& space, const std::string& label, const std::vector<double>& owned,
+                   const Halo& halo, double in_wells) {
   Vector field(label, halo.owned_and_ghosts());
   copy_in(owned, field);
-  fill(field.slice(owned.size(), halo.owned() - owned.size()), in_wells);
-  halo.exchange(field);
+  fill(space, field.slice(owned.size(), halo.owned() - owned.size()), in_wells);
+  halo.exchange(space, field);
   return field;
 }
 

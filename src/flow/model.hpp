@@ -1,17 +1,78 @@
 #pragma once
 
+// The reservoir on the device, in the form of the linear system's graph. Its nodes are the cells,
+// and one more for each well, which is joined to the cells that it perforates. A rank numbers its
+// cells, its wells, and then its ghosts.
+
 #include <cstdint>
 #include <optional>
 
-#include "flow/pattern.hpp"
+#include "flow/wells/completion.hpp"
+#include "runtime/limits.hpp"
+#include "sparse/matrix.hpp"
 
 namespace flow3d {
+
+/// A team assembles so many cells, one for each thread, with this many registers each.
+inline constexpr int cells_per_team = config::has_gpu ? 64 : 1;
+inline constexpr int assembly_registers = 64;
+
+/// The entries of a hexahedron's row. Wells and prisms add more.
+inline constexpr int usual_row_length = 7;
+
+/// A team holds a value and a column for each entry of its rows.
+inline constexpr int entry_bytes = sizeof(double) + sizeof(int);
+
+/// Nothing, if the entries do not fit.
+inline std::optional<TeamShape> assembly_team(int most_entries, const Limits& device) {
+  // An even count, since Kokkos hands out scratch memory in whole doubles.
+  const int entries = (std::max(most_entries, usual_row_length * cells_per_team) + 1) / 2 * 2;
+  TeamShape shape = team_of(cells_per_team, device, assembly_registers);
+  if (shape.threads < cells_per_team || entries > scratch_room(shape.threads, device) / entry_bytes)
+    return std::nullopt;
+  shape.scratch_bytes = entries * entry_bytes;
+  return shape;
+}
+
+/// The mesh's Connections.
+struct DeviceConnections {
+  int most_faces;
+  Array<int> across, offsets;
+  Array<Connection> listed;
+};
+
+struct Pattern {
+  Matrix matrix;  ///< With values of 0.
+  int cells = 0;
+  int cell_entries = 0;  ///< Those in their rows.
+  int most_entries_in_team = 0;
+  std::vector<int> ghost_columns;            ///< For each ghost of the mesh.
+  std::vector<GlobalIndex> well_rows;        ///< Each is on the rank of the first perforation.
+  std::vector<GlobalIndex> perforated_rows;  ///< For each completion.
+};
+
+/// Collective.
+Pattern make_pattern(const Space& space, const Mesh& mesh, const DeviceConnections& connections,
+                     const std::vector<Completion>& completions);
+
+/// An entry that joins a cell and a well.
+struct WellEntry {
+  int entry;
+  int column;
+};
+
+/// Fills and sorts each row. Its entries for wells are given at its end, in order.
+void list_columns(const Pattern& pattern, const DeviceConnections& connections,
+                  const std::vector<WellEntry>& well_entries);
 
 /// What transmissibilities are computed from.
 struct RockGeometry {
   // As the mesh numbers them.
   Array<Vec3> nodes, centre;
-  DeviceRows cell_nodes, neighbours;
+  Array<CellType> types;
+  Array<int> cell_nodes;
+  int most_nodes;
+  DeviceConnections connections;
   Array<int> ghost_columns;
   Vector multiplier;  ///< Empty if all are 1.
   double min_area;    ///< Smaller faces are closed.
@@ -44,18 +105,19 @@ struct Model {
   int cells() const { return pattern.cells; }
   int rows() const { return pattern.matrix.rows.owned(); }
   const Halo& halo() const { return *pattern.matrix.halo; }
+  const Space& space() const { return pattern.matrix.space; }
   MPI_Comm comm() const { return pattern.matrix.comm(); }
 };
 
 /// Collective.
-Model make_model(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                 const std::vector<Completion>& completions = {});
+Model make_model(const Space& space, const Mesh& mesh, const InitialFields& fields,
+                 const Case& input, const std::vector<Completion>& completions = {});
 
 /// Sets the transmissibilities, and any slopes. Only those need the pressure.
 void connect_cells(const Model& model, const RockGeometry& rock, const ConstVector& pressure);
 
 /// Puts a field of the owned cells on the device, for each column. Collective.
-Vector with_ghosts(const std::string& label, const std::vector<double>& owned, const Halo& halo,
-                   double in_wells = 0);
+Vector with_ghosts(const Space& space, const std::string& label, const std::vector<double>& owned,
+                   const Halo& halo, double in_wells = 0);
 
 }  // namespace flow3d

@@ -16,6 +16,10 @@ constexpr int misses_to_log = 3;
 /// Beyond newtonMaxIter, for what GEOS would not have counted.
 constexpr int most_extra_iterations = 30;
 
+/// These start from the solutions of the same iteration in earlier steps. Each costs four vectors,
+/// and a third gains nothing on SPE10.
+constexpr int iterations_with_a_guess = 2;
+
 /// Of the wells' controls, in one iteration.
 constexpr int most_revisions = 20;
 
@@ -39,17 +43,19 @@ double next_tolerance(const Forcing& forcing, double previous_tolerance, double 
   return std::max(forcing.strongest, std::min(safe, forcing.weakest));
 }
 
-Newton::Newton(const Model& model, Surroundings& surroundings, const NewtonParameters& parameters,
-               const SolverSettings& settings, SolverEffort& effort)
+Newton::Newton(const Model& model, SourceTerms& sources, const NewtonParameters& parameters,
+               const SolverPlan& plan, SolverEffort& effort)
     : model_(model),
-      surroundings_(surroundings),
+      sources_(sources),
       parameters_(parameters),
-      system_(make_linear_system(model,
-                                 settings.method == Method::cg && !uses_own_multigrid(settings))),
-      solver_(system_.jacobian, settings, system_.symmetric),
-      checking_tolerance_(checking_tolerance(settings)),
+      system_(make_linear_system(model, needs_symmetric_part(plan.preferred()))),
+      solver_(system_.jacobian, plan, system_.symmetric),
+      checking_tolerance_(checking_tolerance(plan.preferred())),
       update_("newton::update", model.rows()),
-      effort_(effort) {}
+      effort_(effort) {
+  for (int k = 0; plan.reuse && k < iterations_with_a_guess; ++k)
+    guesses_.push_back(std::make_unique<InitialGuess>(system_.jacobian));
+}
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
   const Forcing& forcing = parameters_.forcing;
@@ -74,14 +80,14 @@ bool Newton::may_go_on(const Progress& now) const {
 
 std::optional<NewtonResult> Newton::assemble_and_test(const Step& step, const Vector& pressure,
                                                       Progress& now) {
-  const int switches = surroundings_.wells.switches();
+  const int switches = sources_.wells.switches();
   now.previous = std::exchange(now.residual, assemble_at(step, pressure));
   if (!std::isfinite(now.residual.norm)) return now.failed("the residual is not finite");
   if (now.residual.norm > parameters_.max_norm)
     return now.failed("the norm is above maxAllowedResidualNorm");
 
   // With other controls these are other equations, of which the last update says nothing.
-  now.same_equations = now.iteration > 0 && surroundings_.wells.switches() == switches;
+  now.same_equations = now.iteration > 0 && sources_.wells.switches() == switches;
   if (!now.same_equations) now.error = {};
   now.error.note_residuals(now.previous.pressure, now.residual.pressure);
   now.norm_is_met = now.residual.norm < parameters_.tolerance;
@@ -109,10 +115,10 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
   const double first_tolerance =
       only_checks ? std::max(now.tolerance, checking_tolerance_) : now.tolerance;
   const bool after_a_miss = !now.linear.converged();
-  const int switches = surroundings_.wells.switches();
+  const int switches = sources_.wells.switches();
   now.linear =
       solve_with_controls(step, pressure, now.iteration, now.tolerance, first_tolerance, residual);
-  if (surroundings_.wells.switches() != switches) now.error = {};
+  if (sources_.wells.switches() != switches) now.error = {};
   if (!now.linear.converged()) {
     // A right-hand side of rounding errors needed no solve.
     if (residual.norm == 0 && residual.pressure == 0 && !after_a_miss) return now.converged();
@@ -126,7 +132,7 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
 
 Newton::Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
-  auto& [conditions, boundary, wells, datum] = surroundings_;
+  auto& [conditions, boundary, wells, datum] = sources_;
   if (conditions.follow_pressure()) conditions.update(step.span(), pressure);
   double of_wells = 0;
   do {
@@ -171,7 +177,7 @@ SolveResult Newton::solve_with_controls(const Step& step, const ConstVector& pre
     // With too little storage to take up the wells' net rate, the system is all but singular.
     const bool is_stuck = !linear.converged() && !(linear.residual < 0.01);
     const bool relieved = is_stuck && revision < most_revisions / 4 &&
-                          surroundings_.wells.relieve(sum(model_.comm(), system_.rhs));
+                          sources_.wells.relieve(sum(model_.space(), model_.comm(), system_.rhs));
     if (!relieved && (!(linear.residual < 1) || !revise_controls(step, pressure))) return linear;
     residual = assemble_at(step, pressure);
     linear = solve_linear(iteration, tolerance);
@@ -184,10 +190,21 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
   const GlobalIndex earlier_setups = solver_.setups();
   {
     const device::Phase phase("setup", effort_.setup_seconds);
-    solver_.update();
+    solver_.refresh();
   }
   const device::Phase phase("solve", effort_.solve_seconds);
-  const SolveResult result = solver_.solve(system_.rhs, update_, tolerance, iteration);
+  InitialGuess* guess =
+      iteration < static_cast<int>(guesses_.size()) ? guesses_[iteration].get() : nullptr;
+  const bool has_guess = guess != nullptr && guess->find(system_.rhs, update_);
+  const SolveResult result = solver_.solve(
+      system_.rhs, update_, {tolerance, has_guess ? Start::from_x : Start::from_zero});
+  if (guess != nullptr && result.converged() && result.iterations > 0) guess->remember(update_);
+
+  if (solver_.position() > fallbacks_logged_) {
+    fallbacks_logged_ = solver_.position();
+    warn("the solver falls back to {}, since {}", describe(solver_.settings()),
+         solver_.fallback_reason());
+  }
   effort_.setups += solver_.setups() - earlier_setups;
   ++effort_.newton_iterations;
   effort_.linear_iterations += result.iterations;
@@ -200,10 +217,10 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
 /// Completes the update with all that the linear system leaves out. True if a well has then
 /// switched.
 bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
-  const double rise = surroundings_.datum.apply(step, pressure, update_);
-  set_pinned_updates(step, pressure, update_);
-  surroundings_.wells.find_update(step, update_);
-  return surroundings_.wells.revise_controls(rise);
+  const double rise = sources_.datum.apply(step, pressure, update_);
+  set_dirichlet_updates(model_.space(), step, pressure, update_);
+  sources_.wells.find_update(step, update_);
+  return sources_.wells.revise_controls(rise);
 }
 
 void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate& error) {
@@ -213,27 +230,28 @@ void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate
   move(1, pressure);
 
   const Vector& change = system_.residual;  // Not needed until it is assembled again.
-  copy(pressure.slice(0, model_.cells()), change);
-  axpby(-1, step.old_pressure.slice(0, model_.cells()), 1, change);
+  copy(model_.space(), pressure.slice(0, model_.cells()), change);
+  axpby(model_.space(), -1, step.old_pressure.slice(0, model_.cells()), 1, change);
   level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);
   const double resolution = pressure_resolution * level_;
   const double allowed = newton_accuracy * range_in_cells(change).magnitude() + resolution;
-  error.note_update(std::max(size / allowed, surroundings_.wells.update_size(allowed, resolution)),
+  error.note_update(std::max(size / allowed, sources_.wells.update_size(allowed, resolution)),
                     allowed);
 }
 
 Extremes Newton::range_in_cells(const ConstVector& values) const {
-  return extremes(model_.comm(), values.slice(0, model_.cells()));
+  return extremes(model_.space(), model_.comm(), values.slice(0, model_.cells()));
 }
 
 void Newton::move(double fraction, const Vector& pressure) const {
-  axpby(fraction * reach_, update_.slice(0, model_.cells()), 1, pressure.slice(0, model_.cells()));
-  model_.halo().exchange(pressure);
-  surroundings_.wells.move(fraction * reach_);
+  axpby(model_.space(), fraction * reach_, update_.slice(0, model_.cells()), 1,
+        pressure.slice(0, model_.cells()));
+  model_.halo().exchange(model_.space(), pressure);
+  sources_.wells.move(fraction * reach_);
 }
 
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {
-  if (!parameters_.allow_negative_well_pressure && surroundings_.wells.has_negative_pressure())
+  if (!parameters_.allow_negative_well_pressure && sources_.wells.has_negative_pressure())
     return true;
   return !parameters_.allow_negative_pressure && range_in_cells(pressure).min < 0;
 }

@@ -8,8 +8,9 @@
 #include "flow/conditions.hpp"
 #include "flow/convergence.hpp"
 #include "flow/datum.hpp"
-#include "flow/wells.hpp"
-#include "solvers/sequence_solver.hpp"
+#include "flow/wells/wells.hpp"
+#include "solvers/initial_guess.hpp"
+#include "solvers/linear_solver.hpp"
 
 namespace flow3d {
 
@@ -25,7 +26,7 @@ struct SolverEffort {
 };
 
 /// All through which fluid enters and leaves the cells, and the datum of those that it cannot.
-struct Surroundings {
+struct SourceTerms {
   Conditions conditions;
   Boundary boundary;
   Wells wells;
@@ -47,9 +48,9 @@ struct NewtonResult {
 /// is small too. All is collective.
 class Newton {
  public:
-  /// The surroundings and the effort must outlive it.
-  Newton(const Model& model, Surroundings& surroundings, const NewtonParameters& parameters,
-         const SolverSettings& settings, SolverEffort& effort);
+  /// The source terms and the effort must outlive it.
+  Newton(const Model& model, SourceTerms& sources, const NewtonParameters& parameters,
+         const SolverPlan& plan, SolverEffort& effort);
 
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
@@ -100,10 +101,12 @@ class Newton {
   Extremes range_in_cells(const ConstVector& values) const;
 
   Model model_;
-  Surroundings& surroundings_;
+  SourceTerms& sources_;
   NewtonParameters parameters_;
   LinearSystem system_;
-  SequenceSolver solver_;
+  LinearSolver solver_;
+  std::vector<std::unique_ptr<InitialGuess>> guesses_;  ///< For the first iterations of a step.
+  std::size_t fallbacks_logged_ = 0;
   double checking_tolerance_;  ///< Of the solves that only the error estimate asks for.
   Vector update_;
   double reach_ = 1;  ///< The share of it that the limit on pressure changes allows.

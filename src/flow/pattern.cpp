@@ -1,11 +1,10 @@
-#include "flow/pattern.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "core/host_loops.hpp"
+#include "flow/model.hpp"
 
 namespace flow3d {
 namespace {
@@ -54,17 +53,16 @@ std::vector<int> row_offsets(const Mesh& mesh, int rows, const Links& links) {
   for_each_on_host(rows, [&](std::size_t i) {
     offsets[i + 1] = 1;
     if (i >= mesh.volume.size()) return;
-    for (int f = 0; f < mesh.neighbours.width; ++f)
-      offsets[i + 1] += mesh.neighbours[i][f] != no_neighbour ? 1 : 0;
+    mesh.connections.for_each_neighbour(static_cast<int>(i), [&](int /*j*/) { ++offsets[i + 1]; });
   });
   for (const auto& [row, columns] : links) offsets[row + 1] += static_cast<int>(columns.size());
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   return offsets;
 }
 
-std::vector<LinkEntry> link_entries(const Halo& halo, const std::vector<int>& offsets,
+std::vector<WellEntry> well_entries(const Halo& halo, const std::vector<int>& offsets,
                                     const Links& links) {
-  std::vector<LinkEntry> entries;
+  std::vector<WellEntry> entries;
   for (const auto& [row, columns] : links) {
     std::set<int> local;
     for (const GlobalIndex column : columns) local.insert(halo.to_local(column));
@@ -76,7 +74,7 @@ std::vector<LinkEntry> link_entries(const Halo& halo, const std::vector<int>& of
 
 }  // namespace
 
-Pattern make_pattern(const Mesh& mesh, const DeviceRows& neighbours,
+Pattern make_pattern(const Space& space, const Mesh& mesh, const DeviceConnections& connections,
                      const std::vector<Completion>& completions) {
   Pattern pattern;
   pattern.cells = mesh.owned();
@@ -101,10 +99,13 @@ Pattern make_pattern(const Mesh& mesh, const DeviceRows& neighbours,
     const int entries = offsets[std::min(i + cells_per_team, pattern.cells)] - offsets[i];
     pattern.most_entries_in_team = std::max(pattern.most_entries_in_team, entries);
   }
-  pattern.matrix = {rows, halo, to_device("model::offsets", offsets),
+  pattern.matrix = {rows,
+                    halo,
+                    to_device("model::offsets", offsets),
                     Array<int>("model::columns", offsets.back()),
-                    filled("model::transmissibility", offsets.back(), 0)};
-  list_columns(pattern, neighbours, link_entries(*halo, offsets, links));
+                    filled(space, "model::transmissibility", offsets.back(), 0),
+                    space};
+  list_columns(pattern, connections, well_entries(*halo, offsets, links));
   return pattern;
 }
 

@@ -22,57 +22,57 @@ double MassBalance::error() const {
   return scale > 0 ? (present - initial - (inflow - outflow)) / scale : 0;
 }
 
-Reservoir::Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input,
-                     const Layout& layout, const SolverSettings& settings)
+Reservoir::Reservoir(const Space& space, const Mesh& mesh, const InitialFields& fields,
+                     const Case& input, const Placement& placement, const SolverPlan& plan)
     : mesh_(mesh),
       input_(input),
-      model_(make_model(mesh, fields, input, layout.completions)),
-      pressure_(
-          with_ghosts("reservoir::pressure", fields.pressure, model_.halo(), idle_pressure(input))),
+      model_(make_model(space, mesh, fields, input, placement.completions)),
+      pressure_(with_ghosts(space, "reservoir::pressure", fields.pressure, model_.halo(),
+                            idle_pressure(input))),
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
       mass_("reservoir::mass", model_.cells()),
       inflow_("reservoir::inflow", model_.cells()),
-      surroundings_{{mesh, fields, input, layout, model_.pattern.matrix.halo},
-                    {mesh, fields, input, layout},
-                    {model_, input, layout.completions, pressure_},
-                    {mesh, input}},
-      newton_(model_, surroundings_, input.newton, settings, state_.effort),
-      step_{0, pressure_, mass_, surroundings_.conditions.pinned_pressure(),
-            surroundings_.conditions.withdrawal()},
+      sources_{{space, mesh, fields, input, placement, model_.pattern.matrix.halo},
+               {space, mesh, fields, input, placement},
+               {model_, input, placement.completions, pressure_},
+               {space, mesh, input}},
+      newton_(model_, sources_, input.newton, plan, state_.effort),
+      step_{0, pressure_, mass_, sources_.conditions.dirichlet_pressure(),
+            sources_.conditions.withdrawal()},
       tracks_storage_(
           std::any_of(input.regions.begin(), input.regions.end(), [](const Region& region) {
             return !region.names_density_law && region.material.fluid.compressibility > 0;
           })) {
   compute_mass(model_, pressure_, mass_);
   state_.time = input.schedule.start;
-  state_.balance.initial = state_.balance.present = sum(model_.comm(), mass_);
+  state_.balance.initial = state_.balance.present = sum(space, model_.comm(), mass_);
   if (!std::isfinite(state_.balance.initial)) {  // Any residual would be small beside it.
-    throw bad_input(input.grid.where,
+    throw bad_input(input.mesh.where,
                     "the mass of the fluid overflows; check the porosity, the density and the "
                     "mesh's coordinates");
   }
-  state_.wells = surroundings_.wells.states();
-  state_.drained = surroundings_.boundary.drained;
+  state_.wells = sources_.wells.states();
+  state_.drained = sources_.boundary.drained;
   state_.source_rates = state_.withdrawn = std::vector<double>(input.sources.size());
 }
 
 void Reservoir::restore(const ReservoirState& state, const std::vector<double>& pressure) {
   state_ = state;
-  surroundings_.boundary.drained = state.drained;
+  sources_.boundary.drained = state.drained;
   copy_in(pressure, pressure_);
-  model_.halo().exchange(pressure_);
-  surroundings_.wells.restore(state.wells, state.time, pressure_);
-  state_.wells = surroundings_.wells.states();
+  model_.halo().exchange(space(), pressure_);
+  sources_.wells.restore(state.wells, state.time, pressure_);
+  state_.wells = sources_.wells.states();
   compute_mass(model_, pressure_, mass_);
 }
 
 NewtonResult Reservoir::attempt(TimeSpan span) {
   step_.dt = span.length();
   step_.end = span.end;
-  surroundings_.conditions.update(span, pressure_);
-  surroundings_.boundary.begin_step(span);
-  surroundings_.wells.begin_step(span, pressure_);
-  copy(pressure_, trial_pressure_);
+  sources_.conditions.update(span, pressure_);
+  sources_.boundary.begin_step(span);
+  sources_.wells.begin_step(span, pressure_);
+  copy(space(), pressure_, trial_pressure_);
   NewtonResult result = newton_.solve(step_, trial_pressure_);
   if (const std::string fault = find_unphysical_state(); !fault.empty()) {
     result.failure = result.converged() ? fault : result.failure + "; " + fault;
@@ -104,7 +104,7 @@ std::string Reservoir::find_unphysical_state() const {
   }
   for (std::size_t w = 0; w < input_.wells.size(); ++w) {
     const Well& well = input_.wells[w];
-    const WellState& state = surroundings_.wells.trials()[w];
+    const WellState& state = sources_.wells.trials()[w];
     const double p = *std::min_element(state.p.begin(), state.p.end());
     if (state.shut || is_physical(well.fluid, p)) continue;
     return fmt::format(fault, fmt::format("the well '{}'", well.name), p,
@@ -114,12 +114,12 @@ std::string Reservoir::find_unphysical_state() const {
 }
 
 void Reservoir::accept() {
-  auto& [conditions, boundary, wells, datum] = surroundings_;
+  auto& [conditions, boundary, wells, datum] = sources_;
   compute_inflow(model_, step_, trial_pressure_, inflow_);
   boundary.accept(model_, step_, trial_pressure_, inflow_);
   wells.accept(step_, trial_pressure_, inflow_);
-  const double net = sum(model_.comm(), inflow_);
-  const double both_ways = absolute_sum(model_.comm(), inflow_);
+  const double net = sum(space(), model_.comm(), inflow_);
+  const double both_ways = absolute_sum(space(), model_.comm(), inflow_);
   state_.balance.inflow += (both_ways + net) / 2;
   state_.balance.outflow += (both_ways - net) / 2;
 
@@ -131,10 +131,10 @@ void Reservoir::accept() {
     state_.withdrawn[k] += step_.dt * state_.source_rates[k];
 
   if (tracks_storage_) track_storage(both_ways);
-  copy(trial_pressure_, pressure_);
+  copy(space(), trial_pressure_, pressure_);
   compute_mass(model_, pressure_, mass_);
-  state_.balance.present = sum(model_.comm(), mass_);
-  warn_of_suction();
+  state_.balance.present = sum(space(), model_.comm(), mass_);
+  warn_of_negative_pressure();
 }
 
 // Where a pressure is held, a step is shaped by storage only as far as its flow goes into storage.
@@ -144,26 +144,26 @@ void Reservoir::track_storage(double flow) {
   };
   const Vector& change = inflow_;  // Not needed again in this step.
   double share = 1;
-  if (!input_.pins.empty() || !input_.face_pressures.empty() ||
+  if (!input_.dirichlet.empty() || !input_.face_pressures.empty() ||
       std::any_of(state_.wells.begin(), state_.wells.end(), holds_pressure)) {
     compute_mass(model_, trial_pressure_, change);
-    axpby(-1, mass_, 1, change);
-    const double stored = absolute_sum(model_.comm(), change);
+    axpby(space(), -1, mass_, 1, change);
+    const double stored = absolute_sum(space(), model_.comm(), change);
     if (stored < flow) share = stored / flow;
   }
-  copy(trial_pressure(), change);
-  axpby(-1, pressure(), 1, change);
-  excursion_.by_storage += share * extremes(model_.comm(), change).magnitude();
+  copy(space(), trial_pressure(), change);
+  axpby(space(), -1, pressure(), 1, change);
+  swing_.by_storage += share * extremes(space(), model_.comm(), change).magnitude();
 
-  const Extremes now = extremes(model_.comm(), trial_pressure());
-  Extremes& range = excursion_.range;
+  const Extremes now = extremes(space(), model_.comm(), trial_pressure());
+  Extremes& range = swing_.range;
   if (now.min != idle_pressure(input_)) range.min = std::min(range.min, now.min);
   if (now.max != idle_pressure(input_)) range.max = std::max(range.max, now.max);
 }
 
-void Reservoir::warn_of_suction() {
+void Reservoir::warn_of_negative_pressure() {
   // Below this, not even a gauge pressure can be real.
-  const double lowest = warned_of_pressure_ ? 0 : extremes(model_.comm(), pressure()).min;
+  const double lowest = warned_of_pressure_ ? 0 : extremes(space(), model_.comm(), pressure()).min;
   if (lowest < -atmosphere) {
     warned_of_pressure_ = true;
     warn(

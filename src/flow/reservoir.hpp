@@ -4,7 +4,7 @@
 
 namespace flow3d {
 
-/// In kg, over all ranks. It is that of the cells, pinned ones included; wells are outside.
+/// In kg, over all ranks. It is that of the cells, Dirichlet cells included; wells are outside.
 struct MassBalance {
   double initial = 0;
   double present = 0;
@@ -26,7 +26,7 @@ struct ReservoirState {
 };
 
 /// How the pressures have moved, in Pa. It is kept only for a deck that names no law of density.
-struct Excursion {
+struct PressureSwing {
   Extremes range{HUGE_VAL, -HUGE_VAL};
   double by_storage = 0;  ///< An estimate of how much of their change the storage has set.
 };
@@ -35,8 +35,8 @@ struct Excursion {
 class Reservoir {
  public:
   /// The mesh and the case must outlive it.
-  Reservoir(const Mesh& mesh, const InitialFields& fields, const Case& input, const Layout& layout,
-            const SolverSettings& settings);
+  Reservoir(const Space& space, const Mesh& mesh, const InitialFields& fields, const Case& input,
+            const Placement& placement, const SolverPlan& plan);
   Reservoir(const Reservoir&) = delete;
   Reservoir& operator=(const Reservoir&) = delete;
 
@@ -49,16 +49,17 @@ class Reservoir {
   /// Of the owned cells.
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
   ConstVector trial_pressure() const { return trial_pressure_.slice(0, model_.cells()); }
+  const Space& space() const { return model_.space(); }
   const ReservoirState& state() const { return state_; }
   void restore(const ReservoirState& state, const std::vector<double>& pressure);
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
-  const Excursion& excursion() const { return excursion_; }
+  const PressureSwing& swing() const { return swing_; }
 
  private:
   std::string find_unphysical_state() const;
   void track_storage(double flow);
-  void warn_of_suction();
+  void warn_of_negative_pressure();
 
   const Mesh& mesh_;
   const Case& input_;
@@ -66,11 +67,11 @@ class Reservoir {
   Model model_;
   Vector pressure_, trial_pressure_;  ///< For each column.
   Vector mass_, inflow_;
-  Surroundings surroundings_;
+  SourceTerms sources_;
   Newton newton_;
   Step step_;
   bool tracks_storage_;
-  Excursion excursion_;
+  PressureSwing swing_;
   bool warned_of_pressure_ = false;
 };
 

@@ -1,11 +1,14 @@
 #pragma once
 
+// The values of a specification's function at cells and faces, on the host.
+
 #include <fmt/format.h>
 
 #include <cmath>
 
+#include "case/specification.hpp"
 #include "core/host_loops.hpp"
-#include "deck/specification.hpp"
+#include "mesh/sets.hpp"
 
 namespace flow3d {
 
@@ -40,5 +43,9 @@ void sample(const Specification& entry, std::size_t count, const ArgumentsOf& ar
 inline Arguments arguments_at(const Vec3& point, double time = 0) {
   return {{point[0], point[1], point[2], time}};
 }
+
+/// Refuses a table in the entry's function that varies along an axis of space, if that axis holds
+/// the centre of no cell, and of none of the given sides. Only its ends would count. Collective.
+void check_table_ranges(const Mesh& mesh, const Specification& entry, const Selection& sides = {});
 
 }  // namespace flow3d

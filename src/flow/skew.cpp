@@ -1,8 +1,7 @@
-#include "flow/skew.hpp"
-
 #include <mutex>
 
 #include "core/host_loops.hpp"
+#include "flow/fields.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -24,14 +23,13 @@ struct Angles {
 };
 
 void add_cell(const Mesh& mesh, int i, const Vec3& K, Angles& angles) {
-  for (int side = i * mesh.neighbours.width; mesh.cell_of(side) == i; ++side) {
-    if (!mesh.is_inner(side)) continue;
-    const Face face = mesh.face(side);
+  mesh.for_each_connection(i, [&](const Connection& connection) {
+    const Face& face = connection.geometry;
     const Vec3 d = face.centre - mesh.centre[i];
     const Vec3 Kn = K * outward(face, mesh.centre[i]);
     const double angle = std::atan2(length(cross(Kn, d)), dot(Kn, d)) * 180 / M_PI;
     if (dot(Kn, Kn) > 0) angles.add({angle, 1, angle, mesh.id[i]});
-  }
+  });
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ void keep(const std::shared_ptr<void>& state) { states[state.get()] = state; }
 
 void release(const void* state) {
   if (state == nullptr) return;
-  const hypre::Visit visit;
+  const hypre::ScopedState visit;
   states.erase(state);
 }
 

@@ -74,11 +74,11 @@ void Mirror::write_back(void* data, std::size_t bytes, Memory memory) const {
   if (needs_copy(memory)) device::copy_out(copy_.data(), data, bytes);
 }
 
-std::uint64_t checksum_of(Span<const double> values) {
+std::uint64_t checksum_of(const Space& space, Span<const double> values) {
   if (!needs_copy(values.memory))
-    return flow3d::checksum_of(ConstVector::borrowed(values.data, values.size));
+    return flow3d::checksum_of(space, ConstVector::borrowed(values.data, values.size));
   std::uint64_t total = 0;
-  for (std::size_t k = 0; k < values.size; ++k) total += checksum_term(values.data, k);
+  for (std::size_t k = 0; k < values.size; ++k) total += checksum_term(values.data[k], k);
   return total;
 }
 

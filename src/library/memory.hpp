@@ -30,6 +30,6 @@ class Mirror {
 };
 
 /// Of all the values, where they are. It shows whether the matrix has changed.
-std::uint64_t checksum_of(Span<const double> values);
+std::uint64_t checksum_of(const Space& space, Span<const double> values);
 
 }  // namespace flow3d::library

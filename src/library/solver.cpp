@@ -36,7 +36,7 @@ struct OwnCommunicator {
 void call(const std::string& name, const std::function<void()>& work) {
   try {
     device::fence_and_check("before flow3d's " + name);
-    const hypre::Visit visit;
+    const hypre::ScopedState hypre_state;
     double seconds = 0;
     const device::Phase phase(name, seconds);
     work();
@@ -99,13 +99,13 @@ class Solver::State {
       return RawIndices{mirror.read(indices.data, indices.size * indices.bytes, indices.memory),
                         indices.size, indices.bytes};
     };
-    pattern_ =
-        import_pattern(own_.comm, on_device(offsets_, A.offsets), on_device(columns_, A.columns));
+    pattern_ = import_pattern(space_, own_.comm, on_device(offsets_, A.offsets),
+                              on_device(columns_, A.columns));
     pattern_.matrix.values =
         pattern_.sources.size() > 0
             ? Vector("matrix::values", given_.size)
             : as_vector(values_.place_for(given_.data, bytes_of(given_), given_.memory), given_);
-    solver.emplace(pattern_.matrix, Request{options, {}, 0});
+    solver.emplace(pattern_.matrix, Request{options});
   }
 
   void take_values() {
@@ -113,8 +113,9 @@ class Solver::State {
                  [&] { check_memory("values", given_.data, bytes_of(given_), given_.memory); });
     const Vector values =
         as_vector(values_.read(given_.data, bytes_of(given_), given_.memory), given_);
-    if (pattern_.sources.size() > 0) gather(values, pattern_.sources, pattern_.matrix.values);
-    checksum_ = library::checksum_of(given_);
+    if (pattern_.sources.size() > 0)
+      gather(space_, values, pattern_.sources, pattern_.matrix.values);
+    checksum_ = library::checksum_of(space_, given_);
   }
 
   SolveResult solve(Span<const double> b, Span<double> x, const Goal& goal) {
@@ -122,7 +123,7 @@ class Solver::State {
       check_goal(goal);
       check_vectors(pattern_.matrix.rows, b, x);
       // Where the solver has a copy of the values, it would converge on the old matrix.
-      if (checksum_ && checksum_ != library::checksum_of(given_))
+      if (checksum_ && checksum_ != library::checksum_of(space_, given_))
         throw bad_input("the matrix's values have changed; call refresh() or setup() first");
     });
     check_agreement(
@@ -141,6 +142,7 @@ class Solver::State {
     return Vector::borrowed(static_cast<double*>(place), like.size);
   }
 
+  Space space_;
   OwnCommunicator own_;
   Span<const double> given_;
   Mirror offsets_, columns_, values_, b_, x_;

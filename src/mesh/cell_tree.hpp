@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "deck/shape.hpp"
-#include "grid/grid.hpp"
+#include "case/shape.hpp"
+#include "mesh/connections.hpp"
 
 namespace flow3d {
 

@@ -1,10 +1,9 @@
-#include "mesh/locate.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <mutex>
 
 #include "core/host_loops.hpp"
+#include "mesh/sets.hpp"
 
 namespace flow3d {
 namespace {

@@ -1,49 +1,66 @@
 #pragma once
 
+// A mesh is a list of cells and a list of the connections between them. A box and a file both
+// become one, and nothing after that knows which it was.
+
 #include <memory>
 #include <vector>
 
-#include "grid/node_lists.hpp"
 #include "mesh/cell_tree.hpp"
+#include "mesh/connections.hpp"
+#include "mesh/node_lists.hpp"
 #include "sparse/halo.hpp"
 
 namespace flow3d {
 
-/// One rank's part of a mesh, as a graph of cells and faces, on the host.
-/// Cells have the halo's local indices. A side is a face as one cell sees it, and is numbered by
-/// its place in `neighbours`.
-struct Mesh {
-  std::shared_ptr<const Halo> halo;
+/// Cells and their nodes, on the host.
+struct Cells {
   std::vector<Vec3> nodes;
   std::vector<std::vector<int>> node_sets;  ///< From a mesh file.
-  std::map<int, NodeLists> surfaces;  ///< The polygons of those sets that are tagged surfaces.
-  Vec3 lower{}, upper{};              ///< The corners of the box around all ranks' parts.
 
-  // Of the owned cells.
+  // For each cell.
+  std::vector<CellType> types;
   CellRows cell_nodes;
-  CellTree tree;
-  CellRows neighbours;          ///< The cell behind each face, or no_neighbour.
   std::vector<GlobalIndex> id;  ///< The user's numbering, whatever the partition.
-  std::vector<double> volume;
-  std::vector<std::vector<double>> arrays;  ///< From a mesh file.
-
-  // Of the owned cells and the ghosts.
-  std::vector<Vec3> centre;
   std::vector<int> block;
+  std::vector<std::vector<double>> arrays;  ///< From a file: all components of each cell in turn.
+
+  Cell cell(std::size_t i) const { return {cell_nodes[i], types[i]}; }
+};
+
+/// One rank's part of a mesh. Cells have the halo's local indices, and only `block` and `centre`
+/// include the ghosts. A side is a face as one cell sees it: face f of cell i is the side
+/// i * most_faces() + f.
+struct Mesh : Cells {
+  std::shared_ptr<const Halo> halo;
+  Connections connections;
+  std::vector<double> volume;
+  std::vector<Vec3> centre;
+  CellTree tree;
+  std::map<int, NodeLists> surfaces;  ///< The polygons of those node sets that are tagged surfaces.
+  Vec3 lower{}, upper{};              ///< The corners of the box around all ranks' parts.
 
   int owned() const { return halo->owned(); }
   GlobalIndex total() const { return halo->distribution().total(); }
   MPI_Comm comm() const { return halo->distribution().comm; }
 
-  Cell cell(int i) const { return cell_in(cell_nodes[i], cell_nodes.width); }
-
-  int sides() const { return owned() * neighbours.width; }
-  int cell_of(int side) const { return side / neighbours.width; }
-  Polygon polygon(int side) const {
-    return face_nodes(cell(cell_of(side)), side % neighbours.width);
-  }
+  int most_faces() const { return connections.across.width; }
+  int sides() const { return owned() * most_faces(); }
+  int cell_of(int side) const { return side / most_faces(); }
+  Polygon polygon(int side) const { return face_nodes(cell(cell_of(side)), side % most_faces()); }
   Face face(int side) const { return face_of(polygon(side), nodes.data()); }
-  bool is_inner(int side) const { return neighbours.values[side] != no_neighbour; }
+  bool is_inner(int side) const { return connections.is_inner(cell_of(side), side % most_faces()); }
+
+  /// visit(connection) for each of an owned cell's, however it is stored.
+  template <class Visit>
+  void for_each_connection(int i, const Visit& visit) const {
+    for (int f = 0; f < most_faces(); ++f) {
+      const int j = connections.across[i][f];
+      if (j != no_neighbour) visit(Connection{i, j, f, face(i * most_faces() + f)});
+    }
+    for (int k = connections.first_listed(i); k < connections.first_listed(i + 1); ++k)
+      visit(connections.listed[k]);
+  }
 };
 
 }  // namespace flow3d

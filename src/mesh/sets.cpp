@@ -150,7 +150,7 @@ std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
 std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks) {
   const Membership set(mesh, shape);
-  return set.items_where(mesh.neighbours.width, [&](int side) {
+  return set.items_where(mesh.most_faces(), [&](int side) {
     return blocks[mesh.block[mesh.cell_of(side)]] && set.has_face(mesh.polygon(side));
   });
 }

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "deck/specification.hpp"
+#include "case/specification.hpp"
 #include "mesh/mesh.hpp"
 
 namespace flow3d {
@@ -30,5 +30,15 @@ Selection select_sides(const Mesh& mesh, const Specification& entry, EmptySets e
 
 /// Such as "(0, 0, 0) to (10, 10, 2)".
 std::string extent(const Vec3& lower, const Vec3& upper);
+
+struct Place {
+  bool found = false;
+  int cell = -1;  ///< On the rank that owns it.
+};
+
+/// The cell of those blocks that holds each point, boundary included. Where several do, it is the
+/// one with the least id, whatever the partition. Collective.
+std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
+                          const std::vector<bool>& blocks);
 
 }  // namespace flow3d

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "deck/case.hpp"
+#include "case/case.hpp"
 #include "mesh/mesh.hpp"
 #include "runtime/collective.hpp"
 

@@ -1,11 +1,10 @@
-#include "output/final_state.hpp"
-
 #include <fmt/format.h>
 
 #include <optional>
 
 #include "core/files.hpp"
 #include "output/by_id.hpp"
+#include "output/outputs.hpp"
 
 namespace flow3d {
 

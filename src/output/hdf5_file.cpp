@@ -30,9 +30,10 @@ hid_t create_dataset(hid_t file, const DataArray& array, hid_t type, Extent reco
   const hsize_t objects = std::clamp<hsize_t>(record[1], 1, values_per_chunk);
   const Extent chunk{std::min<hsize_t>(values_per_chunk / objects, 64), objects, record[2]};
   const Handle space(H5Screate_simple(rank, record.data(), limits.data()));
-  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
-  H5Pset_chunk(layout.id, rank, chunk.data());
-  return H5Dcreate2(file, array.name.c_str(), type, space.id, H5P_DEFAULT, layout.id, H5P_DEFAULT);
+  const Handle placement(H5Pcreate(H5P_DATASET_CREATE));
+  H5Pset_chunk(placement.id, rank, chunk.data());
+  return H5Dcreate2(file, array.name.c_str(), type, space.id, H5P_DEFAULT, placement.id,
+                    H5P_DEFAULT);
 }
 
 }  // namespace

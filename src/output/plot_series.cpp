@@ -1,5 +1,3 @@
-#include "output/plot_series.hpp"
-
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "output/outputs.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
@@ -28,7 +27,7 @@ struct Pieces {
 
   /// Relative to the .vtm file.
   fs::path path(const std::string& region, int rank) const {
-    return fs::path(cycle) / input.grid.name / "Level0" / region / (rank_name(rank) + ".vtu");
+    return fs::path(cycle) / input.mesh.name / "Level0" / region / (rank_name(rank) + ".vtu");
   }
 };
 
@@ -47,7 +46,7 @@ void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pi
   level.append_attribute("type") = "vtkMultiBlockDataSet";
   level.append_attribute("version") = "1.0";
   level = level.append_child("vtkMultiBlockDataSet");
-  level = add_named(add_named(level, "Block", input.grid.name), "Block", "Level0");
+  level = add_named(add_named(level, "Block", input.mesh.name), "Block", "Level0");
   const auto add_piece = [&](pugi::xml_node region, int rank) {
     add_named(region, "DataSet", pieces.rank_name(rank)).append_attribute("file") =
         pieces.path(region.attribute("name").value(), rank).c_str();

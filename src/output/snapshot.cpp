@@ -46,7 +46,7 @@ std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
   for (std::size_t e = 0; e < snapshot.input.face_pressures.size(); ++e) {
     const Specification& entry = snapshot.input.face_pressures[e];
     if (!entry.acts_in(so_far)) continue;
-    for (const std::vector<int>& sides : snapshot.layout.face_pressures[e].sets) {
+    for (const std::vector<int>& sides : snapshot.placement.face_pressures[e].sets) {
       std::vector<double> values(sides.size());
       sample(
           entry, sides.size(),

@@ -10,7 +10,7 @@ struct Snapshot {
   const Case& input;
   const Mesh& mesh;
   const InitialFields& initial;
-  const Layout& layout;
+  const Placement& placement;
   const ReservoirState& state;
   std::vector<double> pressure;
 };

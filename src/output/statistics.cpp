@@ -1,9 +1,8 @@
-#include "output/statistics.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "core/log.hpp"
+#include "output/outputs.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {

@@ -1,5 +1,4 @@
-#include "output/system_dump.hpp"
-
+#include "output/outputs.hpp"
 #include "sparse/files/files.hpp"
 
 namespace flow3d {
@@ -15,7 +14,7 @@ std::vector<double> numbers_in_file(const Mesh& mesh, const Pattern& pattern) {
     if (A.rows.owns(row)) own[row - A.rows.first()] = next;
     ++next;
   }
-  return to_host(A.halo->extend(to_device("dump::numbers", own)));
+  return to_host(A.halo->extend(A.space, to_device("dump::numbers", own)));
 }
 
 }  // namespace
@@ -36,7 +35,8 @@ void dump_system(const std::string& prefix, const Mesh& mesh, const Pattern& pat
   for (const double value : to_host(system.rhs)) rhs.push_back({renumbered(row++), 0, value});
 
   const Distribution rows = distribute_evenly(J.comm(), J.rows.total());
-  matrix_files::write_system(prefix, make_matrix(rows, rows, std::move(entries)),
+  matrix_files::write_system(prefix,
+                             make_matrix(system.jacobian.space, rows, rows, std::move(entries)),
                              make_vector(rows, std::move(rhs)));
 }
 

@@ -21,7 +21,7 @@ std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, 
     GlobalIndex id;
     Vec3 centre;
   };
-  const int faces = mesh.neighbours.width;
+  const int faces = mesh.most_faces();
   std::vector<Place> own;
   own.reserve(members.size());
   for (const int i : members) {

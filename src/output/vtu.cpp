@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/files.hpp"
-#include "grid/vtk_types.hpp"
+#include "mesh/vtk/types.hpp"
 
 namespace flow3d {
 namespace {
@@ -19,11 +19,17 @@ struct Topology {
   std::vector<std::int64_t> connectivity, offsets;
   std::vector<std::int64_t> faces, face_offsets;  ///< Of polyhedra.
 
-  void add(std::uint8_t type, const Cell& cell) {
+  template <class Nodes>
+  void add(std::uint8_t type, const Nodes& nodes) {
     types.push_back(type);
-    connectivity.insert(connectivity.end(), cell.begin(), cell.end());
+    connectivity.insert(connectivity.end(), nodes.begin(), nodes.end());
     offsets.push_back(static_cast<std::int64_t>(connectivity.size()));
-    if (type != vtk::polyhedron) return;
+  }
+
+  void add(const Cell& cell) {
+    // VTK 9.7 reversed the order of a wedge's points, but its faces mean the same to every release.
+    add(cell.type == CellType::wedge ? vtk::polyhedron : vtk::shape_of(cell.type).type, cell);
+    if (types.back() != vtk::polyhedron) return;
 
     faces.push_back(cell.faces());
     for (int f = 0; f < cell.faces(); ++f) {
@@ -109,10 +115,7 @@ Geometry geometry_of(const Mesh& mesh, const std::vector<int>& cells) {
       }
       nodes.push_back(number[node]);
     }
-    const int size = static_cast<int>(nodes.size());
-    // VTK 9.7 reversed the order of a wedge's points, but its faces mean the same to every release.
-    const std::uint8_t type = vtk::shape_with(size).type;
-    topology.add(type == vtk::wedge ? vtk::polyhedron : type, {nodes.data(), size});
+    topology.add({nodes.data(), mesh.types[cell]});
   }
   return geometry_of(std::move(points), std::move(topology));
 }
@@ -122,7 +125,7 @@ Geometry geometry_of(const std::vector<Vec3>& chain) {
   for (const Vec3& point : chain) points.insert(points.end(), point.values, point.values + 3);
   Topology topology;
   for (int n = 1; n < static_cast<int>(chain.size()); ++n)
-    topology.add(vtk::line, {std::array{n - 1, n}.data(), 2});
+    topology.add(vtk::line, std::array{n - 1, n});
   return geometry_of(std::move(points), std::move(topology));
 }
 
@@ -133,7 +136,7 @@ void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
 
   ArrayWriter arrays(ascii);
   pugi::xml_document document;
-  pugi::xml_node grid = document.append_child("UnstructuredGrid");
+  pugi::xml_node grid = document.append_child("WholeMesh");
   arrays.add(grid.append_child("FieldData"), stamp).append_attribute("NumberOfTuples") = 1;
   pugi::xml_node piece = grid.append_child("Piece");
   piece.append_attribute("NumberOfPoints") = std::get<0>(geometry.points.values).size() / 3;
@@ -145,7 +148,7 @@ void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
   for (const DataArray& field : fields) arrays.add(cell_data, field);
 
   WholeFile file(path);
-  file.stream() << "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" "
+  file.stream() << "<VTKFile type=\"WholeMesh\" version=\"1.0\" byte_order=\"LittleEndian\" "
                    "header_type=\"UInt64\">\n";
   grid.print(file.stream(), "  ");
   arrays.write_appended(file.stream());

@@ -20,13 +20,13 @@ void open_hole(std::map<std::size_t, std::size_t>& holes, std::size_t begin, std
 
 }  // namespace
 
-std::shared_ptr<void> Arena::take_bytes(std::size_t bytes) {
+std::shared_ptr<void> Arena::take_bytes(const char* label, std::size_t bytes) {
   if (bytes == 0) return nullptr;
   bytes = (bytes + alignment - 1) / alignment * alignment;
   for (std::size_t c = 0;; ++c) {
     if (c == chunks_.size()) {
       const std::size_t size = std::max(bytes + bytes / headroom_divisor, smallest_chunk);
-      chunks_.push_back({device::allocate("arena", size), {{0, size}}});
+      chunks_.push_back({device::allocate(label, size), {{0, size}}});
     }
     auto& [memory, holes] = chunks_[c];
     const auto fit = std::find_if(holes.begin(), holes.end(),

@@ -10,22 +10,24 @@ namespace flow3d {
 /// an array's memory returns here, and the next is cut from the first hole that fits it. The same
 /// requests thus find the same places again, and allocate nothing.
 ///
-/// Kernels run in order, so an array may be dropped while one that uses it is still queued.
+/// An arena serves one execution space. Its kernels run in order, so an array may be dropped while
+/// one that uses it is still queued.
 class Arena {
  public:
   Arena() = default;
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  /// The elements are left uninitialised. The array must not outlive the arena.
+  /// The elements are left uninitialised. The array must not outlive the arena. A new chunk of
+  /// memory gets the label of the array that needs it.
   template <class T>
-  Array<T> take(std::size_t size) {
-    return {take_bytes(size * sizeof(T)), size};
+  Array<T> take(const char* label, std::size_t size) {
+    return {take_bytes(label, size * sizeof(T)), size};
   }
 
   template <class T>
-  Array<T> take_copy(const std::vector<T>& host) {
-    Array<T> array = take<T>(host.size());
+  Array<T> take_copy(const char* label, const std::vector<T>& host) {
+    Array<T> array = take<T>(label, host.size());
     copy_in(host, array);
     return array;
   }
@@ -36,7 +38,7 @@ class Arena {
     std::map<std::size_t, std::size_t> holes;  ///< From the first byte of each to its end.
   };
 
-  std::shared_ptr<void> take_bytes(std::size_t bytes);
+  std::shared_ptr<void> take_bytes(const char* label, std::size_t bytes);
 
   std::vector<Chunk> chunks_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -34,6 +35,7 @@ class Array {
 
   /// Shares `count` elements, starting at `first`.
   Array slice(std::size_t first, std::size_t count) const {
+    assert(first + count <= size_);
     return Array(data_, data() + first, count);
   }
 
@@ -51,6 +53,7 @@ class Array {
 /// To the beginning of the array.
 template <class T>
 void copy_in(const std::vector<T>& host, const Array<T>& array) {
+  assert(host.size() <= array.size());
   device::copy_in(host.data(), array.data(), host.size() * sizeof(T));
 }
 

@@ -9,11 +9,23 @@
 #include "core/config.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/gpu.hpp"
-#include "runtime/views.hpp"
+#include "runtime/kernels.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
 #endif
+
+namespace flow3d {
+
+Space::Space([[maybe_unused]] void* stream) {
+#if FLOW3D_HAS_CUDA
+  instance_ = std::make_shared<ExecutionSpace>(static_cast<cudaStream_t>(stream));
+#endif
+}
+
+void Space::fence() const { flow3d::instance(*this).fence(); }
+
+}  // namespace flow3d
 
 namespace flow3d::device {
 namespace {
@@ -143,22 +155,28 @@ void copy_out(const void* device, void* host, std::size_t bytes) {
                     View<const char>(static_cast<const char*>(device), bytes));
 }
 
-void copy_within(const void* from, void* to, std::size_t bytes) {
-  Kokkos::deep_copy(ExecutionSpace(), View<char>(static_cast<char*>(to), bytes),
+void copy_within(const Space& space, const void* from, void* to, std::size_t bytes) {
+  Kokkos::deep_copy(instance(space), View<char>(static_cast<char*>(to), bytes),
                     View<const char>(static_cast<const char*>(from), bytes));
 }
 
-Phase::Phase(const std::string& name, double& total_seconds)
-    : outer_(std::exchange(innermost_phase, name)), total_seconds_(total_seconds) {
-  Kokkos::Profiling::pushRegion(name);
+Region::Region(const char* name, int number) {
+  if (!Kokkos::Profiling::profileLibraryLoaded()) return;
+  Kokkos::Profiling::pushRegion(number < 0 ? name : name + (" " + std::to_string(number)));
 }
+
+Region::~Region() { Kokkos::Profiling::popRegion(); }
+
+Phase::Phase(const std::string& name, double& total_seconds)
+    : region_(name.c_str()),
+      outer_(std::exchange(innermost_phase, name)),
+      total_seconds_(total_seconds) {}
 
 Phase::~Phase() noexcept(false) {
   if (std::uncaught_exceptions() == 0) {
     fence_and_check("in flow3d's " + innermost_phase);
     innermost_phase = outer_;
   }
-  Kokkos::Profiling::popRegion();
   total_seconds_ += stopwatch_.seconds();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // The device is wherever Kokkos runs kernels: the GPU in a GPU build, and otherwise the CPU.
-// This header is what plain C++ sees of it; files with kernels include runtime/views.hpp.
+// This header is what plain C++ sees of it; files with kernels include runtime/kernels.hpp.
 
 #include <cstddef>
 #include <functional>
@@ -9,7 +9,36 @@
 #include <string>
 #include <vector>
 
+#include "core/config.hpp"
 #include "core/stopwatch.hpp"
+
+namespace flow3d {
+
+/// An instance of Kokkos' execution space, in a form that plain C++ can pass on. Kernels on one
+/// instance run in order. A matrix carries the instance on which all work with it runs.
+class Space {
+ public:
+  /// Kokkos' default instance.
+  Space() = default;
+
+  /// On a GPU, the caller's stream, which must outlive this. With Kokkos before 4.2 it must be a
+  /// blocking stream, since parts of Kokkos then use the default one.
+  explicit Space(void* stream);
+
+  /// Waits for its kernels.
+  void fence() const;
+
+  /// A Kokkos::DefaultExecutionSpace, or null for the default one.
+  const void* instance() const { return instance_.get(); }
+
+  /// Some kernels have a second form that is tuned for a GPU. The tests run both on any device.
+  bool gpu_kernels = config::has_gpu;
+
+ private:
+  std::shared_ptr<void> instance_;
+};
+
+}  // namespace flow3d
 
 namespace flow3d::device {
 
@@ -56,10 +85,20 @@ std::size_t allocations();
 
 void copy_in(const void* host, void* device, std::size_t bytes);
 void copy_out(const void* device, void* host, std::size_t bytes);
-void copy_within(const void* from, void* to, std::size_t bytes);
+void copy_within(const Space& space, const void* from, void* to, std::size_t bytes);
 
-/// A named stretch of work: a region in a Kokkos profile, whose time is added to a total. At its
-/// end it waits for its kernels, and throws if one has failed.
+/// A region in a Kokkos profile, for as long as this lives. A number, such as a level's, is
+/// appended to the name. Without a profiler it costs next to nothing.
+class Region {
+ public:
+  explicit Region(const char* name, int number = -1);
+  ~Region();
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+};
+
+/// A region whose time is added to a total. At its end it waits for its kernels, and throws if one
+/// has failed.
 class Phase {
  public:
   Phase(const std::string& name, double& total_seconds);
@@ -68,6 +107,7 @@ class Phase {
   Phase& operator=(const Phase&) = delete;
 
  private:
+  Region region_;
   std::string outer_;
   double& total_seconds_;
   Stopwatch stopwatch_;

@@ -4,14 +4,6 @@
 
 #include <Kokkos_Core.hpp>
 
-#if __has_include(<KokkosSparse_Utils.hpp>)
-#define FLOW3D_SPARSE_UTILITIES_HEADER <KokkosSparse_Utils.hpp>
-#define FLOW3D_SPARSE_UTILITIES KokkosSparse::Impl
-#else
-#define FLOW3D_SPARSE_UTILITIES_HEADER <KokkosKernels_SparseUtils.hpp>
-#define FLOW3D_SPARSE_UTILITIES KokkosKernels::Impl
-#endif
-
 namespace flow3d::compat {
 
 inline void initialize(int gpu) {
@@ -31,6 +23,17 @@ inline bool is_finalized() {
   return Kokkos::is_finalized();
 #else
   return false;  // It can start again.
+#endif
+}
+
+/// call(space) or call(), for a function of Kokkos Kernels. Before release 4.2 not all of those
+/// take an instance, and then they run on the default one.
+template <class Call>
+auto on([[maybe_unused]] const Kokkos::DefaultExecutionSpace& space, const Call& call) {
+#if KOKKOS_VERSION >= 40200
+  return call(space);
+#else
+  return call();
 #endif
 }
 

@@ -1,5 +1,3 @@
-#include "runtime/launcher.hpp"
-
 #include <fmt/format.h>
 
 #include <chrono>
@@ -9,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "runtime/collective.hpp"
+#include "runtime/program.hpp"
 #include "runtime/runtime.hpp"
 
 namespace flow3d {

@@ -13,7 +13,6 @@
 #include "core/stopwatch.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/failure.hpp"
-#include "runtime/launcher.hpp"
 
 namespace flow3d {
 namespace {

@@ -39,13 +39,13 @@ double solver_bytes_per_cell(const SolverSettings& settings) {
 
 }  // namespace
 
-void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split) {
-  const Index3 cells = cell_counts(grid);
+void check_capacity(MPI_Comm comm, const MeshInput& spec, const Index3& split) {
+  const Index3 cells = cell_counts(spec);
   const GlobalIndex own = product(piece_of(rank_of(comm), cells, split).size);
   const GlobalIndex largest = global_max(comm, own);
   if (largest > max_cells_on_rank) {
     throw bad_input(
-        grid.where,
+        spec.where,
         fmt::format("of these {} cells one rank would own {}, and a rank's 32-bit count of "
                     "matrix entries allows {}; use at least {} ranks",
                     product(cells), largest, max_cells_on_rank,
@@ -60,7 +60,7 @@ void check_capacity(MPI_Comm comm, const MeshInput& grid, const Index3& split) {
     throw Error(ExitStatus::machine,
                 fmt::format("{}: these {} cells need over {:.0f} GB on a node that has {:.0f} GB; "
                             "use more nodes",
-                            to_string(grid.where), product(cells), needed / 1e9, installed / 1e9));
+                            to_string(spec.where), product(cells), needed / 1e9, installed / 1e9));
   });
 }
 

@@ -1,11 +1,10 @@
-#include "simulation/checkpoint.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "simulation/restart.hpp"
 
 namespace flow3d {
 
@@ -18,7 +17,7 @@ struct Names {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, events, wells, sources, aquifers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastRun, time, cycle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClockState, time, cycle, last_runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepHabit, proposal, cycles_since_cut, ramp)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepControlState, proposal, cycles_since_cut, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorHistory, steps, last_dt, proposal, least_dt, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepperState, habit, errors, steps, cuts, unconverged)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MassBalance, initial, present, inflow, outflow)

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/log.hpp"
-#include "deck/readers.hpp"
+#include "deck/deck.hpp"
 #include "mesh/sets.hpp"
-#include "mesh/unstructured.hpp"
+#include "mesh/whole_mesh.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/capacity.hpp"
 
@@ -17,8 +17,8 @@ std::string from_first_rank(MPI_Comm comm, const std::string& text) {
   return {all.begin(), all.end()};
 }
 
-Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>& wanted_split) {
-  const Index3 cells = cell_counts(grid);
+Mesh make_box(MPI_Comm comm, const MeshInput& spec, const std::optional<Index3>& wanted_split) {
+  const Index3 cells = cell_counts(spec);
   const Index3 split = choose_split(cells, size_of(comm), wanted_split);
   log_line("mesh       {} x {} x {} = {} cells, split {} x {} x {}", cells[0], cells[1], cells[2],
            product(cells), split[0], split[1], split[2]);
@@ -26,11 +26,11 @@ Mesh make_box(MPI_Comm comm, const MeshInput& grid, const std::optional<Index3>&
     warn("only {} of the {} ranks own cells; no finer split fits this mesh", product(split),
          size_of(comm));
   }
-  if (in_older_block_order(grid) != grid.block_at)
+  if (in_older_block_order(spec) != spec.block_at)
     log_line(
         "blocks     cellBlockNames runs fastest in x; before March 2024, GEOS ran fastest in z");
-  check_capacity(comm, grid, split);
-  return make_cartesian_mesh(comm, grid, split);
+  check_capacity(comm, spec, split);
+  return make_box_mesh(comm, spec, split);
 }
 
 }  // namespace
@@ -45,10 +45,10 @@ Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
   }
   deck::Element root;
   collectively(comm, [&] { root = deck::read_deck(sources, overrides); });
-  std::shared_ptr<UnstructuredGrid> file;
+  std::shared_ptr<WholeMesh> file;
   on_first_rank(comm, [&] { file = deck::read_mesh_file(root); });
   if (global_max(comm, file ? 1 : 0) == 1) {
-    if (!file) file = std::make_shared<UnstructuredGrid>();
+    if (!file) file = std::make_shared<WholeMesh>();
     share_outline(comm, file->outline);
   }
   Case input;
@@ -56,12 +56,12 @@ Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
   return input;
 }
 
-Mesh make_mesh(MPI_Comm comm, MeshInput& grid, const std::optional<Index3>& wanted_split) {
-  if (!grid.file) return make_box(comm, grid, wanted_split);
+Mesh make_mesh(MPI_Comm comm, MeshInput& spec, const std::optional<Index3>& wanted_split) {
+  if (!spec.file) return make_box(comm, spec, wanted_split);
   if (wanted_split) warn("as in GEOS, -x, -y and -z have no effect on a <VTKMesh>");
-  const UnstructuredGrid file = std::exchange(*grid.file, {});
-  Mesh mesh = make_unstructured_mesh(
-      comm, file, grid.partition_by_graph ? Partitioner::metis : Partitioner::slabs);
+  const WholeMesh file = std::exchange(*spec.file, {});
+  Mesh mesh = distribute_mesh(comm, file,
+                              spec.partition_by_graph ? Partitioner::metis : Partitioner::slabs);
   log_line("mesh       {} cells from {}, spanning {}; at most {} on a rank", mesh.total(),
            file.name, extent(mesh.lower, mesh.upper), global_max(comm, mesh.owned()));
   return mesh;

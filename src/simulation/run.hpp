@@ -1,29 +1,29 @@
 #pragma once
 
+#include "output/run_log.hpp"
 #include "output/time_history.hpp"
-#include "simulation/rescue.hpp"
-#include "simulation/run_log.hpp"
-#include "simulation/triggers.hpp"
+#include "simulation/events.hpp"
+#include "simulation/signal_restart.hpp"
 
 namespace flow3d {
 
 /// A case on its mesh, on the host: all that can be known and checked without a step.
-struct Scene {
-  Scene(const Case& deck, Mesh own_mesh, EmptySets empty_sets);
+struct Problem {
+  Problem(const Case& deck, Mesh own_mesh, EmptySets empty_sets);
 
   const Case& input;
   Mesh mesh;
   InitialFields fields;
-  Layout layout;
+  Placement placement;
   Triggers triggers;
   std::vector<TimeHistory> histories;
 };
 
-/// Takes a scene through its events. All is collective.
+/// Takes a problem through its events. All is collective.
 class Run {
  public:
-  /// All but the settings must outlive it. It keeps the report up to date.
-  Run(Scene& scene, const SolverSettings& settings, Folder& folder, Report& report);
+  /// All but the plan must outlive it. It keeps the report up to date.
+  Run(Problem& problem, const SolverPlan& plan, Folder& folder, Report& report);
 
   void resume(const Restart& restart);
 
@@ -35,7 +35,7 @@ class Run {
   void dump_next_system(const std::string& prefix);
 
   ConstVector pressure() const { return reservoir_.pressure(); }
-  const Excursion& excursion() const { return reservoir_.excursion(); }
+  const PressureSwing& swing() const { return reservoir_.swing(); }
 
  private:
   void run_events();
@@ -47,15 +47,15 @@ class Run {
   double time_of_state() const;
   void update_report();
 
-  Scene& scene_;
+  Problem& problem_;
   Report& report_;
   Folder& folder_;
   Reservoir reservoir_;
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
-  Rescue::State safe_;  ///< What a signal leaves.
-  std::optional<Rescue> rescue_;
+  SignalRestart::State safe_;  ///< What a signal leaves.
+  std::optional<SignalRestart> signal_restart_;
   double covered_ = 0;  ///< s, by this process's steps.
   bool dump_is_due_ = false;
 };

@@ -5,38 +5,36 @@
 #include "core/config.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
-#include "output/final_state.hpp"
+#include "output/case_log.hpp"
+#include "output/outputs.hpp"
 #include "runtime/collective.hpp"
 #include "simulation/capacity.hpp"
-#include "simulation/case_log.hpp"
 #include "simulation/input.hpp"
-#include "simulation/slips.hpp"
-#include "simulation/solver_choice.hpp"
 #include "simulation/takeover.hpp"
 
 namespace flow3d {
 namespace {
 
-SolverSettings choose_and_log_solver(Case& input, const RunOptions& options) {
-  const auto [settings, replacements] = choose_solver(input, options.backend, options.reuse);
-  log_line("solver     {}", describe(settings));
-  for (const std::string& warning : replacements) warn("{}", warning);
+SolverPlan choose_and_log_solver(Case& input, const RunOptions& options) {
+  SolverPlan plan = choose_solver(input, options.backend, options.reuse);
+  log_line("solver     {}", describe(plan.preferred()));
+  for (const std::string& warning : plan.candidates.front().replacements) warn("{}", warning);
   for (const std::string& warning : input.warnings) warn("{}", warning);
-  return settings;
+  return plan;
 }
 
 /// If the deck would hold with its blocks in an older GEOS's order, an error says so.
-Scene make_scene(Case& input, Mesh mesh, const RunOptions& options) {
+Problem make_problem(Case& input, Mesh mesh, const RunOptions& options) {
   try {
     return {input, std::move(mesh), options.empty_sets};
   } catch (const Error& error) {
-    const std::vector<int> older = in_older_block_order(input.grid);
-    if (error.status() != ExitStatus::bad_input || older == input.grid.block_at) throw;
-    input.grid.block_at = older;
+    const std::vector<int> older = in_older_block_order(input.mesh);
+    if (error.status() != ExitStatus::bad_input || older == input.mesh.block_at) throw;
+    input.mesh.block_at = older;
     enable_log(false);
     try {
-      const Scene trial(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split),
-                        options.empty_sets);
+      const Problem trial(input, make_mesh(MPI_COMM_WORLD, input.mesh, options.split),
+                          options.empty_sets);
     } catch (const Error&) {
       throw Error(error);
     }
@@ -48,14 +46,14 @@ Scene make_scene(Case& input, Mesh mesh, const RunOptions& options) {
 }
 
 /// The last one that can be read and fits the deck.
-std::optional<Restart> read_latest_restart(const Scene& scene, const RunOptions& options,
+std::optional<Restart> read_latest_restart(const Problem& problem, const RunOptions& options,
                                            const std::string& run) {
-  MPI_Comm comm = scene.mesh.comm();
+  MPI_Comm comm = problem.mesh.comm();
   const std::vector<std::filesystem::path> paths = restarts_in(options.folder, run);
   const int count = global_min(comm, static_cast<int>(paths.size()));
   for (int k = 0; k < count; ++k) {
     try {
-      return read_restart(paths[k], scene.mesh, scene.input);
+      return read_restart(paths[k], problem.mesh, problem.input);
     } catch (const Error& error) {
       if (error.status() != ExitStatus::bad_input) throw;
       if (k < 3) warn("{}", error.what());
@@ -65,14 +63,14 @@ std::optional<Restart> read_latest_restart(const Scene& scene, const RunOptions&
   return std::nullopt;
 }
 
-std::optional<Restart> read_wanted_restart(const Scene& scene, const RunOptions& options,
+std::optional<Restart> read_wanted_restart(const Problem& problem, const RunOptions& options,
                                            const std::string& run) {
   std::optional<Restart> restart;
-  if (options.resume) restart = read_latest_restart(scene, options, run);
+  if (options.resume) restart = read_latest_restart(problem, options, run);
   if (!options.restart.empty() && !restart) {
     std::filesystem::path path;
-    collectively(scene.mesh.comm(), [&] { path = find_restart(options.restart); });
-    restart = read_restart(path, scene.mesh, scene.input);
+    collectively(problem.mesh.comm(), [&] { path = find_restart(options.restart); });
+    restart = read_restart(path, problem.mesh, problem.input);
   }
   if (restart) {
     log_line("restart    {}: {:g} s, after {} steps", restart->path.string(),
@@ -99,27 +97,28 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   report.ranks = size_of(comm);
   describe_machine(backend_for(input, options.backend), report);
   log_opening(report);
-  report.solver = choose_and_log_solver(input, options);
+  const SolverPlan plan = choose_and_log_solver(input, options);
+  report.solver = plan.preferred();
   on_first_rank(comm, [&] { reserve_outputs(folder, input, options, report.name); });
 
-  Mesh mesh = make_mesh(comm, input.grid, options.split);
+  Mesh mesh = make_mesh(comm, input.mesh, options.split);
   check_gpu_memory(mesh, *report.solver);
-  Scene scene = make_scene(input, std::move(mesh), options);
-  report.cells = count_simulated_cells(scene.mesh, input);
-  log_fields(scene.mesh, input, scene.fields);
-  if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
-  log_conditions(scene.mesh, input, scene.layout);
-  warn_of_slips(scene.mesh, input, scene.layout);
-  log_memory(scene.mesh, *report.solver);
-  Run run(scene, *report.solver, folder, report);
+  Problem problem = make_problem(input, std::move(mesh), options);
+  report.cells = count_simulated_cells(problem.mesh, input);
+  log_fields(problem.mesh, input, problem.fields);
+  if (input.mesh.file) log_skew(problem.mesh, input, problem.fields);
+  log_conditions(problem.mesh, input, problem.placement);
+  warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
+  log_memory(problem.mesh, *report.solver);
+  Run run(problem, plan, folder, report);
   {
-    const std::optional<Restart> restart = read_wanted_restart(scene, options, report.name);
+    const std::optional<Restart> restart = read_wanted_restart(problem, options, report.name);
     if (restart) {
       run.resume(*restart);
       report.resumed_from = restart->path;
     }
     on_first_rank(comm, [&] {
-      take_over(folder, scene, options, restart);
+      take_over(folder, problem, options, restart);
       write_report(folder.path, report);
     });
   }
@@ -130,13 +129,13 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   const std::vector<double> pressure = to_host(run.pressure());
   if (!options.final_state.empty()) {
     const device::Phase phase("output", report.output_seconds);
-    write_final_state(options.final_state, scene.mesh, input, pressure);
+    write_final_state(options.final_state, problem.mesh, input, pressure);
   }
 
   const Extremes first =
-      range_of(scene.mesh, input, [&](int i) { return scene.fields.pressure[i]; });
-  const Extremes last = range_of(scene.mesh, input, [&](int i) { return pressure[i]; });
-  const auto& [between, by_storage] = run.excursion();
+      range_of(problem.mesh, input, [&](int i) { return problem.fields.pressure[i]; });
+  const Extremes last = range_of(problem.mesh, input, [&](int i) { return pressure[i]; });
+  const auto& [between, by_storage] = run.swing();
   log_density_law(
       input,
       {std::min({first.min, between.min, last.min}), std::max({first.max, between.max, last.max})},
@@ -150,17 +149,17 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
 }
 
 void check_case(Case input, const RunOptions& options, const std::string& run) {
-  const SolverSettings settings = choose_and_log_solver(input, options);
-  const Scene scene =
-      make_scene(input, make_mesh(MPI_COMM_WORLD, input.grid, options.split), options);
-  log_sets(scene.mesh, input);
-  log_fields(scene.mesh, input, scene.fields);
-  if (input.grid.file) log_skew(scene.mesh, input, scene.fields);
-  log_conditions(scene.mesh, input, scene.layout);
-  warn_of_slips(scene.mesh, input, scene.layout);
-  rehearse_start(scene.mesh, scene.fields, input, scene.layout);
-  log_memory(scene.mesh, settings);
-  read_wanted_restart(scene, options, run);
+  const SolverPlan plan = choose_and_log_solver(input, options);
+  const Problem problem =
+      make_problem(input, make_mesh(MPI_COMM_WORLD, input.mesh, options.split), options);
+  log_sets(problem.mesh, input);
+  log_fields(problem.mesh, input, problem.fields);
+  if (input.mesh.file) log_skew(problem.mesh, input, problem.fields);
+  log_conditions(problem.mesh, input, problem.placement);
+  warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
+  check_start(problem.mesh, problem.fields, input, problem.placement);
+  log_memory(problem.mesh, plan.preferred());
+  read_wanted_restart(problem, options, run);
   log_line("checked    the deck is valid; nothing was run");
 }
 

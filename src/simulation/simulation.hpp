@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "mesh/partition.hpp"
+#include "mesh/box.hpp"
 #include "output/folder.hpp"
 #include "output/report.hpp"
 

@@ -1,11 +1,10 @@
-#include "simulation/solver_choice.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
 
 #include "core/config.hpp"
 #include "core/text.hpp"
+#include "simulation/input.hpp"
 #include "solvers/linear_solver.hpp"
 
 namespace flow3d {
@@ -31,34 +30,37 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"ick", Preconditioning::ilu},         {"multiscale", Preconditioning::amg}};
 
 /// The fastest method, whichever the deck names.
-void take_fastest(const LinearParameters& linear, AdaptedSettings& chosen) {
+void take_fastest(const LinearParameters& linear, std::vector<std::string>& replacements) {
   const std::string preconditioner = linear.preconditioner.value_or("amg");
   if (linear.method == "cg" && preconditioner == "amg") return;
-  chosen.replacements.push_back(fmt::format(
+  replacements.push_back(fmt::format(
       "cg with multigrid replaces {} with {}, as the fastest; --solver kokkos or hypre keeps the "
       "deck's choice",
       linear.method, linear.preconditioner.value_or("iluk")));
 }
 
-void take_named(const LinearParameters& linear, AdaptedSettings& chosen) {
-  SolverSettings& settings = chosen.settings;
+void take_named(const LinearParameters& linear, Request& request,
+                std::vector<std::string>& replacements) {
   const std::string preconditioner =
-      linear.preconditioner.value_or(settings.backend == Backend::kokkos ? "amg" : "iluk");
-  settings.method = methods.at(linear.method);
-  settings.preconditioner = preconditioners.at(preconditioner);
-  settings.ilu_fill = linear.ilu_fill;
-  settings.ilu_threshold = linear.ilu_threshold;
+      linear.preconditioner.value_or(request.backend == Backend::kokkos ? "amg" : "iluk");
+  request.method = methods.at(linear.method);
+  request.preconditioner = preconditioners.at(preconditioner);
+  request.ilu_fill = linear.ilu_fill;
+  request.ilu_threshold = linear.ilu_threshold;
 
   const auto note_change = [&](const std::string& wanted, const std::string& taken) {
     if (wanted == taken || wanted == "iluk") return;
-    chosen.replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
+    replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
   };
-  note_change(linear.method, to_string(settings.method));
-  if (settings.backend == Backend::hypre &&
+  note_change(linear.method, to_string(*request.method));
+  if (request.backend == Backend::hypre &&
       contains(split("l1jacobi fgs bgs sgs l1sgs"), preconditioner)) {
-    return relax_by(preconditioner, settings);
+    request.preconditioner = Preconditioning::relaxation;
+    request.amg = {};
+    request.amg.smoother = preconditioner;
+    return;
   }
-  note_change(preconditioner, to_string(settings.preconditioner));
+  note_change(preconditioner, to_string(*request.preconditioner));
 }
 
 }  // namespace
@@ -67,35 +69,39 @@ Backend backend_for(const Case& input, std::optional<Backend> asked_for) {
   return asked_for.value_or(input.linear.backend == "hypre" ? Backend::hypre : Backend::kokkos);
 }
 
-AdaptedSettings choose_solver(Case& input, std::optional<Backend> asked_for, bool reuse) {
+SolverPlan choose_solver(Case& input, std::optional<Backend> asked_for, bool reuse) {
+  constexpr int iterations_for_direct = 1000;
   const LinearParameters& linear = input.linear;
-  AdaptedSettings chosen;
-  SolverSettings& settings = chosen.settings;
-  settings.backend = backend_for(input, asked_for);
-  settings.either_backend = !asked_for && !linear.backend;
-  settings.reuse = reuse;
-  settings.amg = linear.amg;
+  std::vector<std::string> replacements;
+  Request request;
+  if (asked_for || linear.backend) request.backend = backend_for(input, asked_for);
+  request.method = Method::cg;
+  request.preconditioner = Preconditioning::amg;
+  request.amg = linear.amg;
+  request.reuse = reuse;
 
   if (linear.method == "direct") {
     input.newton.forcing = {to_rounding};
-    chosen.replacements.emplace_back(
+    request.max_iterations = iterations_for_direct;
+    replacements.emplace_back(
         "an iteration to rounding error replaces the direct solver, which is GEOS's default; "
         "solverType=\"cg\" is faster");
   } else {
-    settings.max_iterations = linear.max_iterations;
-    settings.restart = linear.restart;
-    (settings.either_backend ? take_fastest : take_named)(linear, chosen);
+    request.max_iterations = linear.max_iterations;
+    request.restart = linear.restart;
+    request.backend ? take_named(linear, request, replacements)
+                    : take_fastest(linear, replacements);
   }
-  if (uses_own_multigrid(settings) && linear.amg.any()) {
-    chosen.replacements.emplace_back(
+
+  SolverPlan plan = make_plan_for_jacobian(request);
+  if (uses_own_multigrid(plan.preferred()) && linear.amg.any()) {
+    replacements.emplace_back(
         "the deck's amg attributes are BoomerAMG's, and flow3d's own multigrid has no settings; "
         "--solver hypre uses them");
   }
-
-  AdaptedSettings adapted = adapt(settings, config::has_gpu);
-  adapted.replacements.insert(adapted.replacements.begin(), chosen.replacements.begin(),
-                              chosen.replacements.end());
-  return adapted;
+  std::vector<std::string>& all = plan.candidates.front().replacements;
+  all.insert(all.begin(), replacements.begin(), replacements.end());
+  return plan;
 }
 
 }  // namespace flow3d

@@ -6,34 +6,88 @@
 namespace flow3d {
 
 void StepControl::begin_cycle(double dt) {
-  if (dt < habit_.proposal) habit_.cycles_since_cut = StepHabit::not_holding;
+  if (dt < state_.proposal) state_.cycles_since_cut = StepControlState::not_holding;
 }
 
 double StepControl::cut(double dt) {
-  habit_.cycles_since_cut = 0;
+  state_.cycles_since_cut = 0;
   return dt * parameters_.cut_factor;
 }
 
 void StepControl::start_small(double dt) {
-  habit_.ramp = parameters_.initial_dt.value_or(dt / 100);
+  state_.ramp = parameters_.initial_dt.value_or(dt / 100);
 }
 
 void StepControl::accept(double dt, int newton_iterations, bool interrupted) {
-  habit_.ramp = habit_.ramp < 1e99 ? 2 * habit_.ramp : 0;
-  const double kept = interrupted && !was_cut() ? habit_.proposal : 0;
-  const bool holding = habit_.cycles_since_cut != StepHabit::not_holding &&
-                       habit_.cycles_since_cut < parameters_.hold_cycles;
+  state_.ramp = state_.ramp < 1e99 ? 2 * state_.ramp : 0;
+  const double kept = interrupted && !was_cut() ? state_.proposal : 0;
+  const bool holding = state_.cycles_since_cut != StepControlState::not_holding &&
+                       state_.cycles_since_cut < parameters_.hold_cycles;
   const bool easy = newton_iterations < std::ceil(parameters_.increase_limit * max_iterations_);
   const bool hard = newton_iterations > std::ceil(parameters_.decrease_limit * max_iterations_);
   if (hard && !easy && !holding) {
-    habit_.proposal = dt * parameters_.decrease_factor;
+    state_.proposal = dt * parameters_.decrease_factor;
   } else {
-    habit_.proposal = std::max(kept, easy && !holding ? dt * parameters_.increase_factor : dt);
+    state_.proposal = std::max(kept, easy && !holding ? dt * parameters_.increase_factor : dt);
   }
 }
 
 void StepControl::end_cycle() {
-  if (habit_.cycles_since_cut != StepHabit::not_holding) ++habit_.cycles_since_cut;
+  if (state_.cycles_since_cut != StepControlState::not_holding) ++state_.cycles_since_cut;
+}
+
+namespace {
+
+/// For one step, as a share of the range. A decaying mode is then off by 0.4% at most.
+constexpr double tolerance = 2e-4;
+
+/// The first two steps have no estimate, since cells without storage answer a jump at once.
+constexpr int blind_steps = 2;
+constexpr double first_share = 1e-4;
+constexpr double most_growth = 4;
+
+}  // namespace
+
+ErrorControl::ErrorControl(const Space& space, MPI_Comm comm, const ConstVector& pressure)
+    : space_(space),
+      comm_(comm),
+      initial_("error_control::initial", pressure.size()),
+      earlier_("error_control::earlier", pressure.size()),
+      work_("error_control::work", pressure.size()) {
+  copy(space_, pressure, initial_);
+  copy(space_, pressure, earlier_);
+}
+
+void ErrorControl::start_small(double span) {
+  history_ = {0, 0, first_share * span, 0.1 * first_share * span, history_.range};
+}
+
+bool ErrorControl::judge(double dt, const ConstVector& before, const ConstVector& after) {
+  copy(space_, after, work_);
+  axpby(space_, -1, initial_, 1, work_);
+  const double range = std::max(history_.range, extremes(space_, comm_, work_).magnitude());
+  double factor = 1;
+  if (history_.steps == blind_steps) {
+    const double ratio = dt / history_.last_dt;
+    copy(space_, after, work_);
+    axpby(space_, -1 - ratio, before, 1, work_);
+    axpby(space_, ratio, earlier_, 1, work_);
+    const double error = extremes(space_, comm_, work_).magnitude() * ratio / (1 + ratio);
+    const double allowed = tolerance * range + 1e-9 * extremes(space_, comm_, after).magnitude();
+    factor = error > 0 ? std::clamp(std::sqrt(allowed / error), 0.1, most_growth) : most_growth;
+  }
+  // In quarters of an octave, so that other ranks and solvers take the same steps.
+  history_.proposal =
+      std::max(dt * std::exp2(std::floor(4 * std::log2(factor)) / 4), history_.least_dt);
+  if (factor < 0.5 && dt > 2 * history_.least_dt) return false;
+  history_.range = range;
+  return true;
+}
+
+void ErrorControl::accept(double dt, const ConstVector& before) {
+  copy(space_, before, earlier_);
+  history_.steps = std::min(history_.steps + 1, blind_steps);
+  history_.last_dt = dt;
 }
 
 }  // namespace flow3d

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "deck/parameters.hpp"
+// The two rules for the length of a time step: by Newton's iterations, and by the error.
+
+#include "case/parameters.hpp"
+#include "sparse/vector.hpp"
 
 namespace flow3d {
 
 /// What the steps so far mean for the next.
-struct StepHabit {
+struct StepControlState {
   static constexpr int not_holding = -1;
 
   double proposal = 0;
   int cycles_since_cut = not_holding;
-  double ramp =
-      0;  ///< A limit that starts small after a jump, and doubles with each step; 0 if none.
+
+  /// A limit that starts small after a jump, and doubles with each step; 0 if there is none.
+  double ramp = 0;
 };
 
 /// GEOS's rules for the length of the next step, which follow Newton's iteration count.
@@ -20,17 +24,17 @@ class StepControl {
   StepControl(const StepParameters& parameters, int max_newton_iterations)
       : parameters_(parameters),
         max_iterations_(max_newton_iterations),
-        habit_{parameters.initial_dt.value_or(1e99)} {}
+        state_{parameters.initial_dt.value_or(1e99)} {}
 
   /// The step that the solver would like next.
-  double proposal() const { return habit_.proposal; }
+  double proposal() const { return state_.proposal; }
 
   void begin_cycle(double dt);
 
   /// After a jump in a condition, where the cycle would otherwise take dt.
   void start_small(double dt);
 
-  bool was_cut() const { return habit_.cycles_since_cut == 0; }
+  bool was_cut() const { return state_.cycles_since_cut == 0; }
 
   /// The step to try after one of `dt` has failed.
   double cut(double dt);
@@ -40,13 +44,52 @@ class StepControl {
 
   void end_cycle();
 
-  const StepHabit& habit() const { return habit_; }
-  void restore(const StepHabit& habit) { habit_ = habit; }
+  const StepControlState& state() const { return state_; }
+  void restore(const StepControlState& state) { state_ = state; }
 
  private:
   StepParameters parameters_;
   int max_iterations_;
-  StepHabit habit_;
+  StepControlState state_;
+};
+
+/// What the errors so far mean for the next step.
+struct ErrorHistory {
+  int steps = 0;       ///< Since the start or a jump, up to the two that an estimate needs.
+  double last_dt = 0;  ///< s, as are the next two.
+  double proposal = 0;
+  double least_dt = 0;  ///< No step is cut below this: a formula may hide a jump.
+  double range = 0;     ///< The most Pa by which any cell has moved from its start.
+};
+
+/// Chooses steps by the local error of backward Euler, dt^2 |p''| / 2. That is estimated from how
+/// far a step ends from the line through the last two states. All is collective.
+class ErrorControl {
+ public:
+  /// From the owned cells' pressures at the start.
+  ErrorControl(const Space& space, MPI_Comm comm, const ConstVector& pressure);
+
+  /// Forgets the earlier steps, and proposes a small share of the time to the next landing.
+  void start_small(double span);
+  void forget() { history_ = {0, 0, 0, 0, history_.range}; }
+  bool has_started() const { return history_.proposal > 0; }
+  double proposal() const { return history_.proposal; }
+
+  /// Proposes the next step. False if this one is to be taken again, with that length.
+  bool judge(double dt, const ConstVector& before, const ConstVector& after);
+
+  void accept(double dt, const ConstVector& before);
+
+  /// One step before the present one.
+  const Vector& earlier_pressure() const { return earlier_; }
+  const ErrorHistory& history() const { return history_; }
+  void restore(const ErrorHistory& history) { history_ = history; }
+
+ private:
+  Space space_;
+  MPI_Comm comm_;
+  Vector initial_, earlier_, work_;
+  ErrorHistory history_;
 };
 
 }  // namespace flow3d

@@ -22,11 +22,11 @@ Stepper::Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm)
       schedule_(input.schedule),
       parameters_(input.steps),
       control_(input.steps, input.newton.max_iterations) {
-  if (schedule_.follows_error) errors_.emplace(comm, reservoir.pressure());
+  if (schedule_.follows_error) errors_.emplace(reservoir.space(), comm, reservoir.pressure());
 }
 
 StepperState Stepper::state() const {
-  return {control_.habit(), errors_ ? errors_->history() : ErrorHistory(), steps_, cuts_,
+  return {control_.state(), errors_ ? errors_->history() : ErrorHistory(), steps_, cuts_,
           unconverged_};
 }
 
@@ -58,7 +58,7 @@ double Stepper::begin_cycle(const Cycle& cycle) {
   if (cycle.follows_error && cycle.may_shorten) cycle_.span = next_span();
   if (!cycle.follows_error && !cycle.forced) {
     if (schedule_.transient && jumps_at(span.begin)) control_.start_small(span.length());
-    if (control_.habit().ramp > 0) cycle_.span = first_step(span, control_.habit().ramp);
+    if (control_.state().ramp > 0) cycle_.span = first_step(span, control_.state().ramp);
   }
   cycle_.interrupted = cycle.interrupted || cycle_.span.end < span.end;
   control_.begin_cycle(cycle_.span.length());

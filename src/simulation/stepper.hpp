@@ -3,14 +3,13 @@
 #include <optional>
 
 #include "output/steps.hpp"
-#include "simulation/error_control.hpp"
 #include "simulation/events.hpp"
 #include "simulation/step_control.hpp"
 
 namespace flow3d {
 
 struct StepperState {
-  StepHabit habit;
+  StepControlState habit;  ///< Restart files know it by this name.
   ErrorHistory errors;
   GlobalIndex steps = 0;
   GlobalIndex cuts = 0;

@@ -2,9 +2,7 @@
 
 #include <regex>
 
-#include "output/final_state.hpp"
-#include "output/plot_series.hpp"
-#include "output/statistics.hpp"
+#include "output/outputs.hpp"
 #include "sparse/files/files.hpp"
 
 namespace flow3d {
@@ -145,11 +143,11 @@ std::vector<fs::path> restarts_in(const fs::path& folder, const std::string& run
   return paths;
 }
 
-void take_over(Folder& folder, const Scene& scene, const RunOptions& options,
+void take_over(Folder& folder, const Problem& problem, const RunOptions& options,
                const std::optional<Restart>& restart) {
   Manifest& manifest = folder.manifest.value();
   bool histories_change = restart && has_steps_after(folder, restart->checkpoint.stepper.steps);
-  for (const TimeHistory& history : scene.histories)
+  for (const TimeHistory& history : problem.histories)
     histories_change = history.forget_other_records(folder.bookmarks) || histories_change;
 
   const std::string own_restart = restart ? manifest.find_restart(restart->path) : "";

@@ -18,7 +18,7 @@ std::vector<std::filesystem::path> restarts_in(const std::filesystem::path& fold
 
 /// A run that resumes from one of the folder's own restarts goes on with its histories. Any other
 /// starts in a folder without the earlier run's files.
-void take_over(Folder& folder, const Scene& scene, const RunOptions& options,
+void take_over(Folder& folder, const Problem& problem, const RunOptions& options,
                const std::optional<Restart>& restart);
 
 /// A run that has failed before it took over leaves an earlier run's report as it is.

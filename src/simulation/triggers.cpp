@@ -1,11 +1,10 @@
-#include "simulation/triggers.hpp"
-
 #include <numeric>
 #include <utility>
 
 #include "core/stopwatch.hpp"
 #include "flow/sampling.hpp"
 #include "runtime/collective.hpp"
+#include "simulation/events.hpp"
 
 namespace flow3d {
 namespace {

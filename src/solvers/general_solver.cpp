@@ -19,45 +19,60 @@ double unit_for(double size) { return std::ldexp(1.0, std::clamp(std::ilogb(size
 
 bool is_correctable(double residual) { return residual > 0 && std::isfinite(residual); }
 
-}  // namespace
-
-GeneralSolver::GeneralSolver(Matrix A, Request request)
-    : A_(std::move(A)), request_(std::move(request)), singularity_(request_.first_index, arena_) {
-  check_request(request_);
-  if (A_.rows.total() == 0) throw bad_input("the matrix has no rows on any rank");
+bool same_methods(const SolverPlan& a, const SolverPlan& b) {
+  return std::equal(a.candidates.begin(), a.candidates.end(), b.candidates.begin(),
+                    b.candidates.end(), [](const Candidate& x, const Candidate& y) {
+                      return describe(x.settings) == describe(y.settings);
+                    });
 }
 
-void GeneralSolver::take_values(void (Ladder::*update)(const Matrix&, std::vector<Candidate>)) {
+}  // namespace
+
+GeneralSolver::GeneralSolver(Matrix A, const Request& request, int first_index)
+    : A_(std::move(A)),
+      request_(checked(request)),
+      first_index_(first_index),
+      null_space_(first_index, arena_) {
+  if (A_.rows.total() == 0) throw bad_input("the matrix has no rows on any rank");
+  // A long basis solves more systems, and in a small one costs little memory.
+  request_.restart = A_.rows.total() <= 100'000 ? 200 : 50;
+}
+
+void GeneralSolver::take_values(bool only_refresh) {
   ready_ = false;
   warning_ = failure_ = "";
-  const Survey survey = survey_rows(A_, arena_);
-  character_ = characterise(survey, request_.first_index);
-  std::vector<Candidate> candidates = list_candidates(character_, request_, A_.rows.total());
-  singularity_.find(A_, survey);
+  const RowStatistics statistics = row_statistics(A_, arena_);
+  properties_ = properties_of(statistics, first_index_);
+  SolverPlan plan = make_plan(properties_, request_);
+  null_space_.find(A_, statistics);
   const Matrix regular = regular_form();
-  (ladder_.*update)(regular, std::move(candidates));
-  singularity_.find_null_vector(regular, ladder_);
+
+  const bool same = solver_ && same_methods(solver_->plan(), plan) &&
+                    solver_->matrix().values.data() == regular.values.data();
+  if (global_min(A_.comm(), same ? 1 : 0) == 0) solver_.emplace(regular, std::move(plan));
+  only_refresh ? solver_->refresh() : solver_->setup();
+  null_space_.find_null_vector(regular, *solver_);
   ready_ = true;
 }
 
 Matrix GeneralSolver::regular_form() {
-  if (!character_.negative && !singularity_.needs_grounding()) return A_;
+  if (!properties_.negative && !null_space_.needs_grounding()) return A_;
   if (changed_values_.size() == 0) changed_values_ = Vector("solver::values", A_.values.size());
   Matrix changed = A_;
   changed.values = changed_values_;
-  axpby(character_.negative ? -1 : 1, A_.values, 0, changed.values);
-  if (singularity_.needs_grounding()) singularity_.ground(changed);
+  axpby(A_.space, properties_.negative ? -1 : 1, A_.values, 0, changed.values);
+  if (null_space_.needs_grounding()) null_space_.ground(changed);
   return changed;
 }
 
 double GeneralSolver::largest_element(const ConstVector& v, const char* name) const {
-  const double largest = extremes(A_.comm(), v).magnitude();
+  const double largest = extremes(A_.space, A_.comm(), v).magnitude();
   if (std::isfinite(largest)) return largest;
   const std::vector<double> own = to_host(v);
   const auto bad = std::find_if(own.begin(), own.end(), [](double a) { return !std::isfinite(a); });
   const GlobalIndex row = global_min(
       A_.comm(), bad == own.end() ? A_.rows.total() : A_.rows.first() + (bad - own.begin()));
-  throw bad_input(fmt::format("{} is not finite in row {}", name, row + request_.first_index));
+  throw bad_input(fmt::format("{} is not finite in row {}", name, row + first_index_));
 }
 
 SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
@@ -65,24 +80,23 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
   failure_.clear();
   const double size = largest_element(b, "the right-hand side");
   if (goal.start == Start::from_x) largest_element(x, "the first guess");
-  warning_ = singularity_.warning(b);
+  warning_ = null_space_.warning(b);
 
-  const bool as_given = !character_.negative && !singularity_.exists() && size < largest_ordinary &&
+  const bool as_given = !properties_.negative && !null_space_.exists() && size < largest_ordinary &&
                         size > 1 / largest_ordinary;
   SolveResult result =
-      as_given || size == 0 ? ladder_.solve(b, x, goal) : refine(b, x, goal, unit_for(size));
+      as_given || size == 0 ? solver_->solve(b, x, goal) : refine(b, x, goal, unit_for(size));
   if (!result.converged()) {
     failure_ = fmt::format("no convergence to {:g}: {} (by the method's own count, {:.2e}). {}",
                            goal.tolerance, describe(result), result.estimated_residual,
                            advice(result, goal, b, x));
     return result;
   }
-  const double scaled = size > 0 ? level_rows(b, x, goal, unit_for(size), result) : 0;
+  const double scaled = size > 0 ? refine_scaled_rows(b, x, goal, unit_for(size), result) : 0;
   if (!result.converged()) {
     failure_ = fmt::format(
         "no convergence to {:g}: {}, but of {:.2e} with each row divided by its size. Scale the "
-        "rows "
-        "alike, or loosen the tolerance",
+        "rows alike, or loosen the tolerance",
         goal.tolerance, describe(result), scaled);
   }
   return result;
@@ -92,25 +106,25 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
 /// the others. So this goes on until it also holds with each row divided by its size, and returns
 /// that residual. Once the large rows are solved to rounding, the next correction sees only the
 /// rest.
-double GeneralSolver::level_rows(const ConstVector& b, const Vector& x, const Goal& goal,
-                                 double b_unit, SolveResult& result) {
+double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal,
+                                         double b_unit, SolveResult& result) {
   constexpr int most_passes = 12;
-  const Vector r = arena_.take<double>(b.size());
-  const Vector dx = arena_.take<double>(b.size());
+  const Vector r = arena_.take<double>("solver::residual", b.size());
+  const Vector dx = arena_.take<double>("solver::correction", b.size());
   const auto norm_of = [&](const ConstVector& v) {
-    axpby(1 / b_unit, v, 0, dx);
-    return norm(A_.comm(), dx);
+    axpby(A_.space, 1 / b_unit, v, 0, dx);
+    return norm(A_.space, A_.comm(), dx);
   };
   for (int pass = 0;; ++pass) {
     residual(A_, x, b, r);
     if (pass > 0) result.residual = norm_of(r) / norm_of(b);
-    singularity_.remove_imbalance(r);
+    null_space_.remove_imbalance(r);
     const double scaled = scaled_residual(A_, x, b, r, arena_);
     if (scaled <= goal.tolerance && result.residual <= goal.tolerance) {
       result.reason = StopReason::converged;
       return scaled;
     }
-    const double largest = extremes(A_.comm(), r).magnitude();
+    const double largest = extremes(A_.space, A_.comm(), r).magnitude();
     if (result.iterations >= goal.max_iterations.value_or(result.iterations + 1))
       result.reason = StopReason::iteration_limit;
     if (result.converged() && (pass == most_passes || !is_correctable(largest)))
@@ -118,36 +132,37 @@ double GeneralSolver::level_rows(const ConstVector& b, const Vector& x, const Go
     if (!result.converged()) return scaled;
 
     const double unit = unit_for(largest);
-    axpby(0, r, 1 / unit, r);
-    singularity_.remove_imbalance(r);
+    axpby(A_.space, 0, r, 1 / unit, r);
+    null_space_.remove_imbalance(r);
     const double gain = 0.25 * goal.tolerance / std::max(scaled, result.residual);
     Goal part{std::clamp(gain, 1e-8, pass == 0 ? 0.1 : 1e-3), Start::from_zero,
               goal.max_iterations};
     if (part.max_iterations) *part.max_iterations -= result.iterations;
-    const SolveResult last = ladder_.solve(r, dx, part);
+    const SolveResult last = solver_->solve(r, dx, part);
     result.iterations += last.iterations;
-    if (last.residual < 1) axpby(character_.negative ? -unit : unit, dx, 1, x);
+    if (last.residual < 1) axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
     if (!(last.residual < 0.5)) result.reason = last.reason;
-    singularity_.set_datum(x);
+    null_space_.set_datum(x);
   }
 }
 
-/// Iterative refinement: the ladder solves the regular form for b / unit, and A itself judges.
+/// Iterative refinement: the linear solver takes the regular form for b / unit, and A itself
+/// judges.
 SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const Goal& goal,
                                   double unit) {
-  const Vector r = arena_.take<double>(b.size());
-  const Vector dx = arena_.take<double>(b.size());
-  axpby(1 / unit, b, 0, r);
-  const double b_norm = norm(A_.comm(), r);
-  const double room = singularity_.room_for_error(r, unit, goal.tolerance);
-  if (goal.start == Start::from_zero) fill(x, 0);
+  const Vector r = arena_.take<double>("solver::residual", b.size());
+  const Vector dx = arena_.take<double>("solver::correction", b.size());
+  axpby(A_.space, 1 / unit, b, 0, r);
+  const double b_norm = norm(A_.space, A_.comm(), r);
+  const double room = null_space_.room_for_error(r, unit, goal.tolerance);
+  if (goal.start == Start::from_zero) fill(A_.space, x, 0);
 
   SolveResult result{StopReason::converged, 0, HUGE_VAL, 1, 1};
   for (int pass = 0;; ++pass) {
-    singularity_.set_datum(x);
+    null_space_.set_datum(x);
     residual(A_, x, b, r);
-    axpby(0, r, 1 / unit, r);
-    const double previous = std::exchange(result.residual, norm(A_.comm(), r) / b_norm);
+    axpby(A_.space, 0, r, 1 / unit, r);
+    const double previous = std::exchange(result.residual, norm(A_.space, A_.comm(), r) / b_norm);
     if (pass == 0) result.initial_residual = result.estimated_residual = result.residual;
     if (result.residual <= goal.tolerance) {
       result.reason = StopReason::converged;
@@ -157,11 +172,11 @@ SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const G
       result.reason = StopReason::stagnation;
     if (!result.converged()) return result;
 
-    singularity_.remove_imbalance(r);
+    null_space_.remove_imbalance(r);
     Goal part{std::min(0.25 * room / result.residual, 0.1), Start::from_zero, goal.max_iterations};
     if (part.max_iterations) *part.max_iterations -= result.iterations;
-    const SolveResult last = ladder_.solve(r, dx, part);
-    axpby(character_.negative ? -unit : unit, dx, 1, x);
+    const SolveResult last = solver_->solve(r, dx, part);
+    axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
     result.reason = last.reason;
     result.iterations += last.iterations;
     result.estimated_residual = last.estimated_residual * result.residual;
@@ -171,12 +186,12 @@ SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const G
 std::string GeneralSolver::advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                                   const ConstVector& x) const {
   if (result.iterations == goal.max_iterations) return "Raise the limit on iterations";
-  if (singularity_.hides_imbalance()) {
+  if (null_space_.hides_imbalance()) {
     return "The matrix is singular, and this right-hand side may have no solution; give one row of "
            "each closed region a fixed value or some storage";
   }
-  const double b_norm = norm(A_.comm(), b);
-  const double rounding = ladder_.solver().rounding_level(x, b_norm) / b_norm;
+  const double b_norm = norm(A_.space, A_.comm(), b);
+  const double rounding = solver_->rounding_level(x, b_norm) / b_norm;
   if (result.residual <= rounding) {
     return fmt::format(
         "Rounding alone can leave {:.0e} with this x: loosen the tolerance, or else the matrix is "
@@ -189,20 +204,20 @@ std::string GeneralSolver::advice(const SolveResult& result, const Goal& goal, c
   return fmt::format(
       "The matrix is {}. It may be nearly singular, or {}; a sparse direct solver suits it better "
       "than an iteration",
-      describe(character_), character_.zero_row ? "need its rows reordered" : "indefinite");
+      describe(properties_), properties_.zero_row ? "need its rows reordered" : "indefinite");
 }
 
 std::vector<std::string> GeneralSolver::notes() const {
   if (!ready_) return {};
-  std::vector<std::string> lines{"matrix     " + describe(character_)};
-  if (singularity_.exists()) lines.push_back("datum      " + singularity_.datum());
-  lines.insert(lines.end(), ladder_.history().begin(), ladder_.history().end());
+  std::vector<std::string> lines{"matrix     " + describe(properties_)};
+  if (null_space_.exists()) lines.push_back("datum      " + null_space_.datum());
+  lines.insert(lines.end(), solver_->history().begin(), solver_->history().end());
   if (!warning_.empty()) lines.push_back("warning: " + warning_);
   return lines;
 }
 
 std::vector<LevelSize> GeneralSolver::levels() const {
-  return ready_ ? ladder_.solver().levels() : std::vector<LevelSize>();
+  return ready_ ? solver_->levels() : std::vector<LevelSize>();
 }
 
 }  // namespace flow3d

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/singularity.hpp"
+#include "solvers/null_space.hpp"
 
 namespace flow3d {
 
@@ -8,10 +8,11 @@ namespace flow3d {
 /// negative diagonal, closed regions, and a b of extreme size. All is collective.
 class GeneralSolver {
  public:
-  GeneralSolver(Matrix A, Request request);
+  /// Messages count the rows from `first_index`.
+  GeneralSolver(Matrix A, const Request& request, int first_index = 0);
 
-  void setup() { take_values(&Ladder::setup); }
-  void refresh() { take_values(ready_ ? &Ladder::refresh : &Ladder::setup); }
+  void setup() { take_values(false); }
+  void refresh() { take_values(ready_); }
 
   /// Throws if the system is inconsistent.
   SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
@@ -25,25 +26,26 @@ class GeneralSolver {
   std::vector<LevelSize> levels() const;
 
   /// Of the method in use, after a setup.
-  const SolverSettings& settings() const { return ladder_.solver().settings(); }
+  const SolverSettings& settings() const { return solver_->settings(); }
 
  private:
-  void take_values(void (Ladder::*update)(const Matrix&, std::vector<Candidate>));
+  void take_values(bool only_refresh);
   Matrix regular_form();
   double largest_element(const ConstVector& v, const char* name) const;
   SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal, double unit);
-  double level_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
-                    SolveResult& result);
+  double refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
+                            SolveResult& result);
   std::string advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                      const ConstVector& x) const;
 
   Matrix A_;
   Request request_;
+  int first_index_;
   Arena arena_;
-  Character character_;
-  Singularity singularity_;
+  MatrixProperties properties_;
+  NullSpace null_space_;
   Vector changed_values_;  ///< Negated or grounded, if the matrix needs that.
-  Ladder ladder_;
+  std::optional<LinearSolver> solver_;
   bool ready_ = false;
   std::string warning_, failure_;
 };

@@ -3,7 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "solvers/iteration.hpp"
+#include "solvers/krylov/krylov.hpp"
+#include "solvers/selection.hpp"
 
 namespace flow3d {
 
@@ -13,52 +14,74 @@ std::string describe(const SolveResult& result);
 /// As a tolerance, asks for as small a residual as double precision can give.
 inline constexpr double to_rounding = 0;
 
-/// Solves with one matrix, whose values may change between solves. All is collective.
+/// Solves with one matrix, whose values may change between solves. It holds the three policies that
+/// the simulator, the library and the tools share:
+///
+/// - Convergence is judged by the true residual, whatever the Krylov method believes.
+/// - A candidate that does not suit the matrix, or fails, gives way to the next in the plan.
+/// - A multigrid hierarchy is reused until its extra iterations have cost as much as a setup.
+///
+/// Costs are counted in iterations and never in time, so that a run can be repeated. All but the
+/// accessors is collective.
 class LinearSolver {
  public:
-  /// The plain CG needs a symmetric positive definite matrix. If A is only close to one, pass that
-  /// one too: the answer is still that of A.
-  LinearSolver(const Matrix& A, const SolverSettings& settings,
-               const std::optional<Matrix>& symmetric = std::nullopt);
+  /// See KrylovSolver for `symmetric`.
+  LinearSolver(const Matrix& A, SolverPlan plan, std::optional<Matrix> symmetric = std::nullopt);
 
-  /// Builds the preconditioner from the present values. If they do not suit flow3d's multigrid,
-  /// another method takes them, and the log says so.
+  /// Builds the first candidate that suits the present values. Throws if none does.
   void setup();
 
-  /// Takes up new values more cheaply, by keeping a multigrid's coarsening.
+  /// Takes up new values as cheaply as the rule for reuse allows.
   void refresh();
 
-  /// Whether the matrix has gone to another method than the one asked for.
-  bool substituted() const { return substituted_; }
-
-  /// Why the method in use cannot take the present values, if so. There is then no solving.
-  std::string objection() const { return in_use().iteration->objection(); }
-
-  /// Whatever the method believes, the result is converged only if the true residual is within the
-  /// tolerance, relative to b. A limit on iterations replaces that of the settings.
-  SolveResult solve(const ConstVector& b, const Vector& x, double tolerance,
-                    Start start = Start::from_zero, std::optional<int> limit = std::nullopt);
+  /// The goal's limit is on all candidates together. Each but the last also stops at its own.
+  SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
 
   /// The error in computing b - A x, about eps (|A| |x| + |b|), with a margin for a row's sum.
   double rounding_level(const ConstVector& x, double b_norm) const;
 
-  /// Those in use for the present values.
-  const SolverSettings& settings() const { return in_use().settings; }
-  std::vector<LevelSize> levels() const { return in_use().iteration->levels(); }
+  const Matrix& matrix() const { return A_; }
+  const SolverPlan& plan() const { return plan_; }
+
+  /// The place in the plan of the candidate in use, and why the one before it was left.
+  std::size_t position() const { return position_; }
+  const std::string& fallback_reason() const { return fallback_reason_; }
+
+  const SolverSettings& settings() const { return plan_.candidates[position_].settings; }
+  std::vector<LevelSize> levels() const;
+  GlobalIndex setups() const { return setups_; }
+
+  /// A line for each candidate taken since the last setup, and for each that was left.
+  const std::vector<std::string>& history() const { return history_; }
 
  private:
-  struct Choice {
-    SolverSettings settings;
-    std::unique_ptr<Iteration> iteration;
-  };
-
-  const Choice& in_use() const { return substituted_ ? substitute_ : preferred_; }
-  void substitute_if_needed();
+  void take(std::size_t position);
+  void rebuild();
+  void fall_back(const std::string& reason, int wasted_iterations);
+  bool has_fallback_for(StopReason failure) const;
+  int iteration_limit(const Goal& goal, int spent) const;
+  SolveResult refine(const ConstVector& b, const Vector& x, double tolerance, Start start,
+                     int limit);
+  void count_iterations(const SolveResult& result);
 
   Matrix A_;
-  Choice preferred_, substitute_;
-  bool substituted_ = false;
+  std::optional<Matrix> symmetric_;
+  SolverPlan plan_;
+  std::unique_ptr<KrylovSolver> krylov_;
   Vector residual_, correction_;
+  std::vector<std::string> history_;
+  GlobalIndex setups_ = 0;
+
+  // Fallback.
+  std::size_t position_ = 0;
+  std::string fallback_reason_;
+  double iterations_until_retry_ = 0;  ///< Of the first candidate.
+  bool last_solve_failed_ = false;
+
+  // Reuse.
+  bool stale_ = false;  ///< Whether the hierarchy was built from earlier values.
+  std::optional<double> iterations_per_digit_;  ///< In its first solve.
+  double extra_iterations_ = 0;                 ///< Beyond that rate, since then.
 };
 
 }  // namespace flow3d

@@ -2,17 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
-#include "core/config.hpp"
 #include "solvers/hypre/amg_choices.hpp"
 
 namespace flow3d {
 namespace {
-
-/// A limit that suits multigrid would stop a one-level method far from its answer.
-constexpr int one_level_iterations = 20'000;
 
 std::string preconditioner_name(const SolverSettings& settings) {
   if (settings.preconditioner == Preconditioning::relaxation) return settings.amg.smoother.value();
@@ -47,24 +42,15 @@ AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
   } else if (kind == Preconditioning::ilut && settings.method == Method::cg) {
     replace(Preconditioning::ilu, "CG needs a symmetric preconditioner");
   } else if (kind == Preconditioning::chebyshev) {
-    relax_by("chebyshev", settings);
+    settings.preconditioner = Preconditioning::relaxation;
+    settings.amg = {};
+    settings.amg.smoother = "chebyshev";
   }
   if (settings.preconditioner == Preconditioning::amg ||
       settings.preconditioner == Preconditioning::relaxation) {
     hypre::complete(settings.amg, on_gpu, settings.method == Method::cg, adapted.replacements);
   }
   return adapted;
-}
-
-SolverSettings substitute_for(SolverSettings settings) {
-  if (settings.method == Method::cg) settings.method = Method::gmres;
-  if (settings.either_backend && config::has_hypre) {
-    settings.backend = Backend::hypre;
-  } else {
-    settings.preconditioner = Preconditioning::ilu;
-    settings.max_iterations = std::max(settings.max_iterations, one_level_iterations);
-  }
-  return adapt(settings, config::has_gpu).settings;
 }
 
 const char* to_string(Backend backend) { return backend == Backend::hypre ? "hypre" : "kokkos"; }

@@ -18,30 +18,11 @@ struct SolverSettings {
   int ilu_fill = 0;
   double ilu_threshold = 0;  ///< ILUT drops smaller entries, relative to their row.
   AmgOptions amg;            ///< For hypre.
-
-  /// Whether a sequence of systems reuses hierarchies and earlier solutions.
-  bool reuse = true;
-
-  /// Whether another method may take a matrix that does not suit flow3d's own multigrid.
-  bool may_substitute = true;
-
-  /// Whether that may be hypre's.
-  bool either_backend = false;
 };
 
 inline bool uses_own_multigrid(const SolverSettings& settings) {
   return settings.backend == Backend::kokkos && settings.preconditioner == Preconditioning::amg;
 }
-
-/// Makes one sweep of one of BoomerAMG's smoothers the preconditioner. Only hypre has these.
-inline void relax_by(const std::string& smoother, SolverSettings& settings) {
-  settings.preconditioner = Preconditioning::relaxation;
-  settings.amg = {};
-  settings.amg.smoother = smoother;
-}
-
-/// Adapted settings for a matrix that does not suit flow3d's own multigrid.
-SolverSettings substitute_for(SolverSettings settings);
 
 /// Settings that their back end can run, and a sentence for each wish that had to be replaced.
 struct AdaptedSettings {

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/loops.hpp"
-#include "sparse/components.hpp"
+#include "sparse/csr_view.hpp"
 
 namespace flow3d {
 namespace {
@@ -22,7 +21,7 @@ struct Share {
 using RowsByRegion = std::map<GlobalIndex, std::vector<int>>;
 
 std::vector<Share> list_shares(const Matrix& A, const RowsByRegion& rows, Arena& arena) {
-  const Vector on_device = arena.take<double>(A.rows.owned());
+  const Vector on_device = arena.take<double>("regions::diagonal", A.rows.owned());
   diagonal(A, on_device);
   const std::vector<double> d = to_host(on_device);
   std::vector<Share> shares;
@@ -54,17 +53,18 @@ void cut_into_stretches(const RowsByRegion& rows, ClosedRegions& regions, Arena&
     members.insert(members.end(), own.begin(), own.end());
   }
   starts.push_back(static_cast<int>(members.size()));
-  regions.members = arena.take_copy(members);
-  regions.stretch_starts = arena.take_copy(starts);
+  regions.members = arena.take_copy("regions::members", members);
+  regions.stretch_starts = arena.take_copy("regions::starts", starts);
 }
 
 }  // namespace
 
-ClosedRegions find_closed_regions(const Matrix& A, const Survey& survey, Trait trait,
-                                  Arena& arena) {
+ClosedRegions find_closed_regions(const Matrix& A, const RowStatistics& statistics,
+                                  RowProperty property, Arena& arena) {
   ClosedRegions regions;
+  regions.space = A.space;
   regions.comm = A.comm();
-  const auto labels = label_closed_rows(A, survey, trait, arena);
+  const auto labels = label_closed_rows(A, statistics, property, arena);
   if (!labels) return regions;
 
   RowsByRegion rows;
@@ -85,19 +85,19 @@ ClosedRegions find_closed_regions(const Matrix& A, const Survey& survey, Trait t
 
 RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Arena& arena) {
   const int stretches = static_cast<int>(regions.region_of_stretch.size());
-  const int* members = regions.members.data();
-  const int* starts = regions.stretch_starts.data();
-  const double* xs = x.data();
-  const Array<Sums<2>> on_device = arena.take<Sums<2>>(stretches);
-  Sums<2>* partial = on_device.data();
-  for_each(
-      "regions::sum", stretches, KOKKOS_LAMBDA(int s) {
+  const auto members = view(regions.members);
+  const auto starts = view(regions.stretch_starts);
+  const auto xs = view(x);
+  const Array<Sums<2>> on_device = arena.take<Sums<2>>("regions::sums", stretches);
+  const auto partial = view(on_device);
+  device::parallel_for(
+      "regions::sum", range(regions.space, stretches), KOKKOS_LAMBDA(int s) {
         Sums<2> sums;
-        for (int k = starts[s]; k < starts[s + 1]; ++k) {
-          sums[0] += xs[members[k]];
-          sums[1] += std::fabs(xs[members[k]]);
+        for (int k = starts(s); k < starts(s + 1); ++k) {
+          sums[0] += xs(members(k));
+          sums[1] += std::fabs(xs(members(k)));
         }
-        partial[s] = sums;
+        partial(s) = sums;
       });
 
   RegionSums sums{std::vector<double>(regions.count()), std::vector<double>(regions.count())};
@@ -116,24 +116,24 @@ void subtract_means(const ClosedRegions& regions, const std::vector<double>& sum
                     const std::vector<double>& totals, const Vector& x, Arena& arena) {
   std::vector<double> by_stretch;
   for (const int r : regions.region_of_stretch) by_stretch.push_back(sums[r] / totals[r]);
-  const Vector on_device = arena.take_copy(by_stretch);
-  const double* means = on_device.data();
-  const int* members = regions.members.data();
-  const int* starts = regions.stretch_starts.data();
-  double* xs = x.data();
-  for_each(
-      "regions::subtract", static_cast<int>(by_stretch.size()), KOKKOS_LAMBDA(int s) {
-        for (int k = starts[s]; k < starts[s + 1]; ++k) xs[members[k]] -= means[s];
+  const Vector on_device = arena.take_copy("regions::means", by_stretch);
+  const auto means = view(on_device);
+  const auto members = view(regions.members);
+  const auto starts = view(regions.stretch_starts);
+  const auto xs = view(x);
+  device::parallel_for(
+      "regions::subtract", range(regions.space, by_stretch.size()), KOKKOS_LAMBDA(int s) {
+        for (int k = starts(s); k < starts(s + 1); ++k) xs(members(k)) -= means(s);
       });
 }
 
 void subtract_shares(const ClosedRegions& regions, const std::vector<double>& sums,
                      const ConstVector& weights, const std::vector<double>& totals, const Vector& x,
                      Arena& arena) {
-  const Vector for_each_weight = arena.take<double>(x.size());
-  fill(for_each_weight, 0);
+  const Vector for_each_weight = arena.take<double>("regions::shares", x.size());
+  fill(regions.space, for_each_weight, 0);
   subtract_means(regions, sums, totals, for_each_weight, arena);
-  scale_by(1, weights, for_each_weight, 1, x);
+  scale_by(regions.space, 1, weights, for_each_weight, 1, x);
 }
 
 void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena) {
@@ -141,15 +141,13 @@ void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena) {
   for (const GlobalIndex anchor : regions.anchors) {
     if (A.rows.owns(anchor)) own.push_back(static_cast<int>(anchor - A.rows.first()));
   }
-  const Array<int> on_device = arena.take_copy(own);
-  const int* anchors = on_device.data();
-  const int* offsets = A.offsets.data();
-  const int* columns = A.columns.data();
-  double* values = A.values.data();
-  for_each(
-      "regions::ground", static_cast<int>(own.size()), KOKKOS_LAMBDA(int m) {
-        const int i = anchors[m];
-        for (int k = offsets[i]; k < offsets[i + 1]; ++k) values[k] *= columns[k] == i ? 2 : 1;
+  const Array<int> on_device = arena.take_copy("regions::anchors", own);
+  const auto anchors = view(on_device);
+  const CsrView a(A);
+  device::parallel_for(
+      "regions::ground", range(regions.space, own.size()), KOKKOS_LAMBDA(int m) {
+        const int i = anchors(m);
+        for (int k = a.begin(i); k < a.end(i); ++k) a.values(k) *= a.columns(k) == i ? 2 : 1;
       });
 }
 

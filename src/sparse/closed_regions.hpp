@@ -4,11 +4,14 @@
 // The matrix is then singular. With zero row sums, x may move by a constant there; with zero column
 // sums, A x = b has a solution only if b sums to 0 there. All is collective.
 
-#include "sparse/survey.hpp"
+#include <optional>
+
+#include "sparse/row_statistics.hpp"
 
 namespace flow3d {
 
 struct ClosedRegions {
+  Space space;
   MPI_Comm comm = MPI_COMM_NULL;
 
   // For each region, on all ranks.
@@ -23,8 +26,9 @@ struct ClosedRegions {
   int count() const { return static_cast<int>(first_rows.size()); }
 };
 
-/// Those in which every row has the trait, such as `Trait::zero_row_sum`.
-ClosedRegions find_closed_regions(const Matrix& A, const Survey& survey, Trait trait, Arena& arena);
+/// Those in which every row has the property, such as `RowProperty::zero_row_sum`.
+ClosedRegions find_closed_regions(const Matrix& A, const RowStatistics& statistics,
+                                  RowProperty property, Arena& arena);
 
 struct RegionSums {
   std::vector<double> net;    ///< Of x, in each region.
@@ -46,5 +50,15 @@ void subtract_shares(const ClosedRegions& regions, const std::vector<double>& su
 /// consistent system the one of its solutions that is 0 at the anchors. Another matrix's null
 /// vector may all but vanish there.
 void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena);
+
+/// The label of a row that is connected to one without the property.
+inline constexpr GlobalIndex open_row = -1;
+
+/// Finds the connected components of a matrix in which every row has the property. Each owned row
+/// gets its component's first row, or `open_row`. If no rank has such a component, there is no
+/// list. Collective.
+std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
+                                                          const RowStatistics& statistics,
+                                                          RowProperty property, Arena& arena);
 
 }  // namespace flow3d

@@ -1,26 +1,27 @@
 // Union-find: on the device within a rank, and then on the host for what spans ranks. A component's
 // root is always its least member, so the result does not depend on the order of the threads.
 
-#include "sparse/components.hpp"
-
 #include <map>
 #include <set>
 
-#include "runtime/loops.hpp"
+#include "sparse/closed_regions.hpp"
+#include "sparse/csr_view.hpp"
 
 namespace flow3d {
 namespace kernels {
 
-struct Forest {
-  int* parent;
+struct UnionFind {
+  View<int> parent;
+
+  /// Other threads change this while it is read.
+  KOKKOS_FUNCTION volatile int& up(int i) const { return parent(i); }
 
   /// Halves the path on its way. A racing thread may undo that, but only to another ancestor.
   KOKKOS_FUNCTION int root(int i) const {
-    volatile int* up = parent;
-    for (int above = up[i]; above != i; above = up[i]) {
-      const int next = up[above];
+    for (int above = up(i); above != i; above = up(i)) {
+      const int next = up(above);
       if (next == above) return above;
-      up[i] = next;
+      up(i) = next;
       i = next;
     }
     return i;
@@ -29,61 +30,60 @@ struct Forest {
   KOKKOS_FUNCTION void join(int i, int j) const {
     for (i = root(i), j = root(j); i != j; i = root(i), j = root(j)) {
       const int later = i > j ? i : j;
-      if (Kokkos::atomic_compare_exchange(parent + later, later, i + j - later) == later) return;
+      if (Kokkos::atomic_compare_exchange(&parent(later), later, i + j - later) == later) return;
     }
   }
 };
 
-Array<int> find_components(const Matrix& A, bool symmetric, Arena& arena) {
-  const int rows = A.rows.owned();
-  const int* offsets = A.offsets.data();
-  const int* columns = A.columns.data();
-  const double* values = A.values.data();
-  Array<int> parents = arena.take<int>(rows);
-  const Forest forest{parents.data()};
+Array<int> find_components(const Matrix& matrix, bool symmetric, Arena& arena) {
+  const CsrView A(matrix);
+  const Range rows = range(matrix.space, A.rows);
+  Array<int> parents = arena.take<int>("components::parents", A.rows);
+  const UnionFind sets{view(parents)};
 
   // On a grid this joins nearly all, without an atomic.
-  for_each(
+  device::parallel_for(
       "components::start", rows, KOKKOS_LAMBDA(int i) {
-        int k = offsets[i];
-        while (k < offsets[i + 1] && !(columns[k] < i && values[k] != 0)) ++k;
-        forest.parent[i] = k < offsets[i + 1] ? columns[k] : i;
+        int k = A.begin(i);
+        while (k < A.end(i) && !(A.columns(k) < i && A.values(k) != 0)) ++k;
+        sets.parent(i) = k < A.end(i) ? A.columns(k) : i;
       });
-  for_each(
-      "components::shorten", rows, KOKKOS_LAMBDA(int i) { forest.parent[i] = forest.root(i); });
-  for_each(
+  device::parallel_for(
+      "components::shorten", rows, KOKKOS_LAMBDA(int i) { sets.parent(i) = sets.root(i); });
+  device::parallel_for(
       "components::join", rows, KOKKOS_LAMBDA(int i) {
-        const int own = forest.parent[i];
-        for (int k = offsets[i]; k < offsets[i + 1]; ++k) {
-          const int j = columns[k];
-          if (j >= (symmetric ? i : rows) || forest.parent[j] == own) continue;
-          if (values[k] != 0) forest.join(i, j);
+        const int own = sets.parent(i);
+        for (int k = A.begin(i); k < A.end(i); ++k) {
+          const int j = A.columns(k);
+          if (j >= (symmetric ? i : A.rows) || sets.parent(j) == own) continue;
+          if (A.values(k) != 0) sets.join(i, j);
         }
       });
   return parents;
 }
 
 /// Labels the rows by this rank's entries alone, and returns how many components stay closed.
-double label(const Array<int>& parents, const Survey& survey, Trait trait, const Vector& labels,
-             Arena& arena) {
-  const int rows = survey.rows.owned();
-  const Forest forest{parents.data()};
-  const Traits* traits = survey.traits.data();
-  const auto first = static_cast<double>(survey.rows.first());
-  const Array<std::uint8_t> open_roots = arena.take<std::uint8_t>(rows);
-  std::uint8_t* open = open_roots.data();
-  double* label = labels.data();
-  for_each(
-      "components::close", rows, KOKKOS_LAMBDA(int i) { open[i] = 0; });
-  for_each(
-      "components::open", rows, KOKKOS_LAMBDA(int i) {
-        if ((traits[i] & bit(trait)) == 0) open[forest.root(i)] = 1;
+double label(const Array<int>& parents, const RowStatistics& statistics, RowProperty property,
+             const Vector& labels, Arena& arena) {
+  const Space& space = statistics.space;
+  const int rows = statistics.rows.owned();
+  const UnionFind sets{view(parents)};
+  const auto properties = view(statistics.properties);
+  const auto first = static_cast<double>(statistics.rows.first());
+  const Array<std::uint8_t> open_roots = arena.take<std::uint8_t>("components::open", rows);
+  const auto open = view(open_roots);
+  const auto label = view(labels);
+  device::parallel_for(
+      "components::close", range(space, rows), KOKKOS_LAMBDA(int i) { open(i) = 0; });
+  device::parallel_for(
+      "components::open", range(space, rows), KOKKOS_LAMBDA(int i) {
+        if ((properties(i) & bit(property)) == 0) open(sets.root(i)) = 1;
       });
   return sum_over<1>(
-      "components::label", rows, arena, KOKKOS_LAMBDA(int i, Sums<1>& closed) {
-        const int root = forest.root(i);
-        label[i] = open[root] != 0 ? static_cast<double>(open_row) : first + root;
-        closed[0] += root == i && open[root] == 0 ? 1 : 0;
+      "components::label", space, rows, arena, KOKKOS_LAMBDA(int i, Sums<1>& closed) {
+        const int root = sets.root(i);
+        label(i) = open(root) != 0 ? static_cast<double>(open_row) : first + root;
+        closed[0] += root == i && open(root) == 0 ? 1 : 0;
       })[0];
 }
 
@@ -96,16 +96,17 @@ struct Link {
 };
 
 /// The pairs of labels that entries between ranks join, from all ranks.
-std::vector<Link> link_ranks(const Matrix& A, const Survey& survey, const ConstVector& labels,
-                             Arena& arena) {
+std::vector<Link> link_ranks(const Matrix& A, const RowStatistics& statistics,
+                             const ConstVector& labels, Arena& arena) {
   if (A.rows.ranks() == 1) return {};
   std::vector<int> ends;
-  for (const Entry& entry : survey.crossings) {
+  for (const Entry& entry : statistics.crossings) {
     if (entry.value == 0) continue;
     ends.insert(ends.end(), {static_cast<int>(entry.row), static_cast<int>(entry.column)});
   }
-  const Vector at_ends = arena.take<double>(ends.size());
-  gather(A.halo->extend(labels), arena.take_copy(ends), at_ends);
+  const Vector at_ends = arena.take<double>("components::labels", ends.size());
+  gather(A.space, A.halo->extend(A.space, labels), arena.take_copy("components::ends", ends),
+         at_ends);
 
   const std::vector<double> label = to_host(at_ends);
   std::set<std::pair<GlobalIndex, GlobalIndex>> distinct;
@@ -138,15 +139,18 @@ std::map<GlobalIndex, GlobalIndex> merge(const std::vector<Link>& links) {
 
 }  // namespace
 
-std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A, const Survey& survey,
-                                                          Trait trait, Arena& arena) {
-  if (!survey.any(trait)) return std::nullopt;
-  const Vector labels = arena.take<double>(A.rows.owned());
-  const Array<int> parents = kernels::find_components(A, !survey.any(Trait::unsymmetric), arena);
-  const double pieces = global_sum(A.comm(), kernels::label(parents, survey, trait, labels, arena));
+std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
+                                                          const RowStatistics& statistics,
+                                                          RowProperty property, Arena& arena) {
+  if (!statistics.any(property)) return std::nullopt;
+  const Vector labels = arena.take<double>("components::labels", A.rows.owned());
+  const Array<int> parents =
+      kernels::find_components(A, !statistics.any(RowProperty::unsymmetric), arena);
+  const double pieces =
+      global_sum(A.comm(), kernels::label(parents, statistics, property, labels, arena));
   if (pieces == 0) return std::nullopt;
 
-  const std::map<GlobalIndex, GlobalIndex> merged = merge(link_ranks(A, survey, labels, arena));
+  const std::map<GlobalIndex, GlobalIndex> merged = merge(link_ranks(A, statistics, labels, arena));
   if (static_cast<double>(merged.size()) == pieces) return std::nullopt;  // None is left a root.
 
   std::vector<GlobalIndex> result;

@@ -91,7 +91,7 @@ void tidy_rows(HostCsr& A) {
 
 }  // namespace
 
-Matrix make_matrix(const Distribution& rows, const Distribution& columns,
+Matrix make_matrix(const Space& space, const Distribution& rows, const Distribution& columns,
                    std::vector<Entry> entries) {
   send_to_owners(rows, columns.total(), entries);
   std::vector<GlobalIndex> ghosts;
@@ -102,8 +102,12 @@ Matrix make_matrix(const Distribution& rows, const Distribution& columns,
 
   HostCsr A = sort_into_rows(rows, *halo, std::move(entries));
   tidy_rows(A);
-  return {rows, halo, to_device("matrix::offsets", A.offsets),
-          to_device("matrix::columns", A.columns), to_device("matrix::values", A.values)};
+  return {rows,
+          halo,
+          to_device("matrix::offsets", A.offsets),
+          to_device("matrix::columns", A.columns),
+          to_device("matrix::values", A.values),
+          space};
 }
 
 Vector make_vector(const Distribution& rows, std::vector<Entry> entries) {

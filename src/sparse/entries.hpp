@@ -20,7 +20,7 @@ inline bool comes_before(const Entry& a, const Entry& b) {
 }
 
 /// Any rank may give any entry, and repeated entries are summed. Collective.
-Matrix make_matrix(const Distribution& rows, const Distribution& columns,
+Matrix make_matrix(const Space& space, const Distribution& rows, const Distribution& columns,
                    std::vector<Entry> entries);
 
 /// The same for a single column.

@@ -2,7 +2,7 @@
 
 namespace flow3d {
 
-Probe::Probe(const Distribution& distribution, const std::vector<GlobalIndex>& rows)
+ElementReader::ElementReader(const Distribution& distribution, const std::vector<GlobalIndex>& rows)
     : comm_(distribution.comm), count_(rows.size()) {
   std::vector<int> own_rows;
   for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -10,12 +10,12 @@ Probe::Probe(const Distribution& distribution, const std::vector<GlobalIndex>& r
     own_.push_back(k);
     own_rows.push_back(static_cast<int>(rows[k] - distribution.first()));
   }
-  own_rows_ = to_device("probe::rows", own_rows);
-  buffer_ = Vector("probe::buffer", own_rows.size());
+  own_rows_ = to_device("reader::rows", own_rows);
+  buffer_ = Vector("reader::buffer", own_rows.size());
 }
 
-std::vector<double> Probe::read(const ConstVector& x) const {
-  gather(x, own_rows_, buffer_);
+std::vector<double> ElementReader::read(const Space& space, const ConstVector& x) const {
+  gather(space, x, own_rows_, buffer_);
   const std::vector<double> own = to_host(buffer_);
   std::vector<double> values(count_);
   for (std::size_t k = 0; k < own.size(); ++k) values[own_[k]] = own[k];
@@ -23,7 +23,7 @@ std::vector<double> Probe::read(const ConstVector& x) const {
   return values;
 }
 
-int Patch::slot(int element) {
+int SparseUpdate::slot(int element) {
   const auto [entry, is_new] = slots_.emplace(element, elements_.size());
   if (is_new) {
     elements_.push_back(element);
@@ -32,14 +32,14 @@ int Patch::slot(int element) {
   return entry->second;
 }
 
-void Patch::apply(const Vector& target, double blank) {
+void SparseUpdate::apply(const Space& space, const Vector& target, double blank) {
   if (target.size() > 0 && !sums_.empty()) {
     if (buffer_.size() == 0) {
-      device_elements_ = to_device("patch::elements", elements_);
-      buffer_ = Vector("patch::sums", sums_.size());
+      device_elements_ = to_device("sparse_update::elements", elements_);
+      buffer_ = Vector("sparse_update::sums", sums_.size());
     }
     copy_in(sums_, buffer_);
-    scatter_add(buffer_, device_elements_, blank, target);
+    scatter_add(space, buffer_, device_elements_, blank, target);
   }
   std::fill(sums_.begin(), sums_.end(), 0);
 }
@@ -52,6 +52,7 @@ int EntryFinder::find(GlobalIndex row, GlobalIndex column) {
     columns = to_host(A_.columns.slice(ends[0], ends[1] - ends[0]));
   }
   const auto entry = std::lower_bound(columns.begin(), columns.end(), A_.halo->to_local(column));
+  assert(entry != columns.end() && *entry == A_.halo->to_local(column));
   return first + static_cast<int>(entry - columns.begin());
 }
 

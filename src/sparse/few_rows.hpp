@@ -9,12 +9,12 @@
 namespace flow3d {
 
 /// Reads some elements of a distributed vector, for all ranks.
-class Probe {
+class ElementReader {
  public:
-  Probe(const Distribution& distribution, const std::vector<GlobalIndex>& rows);
+  ElementReader(const Distribution& distribution, const std::vector<GlobalIndex>& rows);
 
   /// Every rank gets the same bits. Collective.
-  std::vector<double> read(const ConstVector& x) const;
+  std::vector<double> read(const Space& space, const ConstVector& x) const;
 
  private:
   MPI_Comm comm_;
@@ -24,8 +24,8 @@ class Probe {
   Vector buffer_;
 };
 
-/// Sums for some elements of an array.
-class Patch {
+/// Sums that the host collects, to be added to some elements of an array.
+class SparseUpdate {
  public:
   /// The slot for that element. All slots are made before the first `apply`.
   int slot(int element);
@@ -37,7 +37,7 @@ class Patch {
 
   /// Adds the sums to the array, if there is one, and clears them. A sum other than 0 replaces an
   /// element that is `blank`.
-  void apply(const Vector& target, double blank = 0);
+  void apply(const Space& space, const Vector& target, double blank = 0);
 
  private:
   std::map<int, int> slots_;

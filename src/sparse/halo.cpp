@@ -1,12 +1,29 @@
 #include "sparse/halo.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <numeric>
 
 #include "core/config.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/runtime.hpp"
+#include "sparse/distribution.hpp"
 
 namespace flow3d {
+
+Distribution distribute(MPI_Comm comm, int owned) {
+  std::vector<GlobalIndex> starts(size_of(comm) + 1);
+  const GlobalIndex count = owned;
+  MPI_Allgather(&count, 1, MPI_INT64_T, &starts[1], 1, MPI_INT64_T, comm);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return {comm, rank_of(comm), starts};
+}
+
+Distribution distribute_evenly(MPI_Comm comm, GlobalIndex rows) {
+  const int ranks = size_of(comm);
+  return distribute(comm, static_cast<int>(rows / ranks + (rank_of(comm) < rows % ranks ? 1 : 0)));
+}
+
 namespace {
 
 constexpr int halo_tag = 1;
@@ -51,6 +68,7 @@ Halo::Buffers& Halo::buffers() const {
 int Halo::to_local(GlobalIndex index) const {
   if (distribution_.owns(index)) return static_cast<int>(index - distribution_.first());
   const auto ghost = std::lower_bound(ghosts_.begin(), ghosts_.end(), index);
+  assert(ghost != ghosts_.end() && *ghost == index);
   return owned() + static_cast<int>(ghost - ghosts_.begin());
 }
 
@@ -58,48 +76,58 @@ GlobalIndex Halo::to_global(int index) const {
   return index < owned() ? distribution_.first() + index : ghosts_[index - owned()];
 }
 
-void Halo::exchange(const Vector& x) const { fetch(x, x.slice(owned(), ghosts_.size())); }
+void Halo::exchange(const Space& space, const Vector& x) const {
+  pack_and_begin(space, x, x.slice(owned(), ghosts_.size()));
+  end();
+}
 
-ConstVector Halo::extend(const ConstVector& x) const {
+ConstVector Halo::extend(const Space& space, const ConstVector& x) const {
   if (ghosts_.empty()) {
-    fetch(x, {});
+    pack_and_begin(space, x, {});
+    end();
     return x;
   }
   const Vector& extended = buffers().extended;
-  copy(x, extended.slice(0, owned()));
-  exchange(extended);
+  pack_and_begin(space, x, extended.slice(owned(), ghosts_.size()));
+  copy(space, x, extended.slice(0, owned()));
+  end();
   return extended;
 }
 
-void Halo::fetch(const ConstVector& owned, const Vector& ghosts) const {
+void Halo::pack_and_begin(const Space& space, const ConstVector& owned,
+                          const Vector& ghosts) const {
   if (requests_.empty()) return;
-  gather(owned, exported(), buffers().outgoing);
-  trade(buffers().outgoing, ghosts);
+  gather(space, owned, exported(), buffers().outgoing);
+  begin(space, buffers().outgoing, ghosts);
 }
 
-void Halo::trade(const ConstVector& outgoing, const Vector& ghosts) const {
+void Halo::begin(const Space& space, const ConstVector& outgoing, const Vector& ghosts) const {
   if (requests_.empty()) return;
-  std::vector<double>& host_outgoing = buffers().host_outgoing;
-  std::vector<double>& host_incoming = buffers().host_incoming;
-  device::fence();  // MPI does not wait for kernels.
+  assert(!arriving_ && outgoing.size() == exported_.size() && ghosts.size() == ghosts_.size());
+  const device::Region region("halo::begin");
+  space.fence();  // MPI does not wait for kernels.
+  const double* from = outgoing.data();
+  double* to = ghosts.data();
   if (through_host()) {
-    device::copy_out(outgoing.data(), host_outgoing.data(), outgoing.size() * sizeof(double));
-    send_and_receive(host_outgoing.data(), host_incoming.data());
-    device::copy_in(host_incoming.data(), ghosts.data(), ghosts.size() * sizeof(double));
-  } else {
-    send_and_receive(outgoing.data(), ghosts.data());
+    device::copy_out(from, buffers().host_outgoing.data(), outgoing.size() * sizeof(double));
+    from = buffers().host_outgoing.data();
+    to = buffers().host_incoming.data();
   }
+  MPI_Request* request = requests_.data();
+  for (const auto& [rank, first, count] : receives_)
+    MPI_Irecv(to + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
+  for (const auto& [rank, first, count] : sends_)
+    MPI_Isend(from + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
+  arriving_ = ghosts;
 }
 
-void Halo::send_and_receive(const double* outgoing, double* incoming) const {
-  MPI_Request* request = requests_.data();
-  for (const auto& [rank, first, count] : receives_) {
-    MPI_Irecv(incoming + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
-  }
-  for (const auto& [rank, first, count] : sends_) {
-    MPI_Isend(outgoing + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
-  }
+void Halo::end() const {
+  if (requests_.empty()) return;
+  assert(arriving_);
+  const device::Region region("halo::end");
   MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  if (through_host()) copy_in(buffers().host_incoming, *arriving_);
+  arriving_.reset();
 }
 
 }  // namespace flow3d

@@ -25,16 +25,18 @@ class Halo {
   GlobalIndex to_global(int index) const;
 
   /// Fills the ghosts at the end of x from their owners. Collective.
-  void exchange(const Vector& x) const;
+  void exchange(const Space& space, const Vector& x) const;
 
   /// x followed by its ghosts, valid until the next call. Collective.
-  ConstVector extend(const ConstVector& x) const;
+  ConstVector extend(const Space& space, const ConstVector& x) const;
 
   /// The owned elements that other ranks read, with repeats.
   const Array<int>& exported() const { return buffers().exported; }
 
-  /// Fills the ghosts, given the values of the exported elements. Collective.
-  void trade(const ConstVector& outgoing, const Vector& ghosts) const;
+  /// Starts an exchange, given the values of the exported elements. Work that needs neither vector
+  /// may run until `end`, after which the ghosts are filled. Both are collective.
+  void begin(const Space& space, const ConstVector& outgoing, const Vector& ghosts) const;
+  void end() const;
 
  private:
   /// A stretch of a buffer that goes to, or comes from, one rank.
@@ -52,8 +54,7 @@ class Halo {
 
   /// Made at first use, so that a mesh can be built and checked without a device.
   Buffers& buffers() const;
-  void send_and_receive(const double* outgoing, double* incoming) const;
-  void fetch(const ConstVector& owned, const Vector& ghosts) const;
+  void pack_and_begin(const Space& space, const ConstVector& owned, const Vector& ghosts) const;
 
   Distribution distribution_;
   std::vector<GlobalIndex> ghosts_;
@@ -62,6 +63,7 @@ class Halo {
 
   mutable std::optional<Buffers> buffers_;
   mutable std::vector<MPI_Request> requests_;
+  mutable std::optional<Vector> arriving_;  ///< The ghosts of the exchange that is under way.
 };
 
 }  // namespace flow3d

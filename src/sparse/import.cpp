@@ -3,56 +3,76 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "runtime/loops.hpp"
+#include "runtime/kernels.hpp"
 
 namespace flow3d {
 namespace kernels {
 
-GlobalIndex read(const RawIndices& indices, int k) {
+/// The caller's integers. Only the view of their width has any.
+struct IndexView {
+  explicit IndexView(const RawIndices& raw)
+      : narrow(static_cast<const std::int32_t*>(raw.data), raw.bytes == 4 ? raw.size : 0),
+        wide(static_cast<const std::int64_t*>(raw.data), raw.bytes == 4 ? 0 : raw.size),
+        size(static_cast<int>(raw.size)) {}
+
+  KOKKOS_FUNCTION GlobalIndex operator()(int k) const {
+    return wide.size() > 0 ? wide(k) : narrow(k);
+  }
+
+  View<const std::int32_t> narrow;
+  View<const std::int64_t> wide;
+  int size;
+};
+
+Array<int> borrowed(const RawIndices& indices) {
+  return Array<int>::borrowed(static_cast<int*>(const_cast<void*>(indices.data)), indices.size);
+}
+
+GlobalIndex read(const Space& space, const IndexView& indices, int k) {
   const Array<GlobalIndex> value("import::value", 1);
-  GlobalIndex* to = value.data();
-  for_each(
-      "import::read", 1, KOKKOS_LAMBDA(int /*once*/) { *to = indices[k]; });
+  const auto to = view(value);
+  device::parallel_for(
+      "import::read", range(space, 1), KOKKOS_LAMBDA(int /*once*/) { to(0) = indices(k); });
   return to_host(value).front();
 }
 
-void check_offsets(const RawIndices& offsets, GlobalIndex entries, const Distribution& rows) {
+void check_offsets(const Space& space, const IndexView& offsets, GlobalIndex entries,
+                   const Distribution& rows) {
   const int n = rows.owned();
-  const int count = static_cast<int>(offsets.size);
+  const int count = offsets.size;
   const int bad = first_where(
-      "import::check_offsets", count, KOKKOS_LAMBDA(int i) {
-        const bool rises = i == 0 ? offsets[0] == 0 : offsets[i] >= offsets[i - 1];
-        return !rises || (i == n ? offsets[i] != entries : offsets[i] > entries);
+      "import::check_offsets", space, count, KOKKOS_LAMBDA(int i) {
+        const bool rises = i == 0 ? offsets(0) == 0 : offsets(i) >= offsets(i - 1);
+        return !rises || (i == n ? offsets(i) != entries : offsets(i) > entries);
       });
   if (bad == count && (count > 0 || entries == 0)) return;
-  const std::string found =
-      count == 0 ? "there are no offsets"
-                 : "offsets[" + std::to_string(bad) + "] is " + std::to_string(read(offsets, bad));
+  const std::string found = count == 0 ? "there are no offsets"
+                                       : "offsets[" + std::to_string(bad) + "] is " +
+                                             std::to_string(read(space, offsets, bad));
   throw bad_input("on rank " + std::to_string(rows.rank) + ", " + found +
                   "; they must rise from 0 to that rank's " + std::to_string(entries) + " entries");
 }
 
-Array<int> narrowed(const RawIndices& offsets) {
+Array<int> narrowed(const Space& space, const RawIndices& offsets) {
   if (offsets.size == 0) return to_device("matrix::offsets", std::vector<int>{0});
-  if (offsets.bytes == sizeof(int)) {
-    return Array<int>::borrowed(static_cast<int*>(const_cast<void*>(offsets.data)), offsets.size);
-  }
+  if (offsets.bytes == sizeof(int)) return borrowed(offsets);
   Array<int> narrow("matrix::offsets", offsets.size);
-  int* to = narrow.data();
-  for_each(
-      "import::narrow", static_cast<int>(offsets.size),
-      KOKKOS_LAMBDA(int i) { to[i] = static_cast<int>(offsets[i]); });
+  const IndexView from(offsets);
+  const auto to = view(narrow);
+  device::parallel_for(
+      "import::narrow", range(space, offsets.size),
+      KOKKOS_LAMBDA(int i) { to(i) = static_cast<int>(from(i)); });
   return narrow;
 }
 
 /// The given columns, in the order in which the matrix will have them.
 struct Columns {
-  const int* offsets;
-  RawIndices given;
-  const int* sources;
+  View<const int> offsets;
+  IndexView given;
+  View<const int> sources;  ///< Empty if they are in order.
 
-  KOKKOS_FUNCTION GlobalIndex operator[](int k) const {
-    return given[sources != nullptr ? sources[k] : k];
+  KOKKOS_FUNCTION GlobalIndex operator()(int k) const {
+    return given(sources.size() > 0 ? sources(k) : k);
   }
 };
 
@@ -62,23 +82,24 @@ struct Place {
 
 /// The first entry k that is_bad(k, whether it begins its row).
 template <class IsBad>
-std::optional<Place> first_entry(const Columns& columns, const Distribution& rows, IsBad is_bad) {
+std::optional<Place> first_entry(const Space& space, const Columns& columns,
+                                 const Distribution& rows, IsBad is_bad) {
   const int row = first_where(
-      "import::first_row", rows.owned(), KOKKOS_LAMBDA(int i) {
-        for (int k = columns.offsets[i]; k < columns.offsets[i + 1]; ++k) {
-          if (is_bad(k, k == columns.offsets[i])) return true;
+      "import::first_row", space, rows.owned(), KOKKOS_LAMBDA(int i) {
+        for (int k = columns.offsets(i); k < columns.offsets(i + 1); ++k) {
+          if (is_bad(k, k == columns.offsets(i))) return true;
         }
         return false;
       });
   if (row == rows.owned()) return std::nullopt;
 
   const Array<GlobalIndex> found("import::column", 1);
-  GlobalIndex* column = found.data();
-  for_each(
-      "import::first_column", 1, KOKKOS_LAMBDA(int /*once*/) {
-        int k = columns.offsets[row];
-        while (!is_bad(k, k == columns.offsets[row])) ++k;
-        *column = columns[k];
+  const auto column = view(found);
+  device::parallel_for(
+      "import::first_column", range(space, 1), KOKKOS_LAMBDA(int /*once*/) {
+        int k = columns.offsets(row);
+        while (!is_bad(k, k == columns.offsets(row))) ++k;
+        column(0) = columns(k);
       });
   return Place{rows.first() + row, to_host(found).front()};
 }
@@ -88,7 +109,7 @@ struct IsOutside {
   GlobalIndex total;
 
   KOKKOS_FUNCTION bool operator()(int k, bool /*begins_row*/) const {
-    return columns[k] < 0 || columns[k] >= total;
+    return columns(k) < 0 || columns(k) >= total;
   }
 };
 
@@ -96,79 +117,76 @@ struct IsOutOfOrder {
   Columns columns;
 
   KOKKOS_FUNCTION bool operator()(int k, bool begins_row) const {
-    return !begins_row && columns[k] <= columns[k - 1];
+    return !begins_row && columns(k) <= columns(k - 1);
   }
 };
 
 /// By Shell's method, which needs no room, and does well enough on the odd long row.
-Array<int> sort_rows(const Columns& columns, int rows) {
+Array<int> sort_rows(const Space& space, const Columns& columns, int rows) {
   Array<int> sources("import::sources", columns.given.size);
-  int* all = sources.data();
-  for_each(
-      "import::sort_rows", rows, KOKKOS_LAMBDA(int i) {
-        int* row = all + columns.offsets[i];
-        const int length = columns.offsets[i + 1] - columns.offsets[i];
-        for (int k = 0; k < length; ++k) row[k] = columns.offsets[i] + k;
+  const auto all = view(sources);
+  device::parallel_for(
+      "import::sort_rows", range(space, rows), KOKKOS_LAMBDA(int i) {
+        const auto row = [&](int k) -> int& { return all(columns.offsets(i) + k); };
+        const int length = columns.offsets(i + 1) - columns.offsets(i);
+        for (int k = 0; k < length; ++k) row(k) = columns.offsets(i) + k;
         int gap = 1;
         while (gap < length / 3) gap = 3 * gap + 1;
         for (; gap > 0; gap /= 3) {
           for (int k = gap; k < length; ++k) {
-            const int entry = row[k];
+            const int entry = row(k);
             int m = k;
-            for (; m >= gap && columns[row[m - gap]] > columns[entry]; m -= gap) {
-              row[m] = row[m - gap];
+            for (; m >= gap && columns(row(m - gap)) > columns(entry); m -= gap) {
+              row(m) = row(m - gap);
             }
-            row[m] = entry;
+            row(m) = entry;
           }
         }
       });
   return sources;
 }
 
-std::vector<GlobalIndex> list_ghosts(const RawIndices& columns, const Distribution& rows) {
+std::vector<GlobalIndex> list_ghosts(const Space& space, const IndexView& columns,
+                                     const Distribution& rows) {
   if (rows.ranks() == 1) return {};
   const GlobalIndex first = rows.first();
   const GlobalIndex end = first + rows.owned();
-  const Range entries(0, static_cast<int>(columns.size));
+  const Range entries = range(space, columns.size);
   int total = 0;
   device::parallel_reduce(
       "import::count_ghosts", entries,
       KOKKOS_LAMBDA(int k, int& count) {
-        count += columns[k] < first || columns[k] >= end ? 1 : 0;
+        count += columns(k) < first || columns(k) >= end ? 1 : 0;
       },
       total);
 
   const Array<GlobalIndex> list("import::ghosts", total);
-  GlobalIndex* ghosts = list.data();
+  const auto ghosts = view(list);
   device::parallel_scan(
       "import::list_ghosts", entries, KOKKOS_LAMBDA(int k, int& count, bool last_pass) {
-        if (first <= columns[k] && columns[k] < end) return;
-        if (last_pass) ghosts[count] = columns[k];
+        if (first <= columns(k) && columns(k) < end) return;
+        if (last_pass) ghosts(count) = columns(k);
         ++count;
       });
   return to_host(list);
 }
 
-Array<int> localised(const Columns& columns, const Halo& halo) {
+Array<int> localised(const Space& space, const Columns& columns, const Halo& halo) {
   const GlobalIndex first = halo.distribution().first();
-  const RawIndices& given = columns.given;
-  if (first == 0 && halo.ghosts().empty() && given.bytes == sizeof(int) && !columns.sources) {
-    return Array<int>::borrowed(static_cast<int*>(const_cast<void*>(given.data)), given.size);
-  }
-  Array<int> local("matrix::columns", given.size);
+  Array<int> local("matrix::columns", columns.given.size);
   const Array<GlobalIndex> ghost_columns = to_device("import::ghosts", halo.ghosts());
-  const GlobalIndex* ghosts = ghost_columns.data();
+  const auto ghosts = view(ghost_columns);
   const int ghost_count = static_cast<int>(ghost_columns.size());
   const int owned = halo.owned();
-  int* to = local.data();
-  for_each(
-      "import::localise", static_cast<int>(given.size), KOKKOS_LAMBDA(int k) {
-        const GlobalIndex j = columns[k];
-        to[k] = first <= j && j < first + owned
+  const auto to = view(local);
+  device::parallel_for(
+      "import::localise", range(space, local.size()), KOKKOS_LAMBDA(int k) {
+        const GlobalIndex j = columns(k);
+        to(k) = first <= j && j < first + owned
                     ? static_cast<int>(j - first)
-                    : owned + partition_point(0, ghost_count, [&](int g) { return ghosts[g] < j; });
+                    : owned + partition_point(0, ghost_count, [&](int g) { return ghosts(g) < j; });
       });
-  device::fence();
+  space.fence();  // Before the ghosts are released.
   return local;
 }
 
@@ -184,35 +202,38 @@ void check_rank_size(GlobalIndex rows, GlobalIndex entries, int ranks) {
                   std::to_string(most));
 }
 
-ImportedPattern import_pattern(MPI_Comm comm, const RawIndices& offsets,
+ImportedPattern import_pattern(const Space& space, MPI_Comm comm, const RawIndices& offsets,
                                const RawIndices& columns) {
   using namespace kernels;
   const int owned = std::max(static_cast<int>(offsets.size) - 1, 0);
-  ImportedPattern pattern{{distribute(comm, owned), {}, {}, {}, {}}, {}};
+  ImportedPattern pattern{{distribute(comm, owned), {}, {}, {}, {}, space}, {}};
   Matrix& A = pattern.matrix;
-  Columns ordered{nullptr, columns, nullptr};
+  Columns ordered{{}, IndexView(columns), {}};
   const auto refuse = [](const Place& place, const std::string& reason) {
     return bad_input("row " + std::to_string(place.row) + " has the column " +
                      std::to_string(place.column) + reason);
   };
 
   collectively(comm, [&] {
-    check_offsets(offsets, static_cast<GlobalIndex>(columns.size), A.rows);
-    A.offsets = narrowed(offsets);
-    ordered.offsets = A.offsets.data();
-    if (const auto place = first_entry(ordered, A.rows, IsOutside{ordered, A.rows.total()})) {
+    check_offsets(space, IndexView(offsets), static_cast<GlobalIndex>(columns.size), A.rows);
+    A.offsets = narrowed(space, offsets);
+    ordered.offsets = view(A.offsets);
+    if (const auto place =
+            first_entry(space, ordered, A.rows, IsOutside{ordered, A.rows.total()})) {
       throw refuse(*place, ", but the ranks have " + std::to_string(A.rows.total()) +
                                " rows in all. Columns are global, and count from 0");
     }
-    if (!first_entry(ordered, A.rows, IsOutOfOrder{ordered})) return;
-    pattern.sources = sort_rows(ordered, owned);
-    ordered.sources = pattern.sources.data();
-    if (const auto place = first_entry(ordered, A.rows, IsOutOfOrder{ordered})) {
+    if (!first_entry(space, ordered, A.rows, IsOutOfOrder{ordered})) return;
+    pattern.sources = sort_rows(space, ordered, owned);
+    ordered.sources = view(pattern.sources);
+    if (const auto place = first_entry(space, ordered, A.rows, IsOutOfOrder{ordered})) {
       throw refuse(*place, " twice; give their sum");
     }
   });
-  A.halo = std::make_shared<const Halo>(A.rows, list_ghosts(columns, A.rows));
-  A.columns = localised(ordered, *A.halo);
+  A.halo = std::make_shared<const Halo>(A.rows, list_ghosts(space, ordered.given, A.rows));
+  const bool is_local = A.rows.first() == 0 && A.halo->ghosts().empty() &&
+                        columns.bytes == sizeof(int) && pattern.sources.size() == 0;
+  A.columns = is_local ? borrowed(columns) : localised(space, ordered, *A.halo);
   return pattern;
 }
 

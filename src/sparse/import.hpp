@@ -11,11 +11,6 @@ struct RawIndices {
   const void* data;
   std::size_t size;
   std::size_t bytes;
-
-  FLOW3D_PORTABLE GlobalIndex operator[](int k) const {
-    return bytes == 4 ? static_cast<const std::int32_t*>(data)[k]
-                      : static_cast<const std::int64_t*>(data)[k];
-  }
 };
 
 struct ImportedPattern {
@@ -24,7 +19,8 @@ struct ImportedPattern {
 };
 
 /// Checks the pattern of a square matrix, and names the first row at fault. Collective.
-ImportedPattern import_pattern(MPI_Comm comm, const RawIndices& offsets, const RawIndices& columns);
+ImportedPattern import_pattern(const Space& space, MPI_Comm comm, const RawIndices& offsets,
+                               const RawIndices& columns);
 
 /// Refuses more rows or entries than one rank can count.
 void check_rank_size(GlobalIndex rows, GlobalIndex entries, int ranks);

@@ -1,46 +1,99 @@
 #include "sparse/matrix.hpp"
 #include <Kokkos_Core.hpp>
 
+#include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 
 #include <cmath>
 #include <limits>
 
-#include "runtime/loops.hpp"
-#include "sparse/crs_matrix.hpp"
+#include "sparse/csr_view.hpp"
 
 namespace flow3d {
+namespace kernels {
+
+/// y = a A x + b z, where z is not read if b = 0. Moves 12 bytes for each entry and 20 for each
+/// row: 104 for a row of 7.
+///
+/// One thread takes a row. The cache then turns the threads' strided reads into whole lines, and no
+/// lane idles as it does when several share a short row.
+void multiply_add(double a, const Matrix& matrix, const ConstVector& input, double b,
+                  const ConstVector& addend, const Vector& result) {
+  const CsrView A(matrix);
+  const auto x = view(matrix.halo->extend(matrix.space, input));
+  const auto z = view(addend);
+  const auto y = view(result);
+  device::parallel_for(
+      "sparse::multiply", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
+        // A whole batch of loads is under way before the first is needed.
+        constexpr int batch = config::has_gpu ? 8 : 1;
+        const int end = A.end(i);
+        double sum = 0;
+        for (int first = A.begin(i); first < end; first += batch) {
+          for (int m = 0; m < batch; ++m) {
+            const int k = first + m < end ? first + m : first;
+            const double term = A.values(k) * x(A.columns(k));
+            sum += first + m < end ? term : 0;
+          }
+        }
+        y(i) = a * sum + (b == 0 ? 0 : b * z(i));
+      });
+}
+
+}  // namespace kernels
+
+namespace {
+
+bool has_short_rows(const Matrix& A) {
+  constexpr std::size_t longest_mean = 16;
+  return A.values.size() <= longest_mean * A.rows.owned();
+}
+
+}  // namespace
+
+void multiply(double a, const Matrix& A, const ConstVector& x, double b, const Vector& y) {
+  if (!has_short_rows(A)) return multiply_by_library(a, A, x, b, y);
+  kernels::multiply_add(a, A, x, b, y, y);
+}
+
+void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r) {
+  if (has_short_rows(A)) return kernels::multiply_add(-1, A, x, 1, b, r);
+  copy(A.space, b, r);
+  multiply_by_library(-1, A, x, 1, r);
+}
 
 void multiply_by_library(double a, const Matrix& A, const ConstVector& x, double b,
                          const Vector& y) {
-  const ConstVector extended = A.halo->extend(x);
-  if (A.values.size() == 0) return axpby(0, y, b, y);
-  device::checked("KokkosSparse::spmv",
-                  [&] { KokkosSparse::spmv("N", a, crs_matrix(A), view(extended), b, view(y)); });
+  const ConstVector extended = A.halo->extend(A.space, x);
+  if (A.values.size() == 0) return axpby(A.space, 0, y, b, y);
+  const KokkosSparse::CrsMatrix<double, int, Device, Unmanaged, int> local(
+      "flow3d::Matrix", A.rows.owned(), A.halo->owned_and_ghosts(),
+      static_cast<int>(A.values.size()), view(A.values), view(A.offsets), view(A.columns));
+  call_library("KokkosSparse::spmv", A.space, [&](const auto&... on) {
+    KokkosSparse::spmv(on..., "N", a, local, view(extended), b, view(y));
+  });
 }
 
 double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r,
                        Arena& arena) {
   constexpr double rounding = 8 * std::numeric_limits<double>::epsilon();
-  const CrsMatrix local = crs_matrix(A);
-  const ConstVector extended = A.halo->extend(x);
-  const Vector scaled_r = arena.take<double>(r.size());
-  const Vector scaled_b = arena.take<double>(r.size());
-  const auto xs = view(extended);
+  const CsrView a(A);
+  const Vector scaled_r = arena.take<double>("sparse::scaled_r", r.size());
+  const Vector scaled_b = arena.take<double>("sparse::scaled_b", r.size());
+  const auto xs = view(A.halo->extend(A.space, x));
   const auto bs = view(b);
   const auto rs = view(r);
   const auto scaled_rs = view(scaled_r);
   const auto scaled_bs = view(scaled_b);
   double largest = 0;
   device::parallel_reduce(
-      "sparse::scaled_residual", over(r),
+      "sparse::scaled_residual", range(A.space, a.rows),
       KOKKOS_LAMBDA(int i, double& most) {
-        const auto row = local.rowConst(i);
         double size = 0;
         double terms = std::fabs(bs(i));
-        for (int k = 0; k < row.length; ++k) {
-          size += std::fabs(row.value(k));
-          terms += std::fabs(row.value(k) * xs(row.colidx(k)));
+        for (int k = a.begin(i); k < a.end(i); ++k) {
+          size += std::fabs(a.values(k));
+          terms += std::fabs(a.values(k) * xs(a.columns(k)));
         }
         if (std::fabs(rs(i)) <= rounding * terms) rs(i) = 0;
         scaled_rs(i) = rs(i) / size;
@@ -52,8 +105,7 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
   // In units of the largest, no square overflows.
   const double unit = 1 / global_max(A.comm(), largest);
   Sums<2> squares = sum_over<2>(
-      "sparse::scaled_norms", static_cast<int>(r.size()), arena,
-      KOKKOS_LAMBDA(int i, Sums<2>& sums) {
+      "sparse::scaled_norms", A.space, a.rows, arena, KOKKOS_LAMBDA(int i, Sums<2>& sums) {
         sums[0] += (unit * scaled_rs(i)) * (unit * scaled_rs(i));
         sums[1] += (unit * scaled_bs(i)) * (unit * scaled_bs(i));
       });
@@ -62,26 +114,24 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
 }
 
 void diagonal(const Matrix& A, const Vector& d) {
-  const CrsMatrix local = crs_matrix(A);
+  const CsrView a(A);
   const auto ds = view(d);
   device::parallel_for(
-      "sparse::diagonal", over(d), KOKKOS_LAMBDA(int i) {
-        const auto row = local.rowConst(i);
+      "sparse::diagonal", range(A.space, a.rows), KOKKOS_LAMBDA(int i) {
         ds(i) = 0;
-        for (int k = 0; k < row.length; ++k) {
-          if (row.colidx(k) == i) ds(i) = row.value(k);
+        for (int k = a.begin(i); k < a.end(i); ++k) {
+          if (a.columns(k) == i) ds(i) = a.values(k);
         }
       });
 }
 
 void absolute_row_sums(const Matrix& A, const Vector& s) {
-  const CrsMatrix local = crs_matrix(A);
+  const CsrView a(A);
   const auto sums = view(s);
   device::parallel_for(
-      "sparse::absolute_row_sums", over(s), KOKKOS_LAMBDA(int i) {
-        const auto row = local.rowConst(i);
+      "sparse::absolute_row_sums", range(A.space, a.rows), KOKKOS_LAMBDA(int i) {
         double sum = 0;
-        for (int k = 0; k < row.length; ++k) sum += std::fabs(row.value(k));
+        for (int k = a.begin(i); k < a.end(i); ++k) sum += std::fabs(a.values(k));
         sums(i) = sum;
       });
 }

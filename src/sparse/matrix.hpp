@@ -17,6 +17,7 @@ struct Matrix {
   Array<int> offsets;
   Array<int> columns;
   Vector values;
+  Space space;  ///< Where all work with it runs.
 
   MPI_Comm comm() const { return rows.comm; }
 };

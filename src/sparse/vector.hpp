@@ -16,57 +16,59 @@ using Vector = Array<double>;
 using ConstVector = Array<const double>;
 
 /// A vector that holds one value throughout.
-Vector filled(const std::string& label, std::size_t size, double value);
+Vector filled(const Space& space, const std::string& label, std::size_t size, double value);
 
-void fill(const Vector& x, double value);
+void fill(const Space& space, const Vector& x, double value);
 
 /// y = x
-void copy(const ConstVector& x, const Vector& y);
+void copy(const Space& space, const ConstVector& x, const Vector& y);
 
 /// y = a x + b y. With b = 0, y is not read.
-void axpby(double a, const ConstVector& x, double b, const Vector& y);
+void axpby(const Space& space, double a, const ConstVector& x, double b, const Vector& y);
 
 /// y_i = a d_i x_i + b y_i. With b = 0, y is not read.
-void scale_by(double a, const ConstVector& d, const ConstVector& x, double b, const Vector& y);
+void scale_by(const Space& space, double a, const ConstVector& d, const ConstVector& x, double b,
+              const Vector& y);
 
 /// x_i = 1 / x_i
-void invert(const Vector& x);
+void invert(const Space& space, const Vector& x);
 
 /// y_i = x[index_i]
-void gather(const ConstVector& x, const Array<const int>& index, const Vector& y);
+void gather(const Space& space, const ConstVector& x, const Array<const int>& index,
+            const Vector& y);
 
 /// y[index_i] = a x_i + b y[index_i], for indices that all differ. With b = 0, y is not read.
-void scatter(double a, const ConstVector& x, const Array<const int>& index, double b,
-             const Vector& y);
+void scatter(const Space& space, double a, const ConstVector& x, const Array<const int>& index,
+             double b, const Vector& y);
 
 /// y[index_i] += x_i likewise, but an x_i other than 0 replaces an element that is `blank`.
-void scatter_add(const ConstVector& x, const Array<const int>& index, double blank,
-                 const Vector& y);
+void scatter_add(const Space& space, const ConstVector& x, const Array<const int>& index,
+                 double blank, const Vector& y);
 
-double sum(MPI_Comm comm, const ConstVector& x);
-double absolute_sum(MPI_Comm comm, const ConstVector& x);
-double dot(MPI_Comm comm, const ConstVector& x, const ConstVector& y);
+double sum(const Space& space, MPI_Comm comm, const ConstVector& x);
+double absolute_sum(const Space& space, MPI_Comm comm, const ConstVector& x);
+double dot(const Space& space, MPI_Comm comm, const ConstVector& x, const ConstVector& y);
 
 /// The products of x with each of a few vectors, in one pass and one reduction.
 inline constexpr int most_dots = 4;
-std::vector<double> dots(MPI_Comm comm, const ConstVector& x, const std::vector<Vector>& others,
-                         Arena& arena);
+std::vector<double> dots(const Space& space, MPI_Comm comm, const ConstVector& x,
+                         const std::vector<Vector>& others, Arena& arena);
 
-double norm(MPI_Comm comm, const ConstVector& x);
+double norm(const Space& space, MPI_Comm comm, const ConstVector& x);
 
 /// A term of a checksum, which is the sum of these over all elements. Any one changed bit changes
 /// it.
-FLOW3D_PORTABLE std::uint64_t checksum_term(const double* x, std::size_t i) {
+FLOW3D_PORTABLE std::uint64_t checksum_term(double x, std::size_t i) {
   std::uint64_t bits = 0;
-  memcpy(&bits, x + i, sizeof bits);
+  memcpy(&bits, &x, sizeof bits);
   bits = (bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15U + i;
   return (bits ^ (bits >> 29U)) * (2 * i + 1);
 }
 
 /// Of this rank's part.
-std::uint64_t checksum_of(const ConstVector& x);
+std::uint64_t checksum_of(const Space& space, const ConstVector& x);
 
 /// The least and the greatest element. A NaN among them makes the range infinite.
-Extremes extremes(MPI_Comm comm, const ConstVector& x);
+Extremes extremes(const Space& space, MPI_Comm comm, const ConstVector& x);
 
 }  // namespace flow3d

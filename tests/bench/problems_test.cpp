@@ -1,3 +1,4 @@
+
 #include "bench/problems.hpp"
 
 #include <numeric>
@@ -6,6 +7,7 @@
 #include "support/dense.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/grids.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -13,9 +15,9 @@ namespace {
 Values solution_of(const std::string& name) {
   const bench::Problem problem = bench::make_problem(bench::parse_problem(name), {});
   const Vector x("x", problem.b.size());
-  LinearSolver solver(problem.A, {});
+  LinearSolver solver(problem.A, only());
   solver.setup();
-  EXPECT_TRUE(solver.solve(problem.b, x, 1e-13).converged());
+  EXPECT_TRUE(solver.solve(problem.b, x, {1e-13}).converged());
   return to_host(x);
 }
 
@@ -38,9 +40,9 @@ TEST(Problems, RenumberingOnlyMovesTheSolution) {
 }
 
 TEST(Problems, TetrahedraFillTheirBox) {
-  const UnstructuredGrid grid = bench::cut_into_tetrahedra(bench::channel_rock(7), "tets");
+  const WholeMesh grid = bench::cut_into_tetrahedra(bench::channel_rock(7), "tets");
   const Values volume = volumes_of(grid);
-  const std::vector<int> neighbours = neighbours_of(grid).values;
+  const std::vector<int> neighbours = connect(grid).across.values;
 
   EXPECT_NEAR(std::accumulate(volume.begin(), volume.end(), 0.0), 343 * 400, 1e-7);
   EXPECT_EQ(std::count(neighbours.begin(), neighbours.end(), no_neighbour), 6 * 49 * 2);

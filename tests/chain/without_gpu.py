@@ -37,6 +37,8 @@ class WithoutGpu(Workshop):
     def test_all_of_its_code_has_ptx_for_later_cards(self):
         if os.environ["FLOW3D_ARCHITECTURE"].endswith(("-real", "a", "f")):
             self.skipTest("this architecture reaches no later card")
+        if not os.environ["FLOW3D_PINNED_CHAIN"]:
+            self.skipTest("another Kokkos decides whether there is PTX")
         libraries = self.doctor("--arch", "990", os.environ["FLOW3D_PROGRAM"])["files"][0]
         self.assertIn(("flow3d", "JIT"),
                       [(each["owner"], each["verdict"]) for each in libraries["libraries"]])

@@ -8,14 +8,14 @@ using testing::Contains;
 TEST(Deck, TheSampleMeansWhatItSays) {
   const Case input = read_text(sample_deck());
 
-  EXPECT_THAT(input.grid.axes[2].ends, ElementsAre(0, 20));
+  EXPECT_THAT(input.mesh.axes[2].ends, ElementsAre(0, 20));
   EXPECT_EQ(input.gravity[2], -9.81);
   EXPECT_EQ(input.regions.at(0).material.fluid.compressibility, 4.5e-10);
   EXPECT_EQ(input.regions.at(0).material.pores.pressure, 2e7);
   EXPECT_EQ(input.regions.at(0).permeability[2], 5e-15);
   EXPECT_EQ(input.initial_values.at(0).specification.scale, 2e7);
   EXPECT_EQ(input.sources.at(0).scale, -0.5);
-  EXPECT_EQ(input.pins.at(0).sets.at(0).name, "producer");
+  EXPECT_EQ(input.dirichlet.at(0).sets.at(0).name, "producer");
   EXPECT_EQ(input.linear.backend, "hypre");
   EXPECT_EQ(input.newton.forcing.tolerance, 1e-8);
   EXPECT_EQ(input.schedule.events.at(1).target.kind, Target::Kind::solver);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "deck/case.hpp"
+#include "case/case.hpp"
+#include "deck/deck.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 

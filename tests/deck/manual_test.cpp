@@ -1,4 +1,4 @@
-// Keeps the reference in docs/decks.md in step with the reader.
+// Keeps the reference in docs/deck-reference.md in step with the reader.
 
 #include <regex>
 #include <set>
@@ -6,8 +6,8 @@
 #include "core/config.hpp"
 #include "core/text.hpp"
 #include "deck/decks.hpp"
-#include "deck/geos_names.hpp"
 #include "deck/readers.hpp"
+#include "deck/vocabulary.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -35,8 +35,7 @@ std::map<std::string, Entries> read_manual() {
     }
   };
   bool inert = false;
-  const std::string whole = text_of(setting("FLOW3D_DOCS") + "/decks.md");
-  std::istringstream page(whole.substr(whole.find("\n## Reference")));
+  std::istringstream page(text_of(setting("FLOW3D_DOCS") + "/deck-reference.md"));
   for (std::string line; std::getline(page, line);) {
     inert = starts_with(line, "No effect:") || (inert && !line.empty());
     if (starts_with(line, "#")) tags = quoted(line);

@@ -1,4 +1,4 @@
-#include "deck/table.hpp"
+#include "case/table.hpp"
 
 #include "deck/numbers.hpp"
 #include "support/errors.hpp"

@@ -12,8 +12,8 @@ class Assembly : public testing::TestWithParam<PermeabilityLaw::Kind> {
  protected:
   static Case rough_case() {
     Case input = box_case({4, 3, 3}, {8, 3, 30});
-    input.grid.axes[0] = {{0, 3, 8}, {2, 2}, {0.3, 0}};
-    input.grid.block_at = input.region_of_block = {0, 1};
+    input.mesh.axes[0] = {{0, 3, 8}, {2, 2}, {0.3, 0}};
+    input.mesh.block_at = input.region_of_block = {0, 1};
     input.gravity = {1, 0, -9.81};
     input.regions.push_back(input.regions[0]);
     input.regions[0].material.fluid = {1e5, 1000, 2e-8, 0.001, 1e-8};
@@ -31,12 +31,12 @@ class Assembly : public testing::TestWithParam<PermeabilityLaw::Kind> {
 
   Vector on_device(const Values& whole) const {
     const auto first = whole.begin() + rows_.first();
-    return with_ghosts("test", {first, first + rows_.owned()}, model_.halo());
+    return with_ghosts(space, "test", {first, first + rows_.owned()}, model_.halo());
   }
 
   Values residual_at(const Values& p) {
     assemble(model_,
-             {100, on_device(Values(n, 4e6)), {}, on_device(pins_), on_device(Values(n, 0.1))},
+             {100, on_device(Values(n, 4e6)), {}, on_device(dirichlet_), on_device(Values(n, 0.1))},
              on_device(p), system_);
     return gathered(rows_, system_.residual);
   }
@@ -44,11 +44,12 @@ class Assembly : public testing::TestWithParam<PermeabilityLaw::Kind> {
   static constexpr int n = 36;
   Case input_ = rough_case();
   Mesh mesh_ = mesh_of(input_);
-  Model model_ = make_model(mesh_, make_initial_fields(mesh_, input_, EmptySets::refuse), input_);
+  Model model_ =
+      make_model(space, mesh_, make_initial_fields(mesh_, input_, EmptySets::refuse), input_);
   Distribution rows_ = model_.pattern.matrix.rows;
   LinearSystem system_ = make_linear_system(model_, true);
   Values p_ = random_values(n, 1);
-  Values pins_ = Values(n, NAN);
+  Values dirichlet_ = Values(n, NAN);
 };
 
 TEST_P(Assembly, TheJacobianMatchesCentralDifferences) {
@@ -67,22 +68,24 @@ TEST_P(Assembly, TheJacobianMatchesCentralDifferences) {
   }
 }
 
-TEST_P(Assembly, GivesTheSameWhetherOrNotATeamsRowsFitItsMemory) {
-  model_.pattern.most_entries_in_team = 1'000'000;
+TEST_P(Assembly, ByTeamsGivesWhatThePlainKernelDoes) {
+  model_.pattern.matrix.space.gpu_kernels = false;
   const Values plain_residual = residual_at(p_);
   const Dense plain = gathered(system_.jacobian);
 
-  // Those of a box, of prisms, of polyhedra, and the most that fit.
-  for (const int entries : {448, 557, 1300, 3968}) {
+  // On a GPU: those of a box, of prisms, of polyhedra, the most that fit, and too many.
+  model_.pattern.matrix.space.gpu_kernels = true;
+  for (const int entries :
+       config::has_gpu ? std::vector{448, 557, 1300, 3968, 1'000'000} : std::vector{7, 20}) {
     model_.pattern.most_entries_in_team = entries;
-    fill(system_.jacobian.values, NAN);
+    fill(space, system_.jacobian.values, NAN);
     EXPECT_LT(largest_difference(residual_at(p_), plain_residual), 1e-9);
     EXPECT_LT(largest_difference(gathered(system_.jacobian), plain), 1e-13 * plain[0][0]);
   }
 }
 
 TEST_P(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
-  pins_[5] = 1e6;
+  dirichlet_[5] = 1e6;
 
   residual_at(p_);
 
@@ -92,10 +95,10 @@ TEST_P(Assembly, TheSymmetricMatrixIsSymmetricAndTheJacobianIsNot) {
   EXPECT_GT(largest_difference(J, transposed(J)), 1e-3 * J[0][0]);
 }
 
-TEST_P(Assembly, APinnedCellsColumnMovesToTheRightHandSide) {
+TEST_P(Assembly, ADirichletCellsColumnMovesToTheRightHandSide) {
   const Values free_residual = residual_at(p_);
   const Dense J = gathered(system_.jacobian);
-  pins_[17] = p_[17] + 3e5;
+  dirichlet_[17] = p_[17] + 3e5;
 
   const Values residual = residual_at(p_);
 

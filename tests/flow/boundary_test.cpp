@@ -50,8 +50,8 @@ TEST(Boundary, AnInnerFaceHoldsBothItsSides) {
 
 TEST(Boundary, ARegionThatIsNotSimulatedIsAWall) {
   Case input = bar(1);
-  input.grid.axes[0] = {{0, 3, 5, 8}, {3, 2, 3}, {0, 0, 0}};
-  input.grid.block_at = {0, 1, 0};
+  input.mesh.axes[0] = {{0, 3, 5, 8}, {3, 2, 3}, {0, 0, 0}};
+  input.mesh.block_at = {0, 1, 0};
   input.region_of_block = {0, 1};
   input.regions.push_back(input.regions[0]);
   input.regions[1].simulated = false;

@@ -8,23 +8,23 @@ using testing::IsNan;
 
 Case four_cells() {
   Case input = box_case({4, 1, 1}, {4, 1, 1});
-  input.grid.axes[0].bias = {0.5};  // The nodes are at 0, 1.5, 2.67, 3.5 and 4.
+  input.mesh.axes[0].bias = {0.5};  // The nodes are at 0, 1.5, 2.67, 3.5 and 4.
   return input;
 }
 
 struct Fields {
-  Values pinned, withdrawal;
+  Values dirichlet, withdrawal;
 };
 
 /// In the step of 1 s that ends at that time.
 Fields conditions_at(const Case& input, double time) {
   const Mesh mesh = mesh_of(input);
   const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
-  Conditions conditions(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse),
-                        mesh.halo);
+  Conditions conditions(space, mesh, fields, input,
+                        place_conditions(mesh, fields, input, EmptySets::refuse), mesh.halo);
   conditions.update({-8, -7}, {});
   conditions.update({time - 1, time}, {});
-  return {by_id(mesh, to_host(conditions.pinned_pressure())),
+  return {by_id(mesh, to_host(conditions.dirichlet_pressure())),
           by_id(mesh, to_host(conditions.withdrawal()))};
 }
 
@@ -38,29 +38,29 @@ TEST(Conditions, ASourceIsSharedByCountAndACellInTwoSetsCountsTwice) {
 
 TEST(Conditions, TheLastPinWinsWithinItsWindow) {
   Case input = four_cells();
-  input.pins = {value_in(slab(0, 0, 3), 5), value_in(slab(0, 1.5, 3.5), 7)};
-  input.pins[1].begin = 10;
-  input.pins[1].end = 20;
+  input.dirichlet = {value_in(slab(0, 0, 3), 5), value_in(slab(0, 1.5, 3.5), 7)};
+  input.dirichlet[1].begin = 10;
+  input.dirichlet[1].end = 20;
 
-  EXPECT_THAT(conditions_at(input, 10).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
-  EXPECT_THAT(conditions_at(input, 11).pinned, ElementsAre(5, 7, 7, IsNan()));
-  EXPECT_THAT(conditions_at(input, 20).pinned, ElementsAre(5, 7, 7, IsNan()));
-  EXPECT_THAT(conditions_at(input, 21).pinned, ElementsAre(5, 5, IsNan(), IsNan()));
+  EXPECT_THAT(conditions_at(input, 10).dirichlet, ElementsAre(5, 5, IsNan(), IsNan()));
+  EXPECT_THAT(conditions_at(input, 11).dirichlet, ElementsAre(5, 7, 7, IsNan()));
+  EXPECT_THAT(conditions_at(input, 20).dirichlet, ElementsAre(5, 7, 7, IsNan()));
+  EXPECT_THAT(conditions_at(input, 21).dirichlet, ElementsAre(5, 5, IsNan(), IsNan()));
 }
 
 TEST(Conditions, AFunctionMayDependOnTimeOnPlaceOrOnBoth) {
   Case input = box_case({2, 1, 1}, {2, 1, 1});
-  input.pins = {value_in(Everywhere{}, 10)};
-  const auto pinned_by = [&](const Function& function) {
-    input.pins[0].function = std::make_shared<const Function>(function);
-    return conditions_at(input, 2).pinned;
+  input.dirichlet = {value_in(Everywhere{}, 10)};
+  const auto fixed_by = [&](const Function& function) {
+    input.dirichlet[0].function = std::make_shared<const Function>(function);
+    return conditions_at(input, 2).dirichlet;
   };
 
-  EXPECT_LT(largest_difference(pinned_by({Table{{{0, 4}}, {0, 8}}, {Variable::time}}), {40, 40}),
+  EXPECT_LT(largest_difference(fixed_by({Table{{{0, 4}}, {0, 8}}, {Variable::time}}), {40, 40}),
             1e-10);
-  EXPECT_THAT(pinned_by(*profile(0, {0, 2}, {0, 4})), ElementsAre(10, 30));
+  EXPECT_THAT(fixed_by(*profile(0, {0, 2}, {0, 4})), ElementsAre(10, 30));
   EXPECT_LT(largest_difference(
-                pinned_by({Formula{"t * x", {"t", "x"}}, {Variable::time, Variable::x}}), {10, 30}),
+                fixed_by({Formula{"t * x", {"t", "x"}}, {Variable::time, Variable::x}}), {10, 30}),
             1e-10);
 }
 
@@ -94,8 +94,8 @@ TEST(Conditions, InitialValuesOverwriteInOrderAndNetToGrossComesLast) {
 
 TEST(Conditions, ASourceGivesItsWholeRateToTheSimulatedCells) {
   Case input = box_case({2, 1, 1}, {2, 1, 1});
-  input.grid.axes[0] = {{0, 2, 4}, {2, 2}, {0, 0}};
-  input.grid.block_at = input.region_of_block = {0, 1};
+  input.mesh.axes[0] = {{0, 2, 4}, {2, 2}, {0, 0}};
+  input.mesh.block_at = input.region_of_block = {0, 1};
   input.regions.push_back(input.regions[0]);
   input.regions[1].simulated = false;
   input.sources = {value_in(Everywhere{}, -8)};

@@ -8,8 +8,8 @@
 namespace flow3d::test {
 namespace {
 
-Moment end_of(const SmallDeck& deck, const SolverSettings& settings = {}) {
-  return Scenario(deck.read(), settings).follow_schedule().back();
+Moment end_of(const SmallDeck& deck, const Request& request = {}) {
+  return Scenario(deck.read(), request).follow_schedule().back();
 }
 
 /// Without storage, from 3e7 Pa to 1e7 Pa, in one step.
@@ -55,11 +55,11 @@ TEST(Convergence, NorOnThePorosity) {
 TEST(Convergence, ASolveThatMissedEndsNoStep) {
   SmallDeck deck = steady_rod(200, 1);
   deck.permeability = 1e-20;
-  SolverSettings settings = default_solver();
-  settings.preconditioner = Preconditioning::jacobi;
-  settings.max_iterations = 5;
+  Request request = default_solver();
+  request.preconditioner = Preconditioning::jacobi;
+  request.max_iterations = 5;
 
-  EXPECT_THAT(error_from([&] { end_of(deck, settings); }, ExitStatus::no_convergence),
+  EXPECT_THAT(error_from([&] { end_of(deck, request); }, ExitStatus::no_convergence),
               HasSubstr("a linear solve ended in iteration limit"));
 }
 
@@ -67,10 +67,10 @@ TEST(Convergence, ALooseLinearToleranceCostsOnlyIterations) {
   SmallDeck deck = steady_rod(100, 1);
   deck.permeability = 1e-20;
   deck.solver_parameters = R"(<LinearSolverParameters solverType="cg" krylovTol="0.1"/>)";
-  SolverSettings settings;
-  settings.preconditioner = Preconditioning::jacobi;
+  Request request;
+  request.preconditioner = Preconditioning::jacobi;
 
-  EXPECT_LT(largest_difference(end_of(deck, settings).pressure, straight_line(100)), 2e3);
+  EXPECT_LT(largest_difference(end_of(deck, request).pressure, straight_line(100)), 2e3);
 }
 
 TEST(Convergence, AStepEndsWhenOnlyRoundingIsLeft) {

@@ -16,12 +16,12 @@ Case rod(double withdrawal) {
 }
 
 TEST(Datum, EqualRatesGiveDarcysGradientAboutTheInitialMean) {
-  std::vector<SolverSettings> solvers{default_solver(), default_solver()};
+  std::vector<Request> solvers{default_solver(), default_solver()};
   solvers[1].preconditioner = Preconditioning::ilu;
   if (config::has_hypre) solvers.emplace_back().backend = Backend::hypre;
 
-  for (const SolverSettings& settings : solvers) {
-    const Values p = Scenario(rod(1e-3), settings).run(3, 1e5);
+  for (const Request& request : solvers) {
+    const Values p = Scenario(rod(1e-3), request).run(3, 1e5);
 
     const double drop = 1e-6 * 1e-3 * 10 / 1e-13;  // q mu dx / (k A)
     for (int i = 0; i < 10; ++i) EXPECT_NEAR(p[i], 1e7 + (4.5 - i) * drop, 0.01);

@@ -34,7 +34,7 @@ TEST(Exact, SteadyFlowAcrossLayersAlongEachAxis) {
     size[axis] = 16;
     Case input = box_case(cells, size);
     input.initial_values = {from_profile(Field::permeability, axis, centres(8, 16), k)};
-    input.pins = {value_in(slab(axis, 0, 2), 3e6), value_in(slab(axis, 14, 16), 1e6)};
+    input.dirichlet = {value_in(slab(axis, 0, 2), 3e6), value_in(slab(axis, 14, 16), 1e6)};
     Scenario scenario(input);
 
     const Values p = scenario.run(1, 10);
@@ -52,7 +52,7 @@ TEST(Exact, SteadyFlowAlongLayers) {
   Case input = box_case({6, 1, 3}, {60, 2, 3});
   input.initial_values = {
       from_profile(Field::permeability, 2, centres(3, 3), {1e-12, 1e-15, 4e-14})};
-  input.pins = {value_in(slab(0, 0, 10), 5e5), value_in(slab(0, 50, 60), 0)};
+  input.dirichlet = {value_in(slab(0, 0, 10), 5e5), value_in(slab(0, 50, 60), 0)};
   Scenario scenario(input);
 
   const Values p = scenario.run(1, 1);
@@ -68,14 +68,14 @@ TEST(Exact, AHydrostaticColumnIsReachedAndThenStaysAtRest) {
   Case input = box_case({2, 2, 20}, {10, 10, 200});
   input.gravity = {0, 0, -9.81};
   input.regions[0].material.fluid.compressibility = c;
-  input.pins = {value_in(slab(2, 190, 200), 1e6)};
+  input.dirichlet = {value_in(slab(2, 190, 200), 1e6)};
   Values exact(20);
   for (int k = 0; k < 20; ++k)
     exact[k] = ((1 + c * 1e6) * std::exp(9810 * c * 10 * (19 - k)) - 1) / c;
 
   const Values reached = Scenario(input).run(6, 2.5e6);
   input.initial_values = {from_profile(Field::pressure, 2, centres(20, 200), exact)};
-  input.pins.clear();
+  input.dirichlet.clear();
   const Values kept = Scenario(input).run(3, 1e4);
 
   for (int id = 0; id < 80; ++id) {
@@ -129,11 +129,11 @@ TEST(Exact, DiffusionIsOfFirstOrderInTime) {
   EXPECT_NEAR(std::log2(errors[1] / errors[2]), 1, 0.05);
 }
 
-// Between two pinned cells the flux is rho(p_up) k A (p_up - p_down) / (mu(p_up) h).
+// Between two Dirichlet cells the flux is rho(p_up) k A (p_up - p_down) / (mu(p_up) h).
 TEST(Exact, TheMobilityIsTheUpstreamOne) {
   Case input = box_case({2, 1, 1}, {20, 2, 3});
   input.regions[0].material.fluid = {0, 800, 1e-8, 0.002, 5e-8};
-  input.pins = {value_in(slab(0, 0, 10), 1e6), value_in(slab(0, 10, 20), 9e6)};
+  input.dirichlet = {value_in(slab(0, 0, 10), 1e6), value_in(slab(0, 10, 20), 9e6)};
   Scenario scenario(input);
   scenario.run(1, 1);
   const double before = scenario.reservoir.state().balance.outflow;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "deck/deck.hpp"
 #include "support/files.hpp"
 #include "support/scenario.hpp"
 #include "support/small_deck.hpp"

@@ -10,7 +10,7 @@ Case nonlinear_case() {
   Case input = box_case({4, 3, 3}, {40, 30, 15});
   input.gravity = {0, 0, -9.81};
   input.regions[0].material.fluid.compressibility = 1e-7;
-  input.pins = {value_in(Box{{0, 0, 0}, {10, 10, 5}}, 1e7)};
+  input.dirichlet = {value_in(Box{{0, 0, 0}, {10, 10, 5}}, 1e7)};
   input.sources = {value_in(Box{{30, 20, 10}, {40, 30, 15}}, 0.5)};
   return input;
 }
@@ -22,11 +22,11 @@ TEST(Newton, EverySolverTakesTheSameIterationsToTheSameAnswer) {
   for (const Backend backend : {Backend::kokkos, Backend::hypre}) {
     if (backend == Backend::hypre && !config::has_hypre) continue;
     for (const Method method : {Method::cg, Method::bicgstab}) {
-      SolverSettings settings = default_solver();
-      settings.backend = backend;
-      settings.method = method;
-      settings.preconditioner = Preconditioning::amg;
-      Scenario scenario(nonlinear_case(), settings);
+      Request request = default_solver();
+      request.backend = backend;
+      request.method = method;
+      request.preconditioner = Preconditioning::amg;
+      Scenario scenario(nonlinear_case(), request);
 
       EXPECT_LT(largest_difference(scenario.run(2, 5000), expected), 1e-3);
       EXPECT_EQ(scenario.reservoir.state().effort.newton_iterations,
@@ -37,7 +37,7 @@ TEST(Newton, EverySolverTakesTheSameIterationsToTheSameAnswer) {
 
 TEST(Newton, AClosedBoxGainsExactlyWhatIsInjected) {
   Case input = nonlinear_case();
-  input.pins.clear();
+  input.dirichlet.clear();
   input.sources = {value_in(slab(2, 0, 5), -2)};
   Scenario scenario(input);
 
@@ -71,7 +71,7 @@ TEST(Newton, AFailedAttemptLeavesNoTrace) {
 
 TEST(Newton, TheLastUpdateIsNeverTested) {
   Case input = box_case({3, 1, 1}, {3, 1, 1});
-  input.pins = {value_in(slab(0, 0, 1), 1e5)};
+  input.dirichlet = {value_in(slab(0, 0, 1), 1e5)};
 
   input.newton.limit_is_given = true;
   input.newton.max_iterations = 1;
@@ -82,17 +82,17 @@ TEST(Newton, TheLastUpdateIsNeverTested) {
 
 TEST(Newton, UpdatesAreHeldToTheLargestPressureChange) {
   Case input = box_case({3, 1, 1}, {3, 1, 1});
-  input.pins = {value_in(slab(0, 0, 1), 1e5)};
+  input.dirichlet = {value_in(slab(0, 0, 1), 1e5)};
   input.newton.max_pressure_change = 3e4;
 
   EXPECT_EQ(Scenario(input).reservoir.attempt({0, 1}).iterations, 4);
-  input.pins = {value_in(Everywhere{}, 1e5)};
+  input.dirichlet = {value_in(Everywhere{}, 1e5)};
   EXPECT_LT(largest_difference(Scenario(input).run(1, 1), {1e5, 1e5, 1e5}), 1e-6);
 }
 
 TEST(Newton, ANegativePressureFailsTheStepOnRequest) {
   Case input = nonlinear_case();
-  input.pins.clear();
+  input.dirichlet.clear();
   EXPECT_TRUE(Scenario(input).reservoir.attempt({0, 100}).converged());
 
   input.newton.allow_negative_pressure = false;
@@ -120,7 +120,7 @@ TEST(Newton, ASealedCellKeepsItsPressure) {
   Case input = box_case({3, 1, 1}, {3, 1, 1});
   input.initial_values = {{value_in(Everywhere{}, 7), Field::pressure},
                           {value_in(slab(0, 2, 3), 0), Field::permeability}};
-  input.pins = {value_in(slab(0, 0, 1), 1e5)};
+  input.dirichlet = {value_in(slab(0, 0, 1), 1e5)};
 
   EXPECT_LT(largest_difference(Scenario(input).run(1, 1), {1e5, 1e5, 7}), 1e-5);
 }

@@ -1,7 +1,7 @@
-#include "flow/well_index.hpp"
-
 #include <numeric>
 
+#include "flow/wells/completion.hpp"
+#include "mesh/vtk/types.hpp"
 #include "support/errors.hpp"
 #include "support/scenario.hpp"
 
@@ -17,7 +17,7 @@ WellIndex in_prism(const std::vector<Vec3>& base, double height, const Vec3& k,
   }
   std::vector<int> nodes(x.size());
   std::iota(nodes.begin(), nodes.end(), 0);
-  return peaceman({nodes.data(), static_cast<int>(nodes.size())}, x.data(), k,
+  return peaceman({nodes.data(), vtk::solid_with(static_cast<int>(nodes.size()))}, x.data(), k,
                   turned(direction, angle), 0.1, 3);
 }
 

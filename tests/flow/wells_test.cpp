@@ -30,7 +30,7 @@ TEST(Wells, ADrawdownMatchesTheLineSourceSolution) {
   Case input = reservoir({61, 61, 1}, {610, 610, 10});
   input.wells = {vertical_well(input, 305, 305, producer(Control::rate, 1e5, 1e-3))};
   input.wells[0].perforations[0].skin = 1.5;
-  Scenario scenario(input, SolverSettings());
+  Scenario scenario(input, Request());
 
   const Values p = scenario.run(50, 200);
 
@@ -65,7 +65,7 @@ TEST(Wells, TheControlFollowsWhicheverLimitBinds) {
   WellControls controls = producer(Control::bhp, 1.9e7, 0);
   controls.rate = {{{0, 5e4, 6e4, 1e9}}, {1e-3, 0, 1e-6, 1e-6}, Interpolation::lower};
   input.wells = {vertical_well(input, 50, 50, controls)};
-  Scenario scenario(input, SolverSettings());
+  Scenario scenario(input, Request());
   const auto rate = [&] { return volume_rate(input.wells[0], only_well(scenario)); };
 
   scenario.run(1, 1e4);
@@ -105,7 +105,7 @@ TEST(Wells, AProducerBelowItsLimitStopsUntilItCanFlowAgain) {
 Case two_layers(const WellControls& controls) {
   Case input = reservoir({1, 1, 2}, {100, 100, 20});
   input.regions[0].permeability[2] = 0;
-  input.pins = {value_in(slab(2, 0, 10), 3e7), value_in(slab(2, 10, 20), 1e7)};
+  input.dirichlet = {value_in(slab(2, 0, 10), 3e7), value_in(slab(2, 10, 20), 1e7)};
   input.wells = {vertical_well(input, 50, 50, controls)};
   for (Perforation& perforation : input.wells[0].perforations) perforation.index = 1e-15;
   return input;
@@ -169,7 +169,7 @@ TEST(Wells, WhatIsInjectedIsInTheCellsOrInTheBore) {
   controls.rate_at_surface = true;
   controls.surface_pressure = 1e6;
   input.wells = {vertical_well(input, 30, 50, controls)};
-  Scenario scenario(input, SolverSettings());
+  Scenario scenario(input, Request());
   const auto in_bore = [&] {
     double mass = 0;
     for (const double p : only_well(scenario).p) mass += M_PI * 0.01 * 2 * 1000 * (1 + 1e-8 * p);

@@ -47,14 +47,13 @@ TEST(Mesh, NeighboursMirrorTheCellAcrossEachFace) {
 
   int inner_faces = 0;
   for (int i = 0; i < mesh.owned(); ++i) {
-    for (int f = 0; f < mesh.neighbours.width; ++f) {
-      const int j = mesh.neighbours[i][f];
-      if (j == no_neighbour) continue;
+    mesh.for_each_connection(i, [&](const Connection& connection) {
+      const int j = connection.neighbour;
+      const Face& face = connection.geometry;
       ++inner_faces;
-      const Face face = mesh.face(i * mesh.neighbours.width + f);
       EXPECT_EQ(length(mesh.centre[i] + mesh.centre[j] - 2 * face.centre), 0);
       EXPECT_DOUBLE_EQ(length(face.area) * length(mesh.centre[i] - mesh.centre[j]), mesh.volume[i]);
-    }
+    });
   }
   EXPECT_EQ(global_sum(mesh.comm(), inner_faces), 2 * (4 * 4 * 3 + 5 * 3 * 3 + 5 * 4 * 2));
 }
@@ -70,8 +69,8 @@ TEST(Mesh, NoRankHoldsMoreThanItsShare) {
 
 TEST(Mesh, BiasChangesWidthsLinearlyAndBlocksFollowIntervals) {
   Case input = box_case({1, 1, 1}, {1, 1, 1});
-  input.grid.axes[0] = {{0, 6, 8}, {3, 2}, {0.5, 0}};
-  input.grid.block_at = {1, 0};
+  input.mesh.axes[0] = {{0, 6, 8}, {3, 2}, {0.5, 0}};
+  input.mesh.block_at = {1, 0};
 
   const Mesh mesh = mesh_of(input);
 

@@ -1,8 +1,8 @@
 #include <numeric>
 #include <random>
 
-#include "flow/skew.hpp"
-#include "mesh/locate.hpp"
+#include "flow/fields.hpp"
+#include "mesh/sets.hpp"
 #include "runtime/collective.hpp"
 #include "support/errors.hpp"
 #include "support/scenario.hpp"
@@ -12,7 +12,7 @@ namespace {
 
 TEST(Unstructured, AShuffledBoxGivesTheBoxsAnswer) {
   Case input = box_case({7, 6, 5}, {70, 30, 10});
-  input.grid.axes[0].bias = {0.4};
+  input.mesh.axes[0].bias = {0.4};
   input.gravity = {0, 0, -9.81};
   input.regions[0].material.fluid.compressibility = 1e-8;
   Specification layers = value_in(Everywhere{}, 1e-14);
@@ -48,55 +48,117 @@ TEST(Unstructured, RanksMayOutnumberCells) {
 }
 
 /// Three layers of 6 x 5 regular hexagonal prisms, whose nodes lie on a lattice of 14 x 17 x 4.
-UnstructuredGrid honeycomb() {
-  UnstructuredGrid grid;
+WholeMesh honeycomb() {
+  WholeMesh whole;
   const Piece lattice{{}, {14, 17, 4}};
-  grid.nodes.resize(product(lattice.size));
+  whole.nodes.resize(product(lattice.size));
   for_each_cell(lattice, [&](int n, const Index3& at) {
-    grid.nodes[n] = {at[0] * std::sqrt(3) / 2, at[1] / 2.0, at[2] * 0.7};
+    whole.nodes[n] = {at[0] * std::sqrt(3) / 2, at[1] / 2.0, at[2] * 0.7};
   });
   const std::vector<std::pair<int, int>> corners{{1, 0}, {2, 1}, {2, 3}, {1, 4}, {0, 3}, {0, 1}};
-  grid.cell_nodes.width = 12;
+  whole.types.assign(90, CellType::prism6);
+  whole.cell_nodes.width = 12;
   for (int id = 0; id < 90; ++id) {
     const auto [i, j, k] = Piece{{}, {6, 5, 3}}.cell_at(id);
     for (const int z : {k, k + 1}) {
       for (const auto& [x, y] : corners) {
-        grid.cell_nodes.values.push_back(
+        whole.cell_nodes.values.push_back(
             static_cast<int>(lattice.index_of({2 * i + j % 2 + x, 3 * j + y, z})));
       }
     }
-    grid.id.push_back(id);
-    grid.block.push_back(0);
+    whole.id.push_back(id);
+    whole.block.push_back(0);
   }
-  return grid;
+  return whole;
 }
 
-// The mesh is K-orthogonal, and a pinned skin surrounds 12 free cells.
+// The mesh is K-orthogonal, and a skin of Dirichlet cells surrounds 12 free cells.
 TEST(Unstructured, ALinearPressureIsExactOnHexagonalPrisms) {
   Case input = box_case({1, 1, 1}, {1, 1, 1});
-  input.grid.file = std::make_shared<UnstructuredGrid>(honeycomb());
-  UnstructuredGrid& grid = *input.grid.file;
-  grid.outline.blocks = {"skin", "core"};
+  input.mesh.file = std::make_shared<WholeMesh>(honeycomb());
+  WholeMesh& whole = *input.mesh.file;
+  whole.outline.blocks = {"skin", "core"};
   input.region_of_block = {0, 0};
   Values exact;
   for (int id = 0; id < 90; ++id) {
     const auto [i, j, k] = Piece{{}, {6, 5, 3}}.cell_at(id);
-    grid.block[id] = i % 5 > 0 && j % 4 > 0 && k == 1 ? 1 : 0;
+    whole.block[id] = i % 5 > 0 && j % 4 > 0 && k == 1 ? 1 : 0;
     exact.push_back(1e4 * (1.5 * j + 1));
   }
-  input.pins = {value_in(Everywhere{}, 1e4)};
-  input.pins[0].function = profile(1, {0, 100}, {0, 100});
-  input.pins[0].blocks = {true, false};
+  input.dirichlet = {value_in(Everywhere{}, 1e4)};
+  input.dirichlet[0].function = profile(1, {0, 100}, {0, 100});
+  input.dirichlet[0].blocks = {true, false};
   Scenario scenario(input);
 
   EXPECT_LT(largest_difference(scenario.run(1, 1), exact), 1e-5);
   EXPECT_LT(measure_skew(scenario.mesh, scenario.fields, input).worst, 1e-10);
 }
 
+/// A block of 1 x 1 x 1 m at 0 < x < 1, against twelve thin layers at 1 < x < 2. They share no
+/// node, so the block has twelve listed connections across one face.
+Case block_against_layers(double given_transmissibility) {
+  constexpr int layers = 12;
+  Case input = as_shuffled_list(box_case({1, 1, layers}, {1, 1, 1}));
+  WholeMesh& mesh = *input.mesh.file;
+  const WholeMesh block = *as_shuffled_list(box_case({1, 1, 1}, {1, 1, 1})).mesh.file;
+  for (Vec3& node : mesh.nodes) node[0] += 1;
+  for (const int node : block.cell(0))
+    mesh.cell_nodes.values.push_back(static_cast<int>(mesh.nodes.size()) + node);
+  mesh.nodes.insert(mesh.nodes.end(), block.nodes.begin(), block.nodes.end());
+  mesh.types.push_back(CellType::hexahedron);
+  mesh.id.push_back(layers);
+  mesh.block.push_back(0);
+
+  constexpr int to_plus_x = 1;
+  constexpr int to_minus_x = 3;
+  for (int i = 0; i < layers; ++i) {
+    const Face face = face_of(face_nodes(mesh.cell(i), to_minus_x), mesh.nodes.data());
+    mesh.listed_connections.push_back({i, layers, to_minus_x, face, given_transmissibility});
+    mesh.listed_connections.push_back({layers, i, to_plus_x, face, given_transmissibility});
+  }
+  input.face_pressures = {value_in(slab(0, 0, 0), 4e5), value_in(slab(0, 2, 2), 0)};
+  input.regions[0].permeability[2] = 1e-30;
+  return input;
+}
+
+// Each layer is a resistor between the block and p = 0. The block's half of it has
+// t = k A d_x / |d|^2, where d leads from its centre to the layer's face.
+TEST(Unstructured, ACellMayHaveManyNeighboursAcrossOneFace) {
+  constexpr double k = 1e-13;
+  constexpr double half_of_layer = k / 12 / 0.5;
+  for (const double given : {double{NAN}, 3e-15}) {
+    Scenario scenario(block_against_layers(given));
+    Values shares;  // Of the block's pressure, in each layer.
+    double outflow = 0;
+    for (int layer = 0; layer < 12; ++layer) {
+      const double half_of_block = k / 12 * 0.5 / (0.25 + std::pow((layer + 0.5) / 12 - 0.5, 2));
+      const double T = std::isnan(given) ? 1 / (1 / half_of_block + 1 / half_of_layer) : given;
+      shares.push_back(T / (T + half_of_layer));
+      outflow += half_of_layer * shares.back();
+    }
+    shares.push_back(1);
+    for (double& p : shares) p *= 4e5 * 2 * k / (2 * k + outflow);
+
+    EXPECT_LT(largest_difference(scenario.run(1, 1), shares), 0.01);
+    int inner_sides = 0;
+    for (int side = 0; side < scenario.mesh.sides(); ++side)
+      inner_sides += scenario.mesh.is_inner(side) ? 1 : 0;
+    EXPECT_EQ(global_sum(MPI_COMM_WORLD, inner_sides), 2 * 11 + 12 + 1);
+  }
+}
+
+TEST(Unstructured, TwoCellsAreNotConnectedTwice) {
+  const Case input = block_against_layers(NAN);
+  std::vector<Connection>& listed = input.mesh.file->listed_connections;
+  listed.insert(listed.end(), {listed[0], listed[1]});
+
+  EXPECT_THAT(error_from([&] { mesh_of(input); }), HasSubstr("share more than one face"));
+}
+
 // Shearing x by y / 4 tilts the faces across x, and the lines between centres along y.
 TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
   Case input = as_shuffled_list(box_case({4, 4, 4}, {4, 4, 4}));
-  for (Vec3& node : input.grid.file->nodes) node[0] += node[1] / 4;
+  for (Vec3& node : input.mesh.file->nodes) node[0] += node[1] / 4;
   const double angle = std::atan(0.25) * 180 / M_PI;
   const Mesh mesh = mesh_of(input);
   const auto skew = [&] {
@@ -113,15 +175,15 @@ TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
 // the middle of each pillar.
 TEST(Unstructured, PointsAreFoundInThinTwistedLayers) {
   const Case input = as_shuffled_list(box_case({4, 4, 4}, {400, 400, 4}));
-  UnstructuredGrid& grid = *input.grid.file;
-  for (Vec3& node : grid.nodes)
+  WholeMesh& whole = *input.mesh.file;
+  for (Vec3& node : whole.nodes)
     node[2] += 5 * std::sin(node[0] * node[0] + node[1] * node[0] + node[1]);
   std::vector<Vec3> points;
-  for (int i = 0; i < grid.cells(); ++i) {
-    const Cell cell = grid.cell(i);
+  for (int i = 0; i < whole.cells(); ++i) {
+    const Cell cell = whole.cell(i);
     for (int k = 0; k < 4; ++k) {
-      points.push_back(0.4 * (grid.nodes[cell.nodes[k]] + grid.nodes[cell.above(k)]) +
-                       0.2 * centre_of(cell, grid.nodes.data()));
+      points.push_back(0.4 * (whole.nodes[cell.nodes[k]] + whole.nodes[cell.above(k)]) +
+                       0.2 * centre_of(cell, whole.nodes.data()));
     }
   }
   const Mesh mesh = mesh_of(input);
@@ -130,18 +192,18 @@ TEST(Unstructured, PointsAreFoundInThinTwistedLayers) {
 
   for (std::size_t k = 0; k < places.size(); ++k) {
     EXPECT_TRUE(places[k].found);
-    EXPECT_TRUE(places[k].cell < 0 || mesh.id[places[k].cell] == grid.id[k / 4]) << k;
+    EXPECT_TRUE(places[k].cell < 0 || mesh.id[places[k].cell] == whole.id[k / 4]) << k;
   }
 }
 
 TEST(Unstructured, ArraysAndNodeSetsFollowTheirCells) {
   Case input = as_shuffled_list(box_case({8, 5, 4}, {8, 5, 4}));
-  UnstructuredGrid& grid = *input.grid.file;
-  grid.outline.components = {1};
-  grid.outline.node_sets = {"bottom"};
-  grid.arrays = {{grid.id.begin(), grid.id.end()}};
-  grid.node_sets = {std::vector<int>(54)};
-  std::iota(grid.node_sets[0].begin(), grid.node_sets[0].end(), 0);
+  WholeMesh& whole = *input.mesh.file;
+  whole.outline.components = {1};
+  whole.outline.node_sets = {"bottom"};
+  whole.arrays = {{whole.id.begin(), whole.id.end()}};
+  whole.node_sets = {std::vector<int>(54)};
+  std::iota(whole.node_sets[0].begin(), whole.node_sets[0].end(), 0);
   input.imports.emplace_back().blocks = {true};
   const Mesh mesh = mesh_of(input);
 
@@ -153,13 +215,13 @@ TEST(Unstructured, ArraysAndNodeSetsFollowTheirCells) {
 // One layer, whose top and bottom are one surface: that has all the nodes, but only 6 of 18 sides.
 TEST(Unstructured, ATaggedSurfaceIsItsPolygons) {
   Case input = as_shuffled_list(box_case({3, 1, 1}, {3, 1, 1}));
-  UnstructuredGrid& grid = *input.grid.file;
-  grid.outline.node_sets = {"7"};
-  std::vector<int>& nodes = grid.node_sets.emplace_back();
+  WholeMesh& whole = *input.mesh.file;
+  whole.outline.node_sets = {"7"};
+  std::vector<int>& nodes = whole.node_sets.emplace_back();
   for (int i = 0; i < 3; ++i) {
     nodes.insert(nodes.end(),
                  {i, i + 1, i + 5, i + 4, i + 8, i + 9, i + 13, i + 8, i + 13, i + 12});
-    grid.polygon_sizes[0].insert(grid.polygon_sizes[0].end(), {4, 3, 3});
+    whole.polygon_sizes[0].insert(whole.polygon_sizes[0].end(), {4, 3, 3});
   }
   const Mesh mesh = mesh_of(input);
 

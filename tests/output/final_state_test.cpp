@@ -1,7 +1,6 @@
-#include "output/final_state.hpp"
-
 #include <gtest/gtest.h>
 
+#include "output/outputs.hpp"
 #include "runtime/collective.hpp"
 #include "support/files.hpp"
 #include "support/scenario.hpp"

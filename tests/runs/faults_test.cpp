@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/config.hpp"
+#include "doctor/platform.hpp"
 #include "runs/campaign.hpp"
 #include "runtime/device.hpp"
 #include "runtime/gpu.hpp"
@@ -165,6 +166,7 @@ TEST(Memory, StaysFlatOverTwoThousandSteps) {
 
 #if FLOW3D_HAS_CUDA
 TEST(FullGpu, IsNamedWithThePhaseAndTheBytes) {
+  doctor::this_platform();  // It loads the driver, which Kokkos 4 calls.
   device::start(0, 0);
   for (const std::string& solver : solvers()) {
     std::string errors;

@@ -6,8 +6,8 @@
 
 #include "core/config.hpp"
 #include "core/text.hpp"
-#include "flow/pattern.hpp"
-#include "solvers/multigrid/dense.hpp"
+#include "flow/model.hpp"
+#include "solvers/multigrid/coarse_solve.hpp"
 #include "support/cards.hpp"
 
 namespace flow3d::test {
@@ -23,7 +23,7 @@ std::vector<TeamShape> all_launches(const Limits& device) {
                                 multigrid::dense_row_team(device)};
   for (const int aggregates : {100, 25'000, 400'000}) {
     for (const int width : {2, 4, 8, 16, 32, 64})
-      shapes.push_back(multigrid::contraction_team(aggregates, width, device));
+      shapes.push_back(multigrid::galerkin_team(aggregates, width, device));
   }
   for (int entries = 0; entries < 6000; ++entries) {
     if (const auto shape = assembly_team(entries, device)) shapes.push_back(*shape);
@@ -35,7 +35,7 @@ std::vector<TeamShape> all_launches(const Limits& device) {
 void expect_fit(const Limits& device, int shared_bytes) {
   for (const TeamShape& shape : all_launches(device)) {
     const int threads = shape.threads * shape.lanes;
-    ASSERT_GE(threads, 32);
+    ASSERT_GE(threads, config::has_gpu ? 32 : 1);
     ASSERT_EQ(shape.scratch_bytes % 8, 0);
     ASSERT_LE(threads, device.threads_per_team);
     ASSERT_LE(threads * shape.registers, device.registers_per_team);

@@ -114,10 +114,10 @@ class RandomDecks : public testing::TestWithParam<int> {
                     random_table(0, rate, "lower")));
   }
 
-  SolverSettings random_solver() {
-    SolverSettings settings;
-    if (config::has_hypre && sometimes(3)) settings.backend = Backend::hypre;
-    return settings;
+  Request random_solver() {
+    Request request;
+    if (config::has_hypre && sometimes(3)) request.backend = Backend::hypre;
+    return request;
   }
 
   std::mt19937 random_{static_cast<unsigned>(GetParam())};
@@ -144,7 +144,7 @@ TEST_P(RandomDecks, MatchATightRunAndTheirSchedule) {
   Case tight = input;
   tight.newton.tolerance = 1e-30;
   tight.newton.forcing.tolerance = 1e-10;
-  const std::vector<Moment> expected = Scenario(tight, SolverSettings()).follow_schedule();
+  const std::vector<Moment> expected = Scenario(tight, Request()).follow_schedule();
 
   const double angle = between(0, 6);
   const std::vector<Moment> found =

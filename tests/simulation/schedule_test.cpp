@@ -10,7 +10,7 @@ namespace {
 using testing::IsSupersetOf;
 
 std::vector<Moment> run(const SmallDeck& deck) {
-  return Scenario(deck.read(), SolverSettings()).follow_schedule();
+  return Scenario(deck.read(), Request()).follow_schedule();
 }
 
 Values times_of(const std::vector<Moment>& moments) {

@@ -1,5 +1,6 @@
-#include "simulation/solver_choice.hpp"
+#include <fmt/format.h>
 
+#include "simulation/input.hpp"
 #include "support/errors.hpp"
 
 namespace flow3d::test {
@@ -8,7 +9,7 @@ namespace {
 AdaptedSettings choice_for(const LinearParameters& linear, std::optional<Backend> asked_for) {
   Case input;
   input.linear = linear;
-  return choose_solver(input, asked_for);
+  return choose_solver(input, asked_for).candidates.front();
 }
 
 TEST(SolverChoice, AutoTakesTheFastestAndNamesWhatItSetsAside) {
@@ -36,6 +37,32 @@ TEST(SolverChoice, ANamedBackEndKeepsTheDecksChoiceAndHasItsOwnDefault) {
   EXPECT_EQ(settings.method, Method::bicgstab);
   EXPECT_EQ(settings.preconditioner, Preconditioning::jacobi);
   EXPECT_THAT(replacements, ElementsAre());
+}
+
+/// Such as "kokkos cg amg 200", for each candidate.
+std::vector<std::string> plan_for(const std::string& method, std::optional<Backend> asked_for) {
+  Case input;
+  input.linear.method = method;
+  input.linear.preconditioner = "amg";
+  std::vector<std::string> names;
+  for (const Candidate& each : choose_solver(input, asked_for).candidates) {
+    const SolverSettings& s = each.settings;
+    names.push_back(fmt::format("{} {} {} {}", to_string(s.backend), to_string(s.method),
+                                to_string(s.preconditioner), s.max_iterations));
+  }
+  return names;
+}
+
+TEST(SolverChoice, TheFallbacksKeepToANamedBackEndAndMethod) {
+  EXPECT_THAT(plan_for("cg", Backend::kokkos),
+              ElementsAre("kokkos cg amg 200", "kokkos gmres amg 200", "kokkos gmres ilu 20000",
+                          "kokkos gmres none 20000"));
+  EXPECT_THAT(plan_for("bicgstab", Backend::kokkos),
+              ElementsAre("kokkos bicgstab amg 200", "kokkos bicgstab ilu 20000",
+                          "kokkos bicgstab none 20000"));
+  EXPECT_THAT(plan_for("cg", Backend::hypre), ElementsAre("hypre cg amg 200"));
+  EXPECT_EQ(plan_for("cg", std::nullopt).at(2),
+            config::has_hypre ? "hypre gmres amg 200" : "kokkos gmres ilu 20000");
 }
 
 }  // namespace

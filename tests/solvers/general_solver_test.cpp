@@ -32,7 +32,7 @@ struct Trial {
 
 Request asking(std::optional<Backend> backend, std::optional<Method> method = {},
                std::optional<Preconditioning> preconditioner = {}) {
-  return {{backend, method, preconditioner}, {}, 0};
+  return {{backend, method, preconditioner}};
 }
 
 std::vector<Request> each_backend() {
@@ -248,7 +248,7 @@ TEST(GeneralSolver, AHierarchyThatARefreshHasOutdatedIsBuiltAnew) {
   const Vector x("x", A.rows.owned());
   solver.setup();
 
-  axpby(0, A.values, 10, A.values);
+  axpby(space, 0, A.values, 10, A.values);
   solver.refresh();
   const SolveResult result = solver.solve(distributed(times(scaled(dense, 10), answer)), x, {});
 

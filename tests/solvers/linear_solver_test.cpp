@@ -9,7 +9,7 @@
 
 #include "core/config.hpp"
 #include "core/text.hpp"
-#include "support/dense.hpp"
+#include "support/grids.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -29,9 +29,9 @@ Solution solve(const Dense& A, const Values& b, const SolverSettings& settings, 
                const std::optional<Matrix>& symmetric = std::nullopt) {
   const Matrix matrix = distributed(A);
   const Vector x = distributed(Values(b.size(), NAN));
-  LinearSolver solver(matrix, settings, symmetric);
+  LinearSolver solver(matrix, only(settings), symmetric);
   solver.setup();
-  const SolveResult result = solver.solve(distributed(b), x, tolerance);
+  const SolveResult result = solver.solve(distributed(b), x, {tolerance});
   return {result, gathered(matrix.rows, x)};
 }
 
@@ -66,6 +66,26 @@ TEST_P(EachPair, FindsAKnownSolutionAndReportsItsTrueResidual) {
   // By preconditioner, since a broken one would converge too, only later.
   const std::array most{120, 75, 30, 50, 0, 20};
   EXPECT_LE(result.iterations, most.at(static_cast<int>(settings_.preconditioner)));
+}
+
+// The fast paths are hypre's own Krylov methods, and the fused CG.
+TEST_P(EachPair, ThePlainMethodTakesThePreconditionerAndAgreesWithAnyFastPath) {
+  const Matrix A = distributed(A_);
+  const Vector x = distributed(Values(b_.size(), NAN));
+  const auto M = make_preconditioner(A, adapt(settings_, config::has_gpu).settings);
+  Workspace work(A.rows.owned());
+  const StoppingCriterion stop{1e-9, 200};
+  M->setup();
+
+  const Method method = settings_.method;
+  const KrylovResult plain = method == Method::cg ? cg(A, *M, distributed(b_), x, stop, work)
+                             : method == Method::bicgstab
+                                 ? bicgstab(A, *M, distributed(b_), x, stop, work)
+                                 : gmres(A, *M, distributed(b_), x, stop, work, {50});
+
+  EXPECT_LT(largest_difference(gathered(A.rows, x), exact_), 1e-6);
+  EXPECT_NEAR(plain.iterations, solve(A_, b_, settings_, 1e-9).result.iterations,
+              2 + 0.15 * plain.iterations);
 }
 
 TEST_P(EachPair, StopsAtTheIterationLimitWithoutClaimingSuccess) {
@@ -105,15 +125,15 @@ class EachBackend : public testing::TestWithParam<Backend> {
 TEST_P(EachBackend, TakesUpNewValuesAtEachSetup) {
   const Matrix A = distributed(A_);
   const Vector x = distributed(exact_);
-  LinearSolver solver(A, with(Method::cg));
+  LinearSolver solver(A, only(with(Method::cg)));
   solver.setup();
-  const int before = solver.solve(distributed(b_), x, 1e-10).iterations;
+  const int before = solver.solve(distributed(b_), x, {1e-10}).iterations;
 
-  axpby(4, A.values, 0, A.values);
+  axpby(space, 4, A.values, 0, A.values);
   solver.setup();
-  const SolveResult result = solver.solve(distributed(b_), x, 1e-10);
+  const SolveResult result = solver.solve(distributed(b_), x, {1e-10});
 
-  axpby(4, x, 0, x);
+  axpby(space, 4, x, 0, x);
   EXPECT_LT(largest_difference(gathered(A.rows, x), exact_), 1e-7);
   EXPECT_NEAR(result.iterations, before, 2);
 }
@@ -183,6 +203,57 @@ TEST_P(EachBackend, CgOnASymmetricNeighbourGivesTheUnsymmetricAnswer) {
 
   EXPECT_TRUE(result.converged()) << to_string(result.reason);
   EXPECT_LT(largest_difference(x, exact_), 1e-7);
+}
+
+/// z = M1^-1 r + M2^-1 (r - A M1^-1 r), the form of CPR.
+class TwoStage final : public Preconditioner {
+ public:
+  TwoStage(const Matrix& A, std::unique_ptr<Preconditioner> first)
+      : A_(A),
+        first_(std::move(first)),
+        second_(make_ilu(A)),
+        r_("r", A.rows.owned()),
+        z_("z", A.rows.owned()) {}
+
+  void setup() override {
+    first_->setup();
+    second_->setup();
+  }
+  bool is_linear() const override { return first_->is_linear(); }
+
+  void apply(const ConstVector& r, const Vector& z) override {
+    first_->apply(r, z);
+    residual(A_, z, r, r_);
+    second_->apply(r_, z_);
+    axpby(space, 1, z_, 1, z);
+  }
+
+ private:
+  Matrix A_;
+  std::unique_ptr<Preconditioner> first_, second_;
+  Vector r_, z_;
+};
+
+TEST_P(EachBackend, ItsMultigridCanBeAStageOfAnotherPreconditioner) {
+  const Circuit circuit = rough_cube(16, 1);
+  const Matrix A = circuit.matrix();
+  const Values exact = random_values(circuit.nodes, 1);
+  const SolverSettings settings = adapt(with(Method::gmres), config::has_gpu).settings;
+  const auto iterations_with = [&](Preconditioner& M) {
+    const Vector x = distributed(Values(exact.size(), NAN));
+    Workspace work(A.rows.owned());
+    M.setup();
+    const KrylovResult result =
+        gmres(A, M, distributed(circuit.times(exact)), x, {1e-11, 300}, work, {300});
+    EXPECT_LT(largest_difference(gathered(A.rows, x), exact), 1e-5);
+    return result.iterations;
+  };
+  TwoStage both(A, make_preconditioner(A, settings));
+
+  const int iterations = iterations_with(both);
+
+  EXPECT_LE(iterations, iterations_with(*make_preconditioner(A, settings)));
+  EXPECT_LT(3 * iterations, iterations_with(*make_ilu(A)));
 }
 
 std::string name_of(const testing::TestParamInfo<Combination>& info) {

@@ -1,6 +1,6 @@
 // Ceilings on the iterations, since a broken multigrid converges too, only later.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 
@@ -12,11 +12,7 @@ namespace {
 
 constexpr int side = 30;
 
-SolverSettings with(Method method) {
-  SolverSettings settings;
-  settings.method = method;
-  return settings;
-}
+Request with(Method method) { return {{Backend::kokkos, method}}; }
 
 /// Upwind transport along x and y, at this Peclet number in a cell.
 Circuit windy_cube(double peclet) {
@@ -108,25 +104,66 @@ TEST(MultigridConvergence, OtherMethodsTakeAStrongOneAndCgGivesWayToThem) {
   EXPECT_LE(iterations_for(circuit, with(Method::cg)), 80);
 }
 
-TEST(MultigridConvergence, AMatrixThatDoesNotSuitGoesToAnotherMethodUntilItDoes) {
-  for (const bool either_backend : {false, true}) {
+TEST(MultigridFallback, AMatrixThatDoesNotSuitGoesToAnotherMethodUntilItDoes) {
+  for (const Request& request : {Request(), with(Method::cg)}) {
     const Matrix A = distributed(Dense{{4, 2, 0}, {2, 4, 2}, {0, 2, 4}});
+    const Vector b = distributed(Values{8, 16, 16});
     const Vector x = distributed(Values(3));
-    SolverSettings settings;
-    settings.either_backend = either_backend;
-    LinearSolver solver(A, settings);
+    LinearSolver solver(A, make_plan_for_jacobian(request));
 
     solver.setup();
-    solver.solve(distributed(Values{8, 16, 16}), x, 1e-12);
+    solver.solve(b, x, {1e-12});
 
     EXPECT_LT(largest_difference(gathered(A.rows, x), {1, 2, 3}), 1e-10);
     EXPECT_FALSE(uses_own_multigrid(solver.settings()));
-    EXPECT_EQ(solver.settings().backend == Backend::hypre, either_backend && config::has_hypre);
+    EXPECT_EQ(solver.settings().backend == Backend::hypre, !request.backend && config::has_hypre);
+    EXPECT_THAT(solver.fallback_reason(), testing::HasSubstr("positive entries"));
 
-    copy(distributed(Dense{{4, -2, 0}, {-2, 4, -2}, {0, -2, 4}}).values, A.values);
-    solver.refresh();
-    EXPECT_TRUE(uses_own_multigrid(solver.settings()));
+    copy(space, distributed(Dense{{4, -2, 0}, {-2, 4, -2}, {0, -2, 4}}).values, A.values);
+    for (int solves = 0; solver.position() > 0; ++solves) {
+      ASSERT_LE(solves, 301);
+      solver.refresh();
+      EXPECT_TRUE(solver.solve(b, x, {1e-12}).converged());
+    }
   }
+}
+
+TEST(MultigridFallback, ACgThatKeepsFailingIsSeldomTriedAgain) {
+  const Circuit circuit = windy_cube(20);
+  const Matrix A = circuit.matrix();
+  const Vector b = distributed(circuit.times(random_values(circuit.nodes, 7)));
+  const Vector x("x", b.size());
+  const auto iterations_with = [&](Method method) {
+    Request request = with(method);
+    request.reuse = false;
+    request.restart = 10;
+    LinearSolver solver(A, make_plan_for_jacobian(request));
+    int iterations = 0;
+    for (int k = 0; k < 12; ++k) {
+      solver.refresh();
+      const SolveResult result = solver.solve(b, x, {1e-8});
+      EXPECT_TRUE(result.converged());
+      EXPECT_EQ(solver.settings().method, Method::gmres);
+      iterations += result.iterations;
+    }
+    return iterations;
+  };
+
+  EXPECT_LE(iterations_with(Method::cg), iterations_with(Method::gmres) + 90);
+}
+
+TEST(MultigridFallback, NewtonsSolverStopsAtItsLimitInsteadOfTryingAllElse) {
+  const Circuit circuit = rough_cube(20, 1);
+  const Vector b = distributed(random_values(circuit.nodes, 7));
+  Request request;
+  request.max_iterations = 3;
+  LinearSolver solver(circuit.matrix(), make_plan_for_jacobian(request));
+  solver.setup();
+
+  const SolveResult result = solver.solve(b, Vector("x", b.size()), {1e-8});
+
+  EXPECT_EQ(result.reason, StopReason::iteration_limit);
+  EXPECT_EQ(result.iterations, 3);
 }
 
 }  // namespace

@@ -1,15 +1,19 @@
 // Each fast path against a plain one, and the invariants of the cycle.
 
+#include "solvers/multigrid/multigrid.hpp"
+
 #include <cmath>
 
+#include "solvers/general_solver.hpp"
 #include "solvers/krylov/krylov.hpp"
-#include "solvers/multigrid/dense.hpp"
-#include "solvers/multigrid/fused_cg.hpp"
-#include "solvers/multigrid/iteration.hpp"
-#include "solvers/multigrid/replica.hpp"
-#include "sparse/products.hpp"
+#include "solvers/multigrid/coarse_solve.hpp"
 #include "support/errors.hpp"
 #include "support/grids.hpp"
+#include "support/products.hpp"
+
+#if FLOW3D_HAS_CUDA
+#include <cuda_runtime_api.h>
+#endif
 
 namespace flow3d::test {
 namespace {
@@ -20,19 +24,19 @@ using multigrid::Role;
 
 class Multigrid : public testing::Test {
  protected:
-  Multigrid() { M_.setup({}); }
+  Multigrid() { M_.setup(); }
 
   Vector random(unsigned seed) const { return distributed(random_values(circuit_.nodes, seed)); }
 
   static Vector applied(multigrid::Multigrid& M, const ConstVector& r) {
     Vector z("z", r.size());
-    apply(M, r, z);
+    M.apply(r, z);
     return z;
   }
 
   static double relative_distance(const ConstVector& a, const Vector& b) {
-    axpby(1, a, -1, b);
-    return norm(MPI_COMM_WORLD, b) / norm(MPI_COMM_WORLD, a);
+    axpby(space, 1, a, -1, b);
+    return norm(space, MPI_COMM_WORLD, b) / norm(space, MPI_COMM_WORLD, a);
   }
 
   Circuit circuit_ = rough_cube(30, 3);
@@ -42,7 +46,7 @@ class Multigrid : public testing::Test {
 
 TEST_F(Multigrid, TheCycleIsSymmetricAndPositive) {
   const auto product = [&](const Vector& u, const Vector& v) {
-    return dot(A_.comm(), u, applied(M_, v));
+    return dot(space, A_.comm(), u, applied(M_, v));
   };
   for (unsigned seed = 0; seed < 4; ++seed) {
     const Vector u = random(seed);
@@ -60,20 +64,66 @@ TEST_F(Multigrid, TheCycleAloneShrinksEveryError) {
   double energy = HUGE_VAL;
   for (int k = 0; k < 25; ++k) {
     multiply(A_, e, Ae);
-    EXPECT_LT(dot(A_.comm(), e, Ae), 0.8 * energy);
-    energy = dot(A_.comm(), e, Ae);
-    axpby(-1, applied(M_, Ae), 1, e);
+    EXPECT_LT(dot(space, A_.comm(), e, Ae), 0.8 * energy);
+    energy = dot(space, A_.comm(), e, Ae);
+    axpby(space, -1, applied(M_, Ae), 1, e);
   }
 }
 
-TEST_F(Multigrid, TheStencilGivesWhatTheGraphDoes) {
-  multigrid::Multigrid plain(A_);
-  plain.setup({false, Format::graph});
+TEST_F(Multigrid, TheStencilGivesWhatSlicedEllpackDoes) {
+  multigrid::Multigrid plain(A_, {false, Format::sliced_ell});
+  plain.setup();
   const Vector r = random(2);
 
-  EXPECT_TRUE(std::holds_alternative<multigrid::Stencil>(M_.finest().A.edges));
+  EXPECT_TRUE(std::holds_alternative<multigrid::Stencil>(M_.hierarchy().front().A.edges));
   EXPECT_LT(relative_distance(applied(plain, r), applied(M_, r)), 1e-4);
 }
+
+// The dense row, and any other ranks, make a border.
+TEST_F(Multigrid, TheKernelsThatAreTunedForAGpuGiveWhatTheOthersDo) {
+  const int well = circuit_.nodes++;
+  for (int i = 0; i < well; i += 7) circuit_.connect(well, i, 1e-14);
+  const Vector r = random(2);
+  for (const Format format : {Format::fastest, Format::sliced_ell}) {
+    std::vector<Vector> cycles;
+    std::vector<Vector> solutions;
+    std::vector<std::vector<std::int64_t>> couplings;
+    for (const bool gpu_kernels : {false, true}) {
+      Matrix A = circuit_.matrix();
+      A.space.gpu_kernels = gpu_kernels;
+      multigrid::Multigrid M(A, {false, format});
+      M.setup();
+      cycles.push_back(applied(M, r));
+      M.solve_fused(Method::cg, r, solutions.emplace_back("x", r.size()), {1e-12, 5});
+      couplings.emplace_back();
+      for (const LevelSize& level : M.levels()) couplings.back().push_back(level.couplings);
+    }
+    EXPECT_EQ(couplings[0], couplings[1]);
+    EXPECT_LT(relative_distance(cycles[0], cycles[1]), 1e-4);
+    EXPECT_LT(relative_distance(solutions[0], solutions[1]), 1e-4);
+  }
+}
+
+#if FLOW3D_HAS_CUDA
+TEST_F(Multigrid, ASolveOnAnotherStreamGivesTheSameBits) {
+  const Vector b = random(1);
+  const auto solution_on = [&](const Space& instance) {
+    Matrix A = A_;
+    A.space = instance;
+    const Vector x("x", b.size());
+    GeneralSolver solver(A, {});
+    solver.setup();
+    EXPECT_TRUE(solver.solve(b, x, {}).converged());
+    return to_host(x);
+  };
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+
+  EXPECT_TRUE(solution_on(Space(stream)) == solution_on(space));
+
+  cudaStreamDestroy(stream);
+}
+#endif
 
 TEST_F(Multigrid, OneEntryOffTheStencilIsNoticed) {
   circuit_.connect(100, 117, 1e-11);
@@ -90,30 +140,32 @@ void expect_galerkin(const Level& fine, const Level& coarse, Arena& arena) {
     ++row;
   }
   const Matrix whole = replicate(fine.A, arena);
-  const Matrix A = make_matrix(fine.A.distribution(), fine.A.distribution(),
+  const Matrix A = make_matrix(space, fine.A.distribution(), fine.A.distribution(),
                                aggregates.rank == 0 ? entries_of(whole) : std::vector<Entry>());
-  const Matrix expected = galerkin_product(A, make_matrix(A.rows, aggregates, ones));
+  const Matrix expected = galerkin_product(A, make_matrix(space, A.rows, aggregates, ones));
 
   const Vector x = to_device("x", random_values(static_cast<int>(aggregates.total()), 4));
   const Vector y("y", x.size());
   const Vector reference("reference", aggregates.owned());
   multiply(replicate(coarse.A, arena), x, y);
   multiply(expected, x.slice(aggregates.first(), aggregates.owned()), reference);
-  const double size = norm(aggregates.comm, reference);
-  axpby(-1, y.slice(aggregates.first(), aggregates.owned()), 1, reference);
-  EXPECT_LT(norm(aggregates.comm, reference), 1e-6 * size);
+  const double size = norm(space, aggregates.comm, reference);
+  axpby(space, -1, y.slice(aggregates.first(), aggregates.owned()), 1, reference);
+  EXPECT_LT(norm(space, aggregates.comm, reference), 1e-6 * size);
 }
 
 TEST_F(Multigrid, EachLevelIsTheGalerkinProductAfterSetupAndAfterRefresh) {
-  M_.setup({false, Format::graph});
+  multigrid::Multigrid M(A_, {false, Format::sliced_ell});
+  M.setup();
+  Arena arena;
   for (const unsigned seed : {5, 6}) {
-    const std::vector<Level>& levels = M_.levels();
+    const std::vector<Level>& levels = M.hierarchy();
     ASSERT_GE(levels.size(), 3);
     for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
-      if (levels[k].role != Role::replicated) expect_galerkin(levels[k], levels[k + 1], M_.arena());
+      if (levels[k].role != Role::replicated) expect_galerkin(levels[k], levels[k + 1], arena);
     }
-    copy(rough_cube(30, seed).matrix().values, A_.values);
-    M_.refresh();
+    copy(space, rough_cube(30, seed).matrix().values, A_.values);
+    M.refresh();
   }
 }
 
@@ -121,43 +173,43 @@ TEST_F(Multigrid, ARefreshFindsRoomForEntriesThatWereZero) {
   const auto barrier = [](const Index3& cell, int /*axis*/) { return cell[1] == 15 ? 0.0 : 1.0; };
   Circuit sealed = cube(30, barrier);
   for (int i = 0; i < sealed.nodes; ++i) sealed.ground(i, 1e-3);
-  copy(sealed.matrix().values, A_.values);
-  M_.setup({});
+  copy(space, sealed.matrix().values, A_.values);
+  M_.setup();
 
-  copy(uniform_cube(30).matrix().values, A_.values);
+  copy(space, uniform_cube(30).matrix().values, A_.values);
   M_.refresh();
 
-  const Attempt attempt = fused_cg(M_, random(1), random(2), {1e-8, 100});
+  const KrylovResult attempt =
+      M_.solve_fused(Method::cg, random(1), random(2), {1e-8, 100}).value();
   EXPECT_FALSE(attempt.broke_down);
   EXPECT_LT(attempt.iterations, 60);
 }
 
 TEST_F(Multigrid, TheFusedCgGivesWhatThePlainOneDoes) {
-  multigrid::OneCycle cycle(M_);
   Workspace work(A_.rows.owned());
   const Vector b = random(1);
   const Vector plain("plain", b.size());
   const Vector fused("fused", b.size());
 
-  const int iterations = cg(A_, cycle, b, plain, {1e-9, 50}, work).iterations;
+  const int iterations = cg(A_, M_, b, plain, {1e-9, 50}, work).iterations;
 
-  EXPECT_NEAR(fused_cg(M_, b, fused, {1e-9, 50}).iterations, iterations, 1);
+  EXPECT_NEAR(M_.solve_fused(Method::cg, b, fused, {1e-9, 50}).value().iterations, iterations, 1);
   EXPECT_LT(relative_distance(plain, fused), 1e-7);
 }
 
 TEST_F(Multigrid, ARepeatGivesTheSameBitsAndAllocatesNothing) {
   const Vector b = random(1);
   const Vector x("x", b.size());
-  LinearSolver solver(A_, {});
-  LinearSolver another(A_, {});
+  LinearSolver solver(A_, only());
+  LinearSolver another(A_, only());
   another.setup();
-  another.solve(b, x, 1e-8);
+  another.solve(b, x, {1e-8});
   const Values first = to_host(x);
   solver.setup();
-  solver.solve(b, x, 1e-8);
+  solver.solve(b, x, {1e-8});
   const std::size_t allocations = device::allocations();
 
-  solver.solve(b, x, 1e-8);
+  solver.solve(b, x, {1e-8});
 
   EXPECT_EQ(device::allocations(), allocations);
   EXPECT_TRUE(to_host(x) == first);
@@ -167,8 +219,8 @@ TEST(MultigridParts, ObjectsOnEveryRankToOneBadRow) {
   for (const auto& [last, reason] :
        {std::pair{-1.0, "not positive"}, {NAN, "not finite"}, {1e-80, "single precision"}}) {
     multigrid::Multigrid M(distributed(Dense{{2, -1, 0}, {-1, 2, 0}, {0, 0, last}}));
-    M.setup({});
-    EXPECT_THAT(M.objection(), HasSubstr(reason));
+    M.setup();
+    EXPECT_THAT(M.unsupported_reason(), HasSubstr(reason));
   }
 }
 
@@ -183,7 +235,7 @@ TEST(MultigridParts, InvertsByBlocks) {
   const Vector matrix = to_device("matrix", flat);
   Arena arena;
 
-  multigrid::invert_in_place(matrix, filled("diagonal", n, n), arena);
+  multigrid::invert_in_place(space, matrix, filled(space, "diagonal", n, n), arena);
 
   flat = to_host(matrix);
   Dense inverse;

@@ -1,4 +1,4 @@
-#include "solvers/preconditioners/preconditioner.hpp"
+#include "solvers/preconditioner.hpp"
 
 #include <cmath>
 

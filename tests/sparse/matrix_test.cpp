@@ -10,7 +10,7 @@ TEST(Matrix, SumsEntriesGivenByAnyRank) {
   const Distribution rows = uneven(2);
   const double ranks = rows.ranks();
 
-  const Matrix A = make_matrix(rows, rows, {{1, 0, 1}, {0, 1, 2}, {1, 0, 4}});
+  const Matrix A = make_matrix(space, rows, rows, {{1, 0, 1}, {0, 1, 2}, {1, 0, 4}});
 
   EXPECT_EQ(gathered(A), (Dense{{0, 2 * ranks}, {5 * ranks, 0}}));
 }
@@ -18,7 +18,7 @@ TEST(Matrix, SumsEntriesGivenByAnyRank) {
 TEST(Matrix, AnEntryOutsideIsRefusedByAllRanks) {
   const Distribution rows = uneven(4);
   const std::vector<Entry> entries(rows.rank == rows.ranks() - 1 ? 1 : 0, {2, 4, 1});
-  EXPECT_THAT(error_from([&] { make_matrix(rows, rows, entries); }), HasSubstr("(2, 4)"));
+  EXPECT_THAT(error_from([&] { make_matrix(space, rows, rows, entries); }), HasSubstr("(2, 4)"));
 }
 
 TEST(Matrix, ScalesAndAddsItsProduct) {

@@ -1,11 +1,10 @@
 // The same products by Kokkos Kernels and by hypre, each against dense arithmetic.
 
-#include "sparse/products.hpp"
+#include "support/products.hpp"
 
 #include <gtest/gtest.h>
 
 #include "core/config.hpp"
-#include "solvers/hypre/products.hpp"
 #include "support/dense.hpp"
 
 namespace flow3d::test {

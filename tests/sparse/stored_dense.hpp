@@ -12,7 +12,7 @@ struct StoredDense {
     matrix_files::StoredSystem system =
         matrix_files::read_system(MPI_COMM_WORLD, matrix, right_side);
     const Distribution rows = uneven(static_cast<int>(system.rows));
-    A = gathered(make_matrix(rows, rows, std::move(system.matrix)));
+    A = gathered(make_matrix(space, rows, rows, std::move(system.matrix)));
     if (system.b) b = gathered(rows, make_vector(rows, std::move(*system.b)));
     if (system.guess) guess = gathered(rows, make_vector(rows, std::move(*system.guess)));
   }

@@ -22,22 +22,22 @@ TEST(Vector, ReductionsSpanAllRanks) {
   const Vector x = distributed(counting());
   const Vector y = distributed(Values(n, -2));
 
-  EXPECT_EQ(sum(MPI_COMM_WORLD, x), n * (n + 1) / 2);
-  EXPECT_EQ(absolute_sum(MPI_COMM_WORLD, y), 2 * n);
-  EXPECT_EQ(dot(MPI_COMM_WORLD, x, y), -n * (n + 1));
-  EXPECT_DOUBLE_EQ(norm(MPI_COMM_WORLD, x), std::sqrt(n * (n + 1.0) * (2 * n + 1) / 6));
-  EXPECT_EQ(extremes(MPI_COMM_WORLD, x).min, 1);
-  EXPECT_EQ(extremes(MPI_COMM_WORLD, x).max, n);
-  EXPECT_EQ(extremes(MPI_COMM_WORLD, y).magnitude(), 2);
+  EXPECT_EQ(sum(space, MPI_COMM_WORLD, x), n * (n + 1) / 2);
+  EXPECT_EQ(absolute_sum(space, MPI_COMM_WORLD, y), 2 * n);
+  EXPECT_EQ(dot(space, MPI_COMM_WORLD, x, y), -n * (n + 1));
+  EXPECT_DOUBLE_EQ(norm(space, MPI_COMM_WORLD, x), std::sqrt(n * (n + 1.0) * (2 * n + 1) / 6));
+  EXPECT_EQ(extremes(space, MPI_COMM_WORLD, x).min, 1);
+  EXPECT_EQ(extremes(space, MPI_COMM_WORLD, x).max, n);
+  EXPECT_EQ(extremes(space, MPI_COMM_WORLD, y).magnitude(), 2);
 }
 
 TEST(Vector, UpdatesActElementByElement) {
   const Vector x = distributed(counting());
   const Vector y = distributed(Values(n, 8));
 
-  axpby(2, x, -0.5, y);     // 2 i - 4
-  scale_by(3, x, x, 2, y);  // 3 i^2 + 4 i - 8
-  invert(y);
+  axpby(space, 2, x, -0.5, y);     // 2 i - 4
+  scale_by(space, 3, x, x, 2, y);  // 3 i^2 + 4 i - 8
+  invert(space, y);
 
   Values expected = counting();
   for (double& i : expected) i = 1 / (3 * i * i + 4 * i - 8);
@@ -49,8 +49,8 @@ TEST(Vector, AZeroFactorDoesNotReadTheTarget) {
   const Vector y = distributed(Values(n, NAN));
   const Vector z = distributed(Values(n, NAN));
 
-  axpby(1, x, 0, y);
-  scale_by(1, filled("ones", x.size(), 1), x, 0, z);
+  axpby(space, 1, x, 0, y);
+  scale_by(space, 1, filled(space, "ones", x.size(), 1), x, 0, z);
 
   EXPECT_EQ(gathered(uneven(n), y), counting());
   EXPECT_EQ(gathered(uneven(n), z), counting());
@@ -59,7 +59,7 @@ TEST(Vector, AZeroFactorDoesNotReadTheTarget) {
 TEST(Vector, ANanCannotHideInTheExtremes) {
   Values values = counting();
   values[n / 2] = NAN;
-  EXPECT_TRUE(std::isinf(extremes(MPI_COMM_WORLD, distributed(values)).magnitude()));
+  EXPECT_TRUE(std::isinf(extremes(space, MPI_COMM_WORLD, distributed(values)).magnitude()));
 }
 
 TEST(Vector, GatherAndScatterFollowTheIndex) {
@@ -67,8 +67,8 @@ TEST(Vector, GatherAndScatterFollowTheIndex) {
   const Vector x = to_device("x", Values{10, 20, 30, 40});
   const Vector y("y", 2);
 
-  gather(x, index, y);
-  scatter(0.5, y, index, 1, x);
+  gather(space, x, index, y);
+  scatter(space, 0.5, y, index, 1, x);
 
   EXPECT_THAT(to_host(y), ElementsAre(40, 10));
   EXPECT_THAT(to_host(x), ElementsAre(15, 20, 30, 60));
@@ -82,11 +82,26 @@ TEST(Halo, FetchesEachGhostFromItsOwner) {
   }
   const Halo halo(rows, ghosts);
 
-  const Values extended = to_host(halo.extend(distributed(counting())));
+  const Values extended = to_host(halo.extend(space, distributed(counting())));
 
   ASSERT_EQ(extended.size(), halo.owned_and_ghosts());
   for (const GlobalIndex i : ghosts) EXPECT_EQ(extended[halo.to_local(i)], i + 1);
   for (int i = 0; i < halo.owned_and_ghosts(); ++i) EXPECT_EQ(extended[i], halo.to_global(i) + 1);
+}
+
+TEST(Halo, OtherWorkMayRunBetweenItsBeginAndItsEnd) {
+  const Distribution rows = uneven(n);
+  const Halo halo(rows, rows.owns(7) ? std::vector<GlobalIndex>() : std::vector<GlobalIndex>{7});
+  const Vector x = distributed(counting());
+  const Vector outgoing("outgoing", halo.exported().size());
+  const Vector ghosts("ghosts", halo.ghosts().size());
+  gather(space, x, halo.exported(), outgoing);
+
+  halo.begin(space, outgoing, ghosts);
+  fill(space, x, 0);
+  halo.end();
+
+  EXPECT_EQ(to_host(ghosts), Values(ghosts.size(), 8));
 }
 
 }  // namespace

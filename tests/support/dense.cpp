@@ -117,7 +117,7 @@ Matrix distributed(const Dense& A) {
       if (A[i][j] != 0) entries.push_back({i, j, A[i][j]});
     }
   }
-  return make_matrix(rows, uneven(count(A[0])), entries);
+  return make_matrix(space, rows, uneven(count(A[0])), entries);
 }
 
 Vector distributed(const Values& x) {

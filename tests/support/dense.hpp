@@ -8,6 +8,9 @@
 
 namespace flow3d::test {
 
+/// Kokkos' default instance.
+inline const Space space;
+
 using Values = std::vector<double>;
 using Dense = std::vector<Values>;
 

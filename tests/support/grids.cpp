@@ -18,7 +18,7 @@ Matrix Circuit::matrix() const {
   std::vector<Entry> own;
   std::copy_if(entries.begin(), entries.end(), std::back_inserter(own),
                [&](const Entry& entry) { return rows.owns(entry.row); });
-  return make_matrix(rows, rows, own);
+  return make_matrix(space, rows, rows, own);
 }
 
 Values Circuit::times(const Values& x) const {
@@ -55,13 +55,13 @@ Circuit rough_cube(int side, unsigned seed) {
   });
 }
 
-int iterations_for(const Circuit& circuit, const SolverSettings& settings, double tolerance) {
+int iterations_for(const Circuit& circuit, const Request& request, double tolerance) {
   const Matrix A = circuit.matrix();
   const Values b = circuit.times(random_values(circuit.nodes, 7));
   const Vector x = distributed(Values(b.size(), NAN));
-  LinearSolver solver(A, settings);
+  LinearSolver solver(A, make_plan_for_jacobian(request));
   solver.setup();
-  const SolveResult result = solver.solve(distributed(b), x, tolerance);
+  const SolveResult result = solver.solve(distributed(b), x, {tolerance});
 
   const Values Ax = circuit.times(gathered(A.rows, x));
   const auto squared_distance = [&](const Values& y) {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "mesh/partition.hpp"
+#include "mesh/box.hpp"
 #include "solvers/linear_solver.hpp"
 #include "support/dense.hpp"
 
@@ -32,9 +32,13 @@ Circuit uniform_cube(int side);
 /// Each cell's permeability is random, over four decades.
 Circuit rough_cube(int side, unsigned seed);
 
+/// A plan without fallbacks.
+inline SolverPlan only(const SolverSettings& settings = {}) {
+  return {{Candidate{adapt(settings, config::has_gpu), "it is the only one"}}};
+}
+
 /// Solves for a random right-hand side, checks the residual on the host, and returns the
 /// iterations.
-int iterations_for(const Circuit& circuit, const SolverSettings& settings = {},
-                   double tolerance = 1e-8);
+int iterations_for(const Circuit& circuit, const Request& request = {}, double tolerance = 1e-8);
 
 }  // namespace flow3d::test

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "mesh/unstructured.hpp"
+#include "mesh/whole_mesh.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d::test {
@@ -12,10 +12,10 @@ namespace flow3d::test {
 Case box_case(const Index3& cells, const Vec3& size) {
   Case input;
   for (int axis = 0; axis < 3; ++axis)
-    input.grid.axes[axis] = {{0, size[axis]}, {cells[axis]}, {0}};
-  input.grid.name = "box";
-  input.grid.block_names = {"cells"};
-  input.grid.block_at = {0};
+    input.mesh.axes[axis] = {{0, size[axis]}, {cells[axis]}, {0}};
+  input.mesh.name = "box";
+  input.mesh.block_names = {"cells"};
+  input.mesh.block_at = {0};
   input.region_of_block = {0};
   input.regions = {{{}, "all", "water", "pores", "perm", {}, 0.2, {1e-13, 1e-13, 1e-13}}};
   input.gravity = {0, 0, 0};
@@ -48,7 +48,7 @@ std::shared_ptr<const Function> profile(int axis, const Values& coordinates, con
 }
 
 Well vertical_well(const Case& input, double x, double y, const WellControls& controls) {
-  const Axis& z = input.grid.axes[2];
+  const Axis& z = input.mesh.axes[2];
   const double height = z.ends.back() / z.cells[0];
   Well well{
       {}, "well",  "bore", "water", input.regions[0].material.fluid, 0.1, {{x, y, z.ends.back()}},
@@ -61,9 +61,10 @@ Well vertical_well(const Case& input, double x, double y, const WellControls& co
 }
 
 Case as_shuffled_list(Case input) {
-  const Mesh box = make_cartesian_mesh(MPI_COMM_SELF, input.grid, {1, 1, 1});
-  UnstructuredGrid grid;
+  const Mesh box = make_box_mesh(MPI_COMM_SELF, input.mesh, {1, 1, 1});
+  WholeMesh grid;
   grid.nodes = box.nodes;
+  grid.types = box.types;
   grid.cell_nodes.width = 8;
   grid.id = box.id;
   grid.block = box.block;
@@ -71,7 +72,7 @@ Case as_shuffled_list(Case input) {
   for (const GlobalIndex id : grid.id)
     grid.cell_nodes.values.insert(grid.cell_nodes.values.end(), box.cell_nodes[id],
                                   box.cell_nodes[id + 1]);
-  input.grid.file = std::make_shared<UnstructuredGrid>(grid);
+  input.mesh.file = std::make_shared<WholeMesh>(grid);
   return input;
 }
 
@@ -93,8 +94,8 @@ Case turned(const Case& upright, double angle) {
       *box = {box->min + shift, box->max + shift, angle};
     }
   };
-  std::for_each(input.grid.file->nodes.begin(), input.grid.file->nodes.end(), turn);
-  for (auto* entries : {&input.pins, &input.sources, &input.face_pressures})
+  std::for_each(input.mesh.file->nodes.begin(), input.mesh.file->nodes.end(), turn);
+  for (auto* entries : {&input.dirichlet, &input.sources, &input.face_pressures})
     std::for_each(entries->begin(), entries->end(), turn_sets);
   for (InitialValue& initial : input.initial_values) turn_sets(initial.specification);
   for (Well& well : input.wells) {
@@ -105,10 +106,9 @@ Case turned(const Case& upright, double angle) {
 }
 
 Mesh mesh_of(const Case& input) {
-  if (input.grid.file)
-    return make_unstructured_mesh(MPI_COMM_WORLD, *input.grid.file, Partitioner::metis);
-  const Index3 split = choose_split(cell_counts(input.grid), size_of(MPI_COMM_WORLD), {});
-  return make_cartesian_mesh(MPI_COMM_WORLD, input.grid, split);
+  if (input.mesh.file) return distribute_mesh(MPI_COMM_WORLD, *input.mesh.file, Partitioner::metis);
+  const Index3 split = choose_split(cell_counts(input.mesh), size_of(MPI_COMM_WORLD), {});
+  return make_box_mesh(MPI_COMM_WORLD, input.mesh, split);
 }
 
 Values by_id(const Mesh& mesh, const Values& field) {
@@ -119,18 +119,21 @@ Values by_id(const Mesh& mesh, const Values& field) {
   return whole;
 }
 
-SolverSettings default_solver() {
-  SolverSettings settings;
-  settings.method = Method::gmres;
-  settings.preconditioner = Preconditioning::ilu;
-  return settings;
+Request default_solver() {
+  Request request;
+  request.backend = Backend::kokkos;
+  request.method = Method::gmres;
+  request.preconditioner = Preconditioning::ilu;
+  return request;
 }
 
-Scenario::Scenario(Case given, const SolverSettings& settings)
+Scenario::Scenario(Case given, const Request& request)
     : input(std::move(given)),
       mesh(mesh_of(input)),
       fields(make_initial_fields(mesh, input, EmptySets::refuse)),
-      reservoir(mesh, fields, input, lay_out(mesh, fields, input, EmptySets::refuse), settings) {}
+      reservoir(space, mesh, fields, input,
+                place_conditions(mesh, fields, input, EmptySets::refuse),
+                make_plan_for_jacobian(request)) {}
 
 Values Scenario::run(int steps, double dt) {
   for (int step = 0; step < steps; ++step, time += dt) {

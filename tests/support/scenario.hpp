@@ -2,7 +2,8 @@
 
 // Cases that are run within the test, without any output.
 
-#include "mesh/cartesian.hpp"
+#include "mesh/box.hpp"
+#include "mesh/whole_mesh.hpp"
 #include "simulation/stepper.hpp"
 #include "support/dense.hpp"
 
@@ -34,7 +35,7 @@ Mesh mesh_of(const Case& input);
 /// A field of the owned cells, whole on every rank, by the cells' ids.
 Values by_id(const Mesh& mesh, const Values& field);
 
-SolverSettings default_solver();
+Request default_solver();
 
 /// The end of a step.
 struct Moment {
@@ -45,7 +46,7 @@ struct Moment {
 };
 
 struct Scenario {
-  explicit Scenario(Case given, const SolverSettings& settings = default_solver());
+  explicit Scenario(Case given, const Request& request = default_solver());
 
   /// Takes equal steps, each of which must converge, and returns the pressure by id.
   Values run(int steps, double dt);

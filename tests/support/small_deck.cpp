@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "deck/deck.hpp"
 #include "support/files.hpp"
 
 namespace flow3d::test {

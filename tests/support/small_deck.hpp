@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "deck/case.hpp"
+#include "case/case.hpp"
 
 namespace flow3d::test {
 

@@ -118,7 +118,7 @@ void start() {
 #endif
 }
 
-Visit::Visit() {
+ScopedState::ScopedState() {
   // The caller may have finalised it under a living solver.
   if (has_been_used) start();
   if (!is_running()) return;
@@ -138,7 +138,7 @@ Visit::Visit() {
   }
 }
 
-Visit::~Visit() {
+ScopedState::~ScopedState() {
   if (restore_) restore_();
 }
 

@@ -17,18 +17,18 @@ void start();
 
 /// For as long as this lives, hypre is as flow3d needs it. A caller that uses hypre too then gets
 /// back its memory location, its execution policy and its error flag.
-class Visit {
+class ScopedState {
  public:
 #if FLOW3D_HAS_HYPRE
-  Visit();
-  ~Visit();
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  ScopedState();
+  ~ScopedState();
+  ScopedState(const ScopedState&) = delete;
+  ScopedState& operator=(const ScopedState&) = delete;
 
  private:
   std::function<void()> restore_;
 #else
-  Visit() {}  // NOLINT(modernize-use-equals-default): so that one does not count as unused
+  ScopedState() {}  // NOLINT(modernize-use-equals-default): so that one does not count as unused
 #endif
 };
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "runtime/views.hpp"
+#include "runtime/kernels.hpp"
 #include "solvers/hypre/library.hpp"
 
 namespace flow3d::hypre {
@@ -42,7 +42,7 @@ IjRows numbered_pattern(const Matrix& A) {
   const GlobalIndex first_column = A.halo->distribution().first();
   const int owned_columns = A.halo->owned();
   device::parallel_for(
-      "hypre::numbered_pattern", over(ij.rows), KOKKOS_LAMBDA(int i) {
+      "hypre::numbered_pattern", range(A.space, owned), KOKKOS_LAMBDA(int i) {
         rows(i) = static_cast<HYPRE_BigInt>(first_row + i);
         starts(i) = offsets(i);
         lengths(i) = offsets(i + 1) - offsets(i);
@@ -53,16 +53,16 @@ IjRows numbered_pattern(const Matrix& A) {
           values(k) = k + 1;
         }
       });
-  device::fence();
+  A.space.fence();
   return ij;
 }
 
-Array<int> read_positions(const ConstVector& numbered) {
+Array<int> read_positions(const Space& space, const ConstVector& numbered) {
   Array<int> positions("hypre::sources", numbered.size());
   const auto from = view(numbered);
   const auto to = view(positions);
   device::parallel_for(
-      "hypre::read_positions", over(positions),
+      "hypre::read_positions", range(space, positions.size()),
       KOKKOS_LAMBDA(int k) { to(k) = static_cast<int>(from(k)) - 1; });
   return positions;
 }
@@ -85,7 +85,7 @@ std::pair<HYPRE_BigInt, HYPRE_BigInt> range_of(const Distribution& distribution)
 
 }  // namespace
 
-ParMatrix::ParMatrix(const Matrix& A) : values_(A.values) {
+ParMatrix::ParMatrix(const Matrix& A) : space_(A.space), values_(A.values) {
   start();
   const auto [first_row, last_row] = range_of(A.rows);
   const auto [first_column, last_column] = range_of(A.halo->distribution());
@@ -106,10 +106,10 @@ ParMatrix::ParMatrix(const Matrix& A) : values_(A.values) {
   if (hypre_ParCSRMatrixCommPkg(parcsr_) == nullptr) hypre_MatvecCommPkgCreate(parcsr_);
   check(A.comm(), "assemble a matrix");
 
-  const auto block_of = [](hypre_CSRMatrix* csr) {
+  const auto block_of = [&](hypre_CSRMatrix* csr) {
     const Vector values =
         Vector::borrowed(hypre_CSRMatrixData(csr), hypre_CSRMatrixNumNonzeros(csr));
-    return Block{values, detail::read_positions(values)};
+    return Block{values, detail::read_positions(space_, values)};
   };
   diagonal_ = block_of(hypre_ParCSRMatrixDiag(parcsr_));
   off_diagonal_ = block_of(hypre_ParCSRMatrixOffd(parcsr_));
@@ -117,9 +117,9 @@ ParMatrix::ParMatrix(const Matrix& A) : values_(A.values) {
 }
 
 void ParMatrix::update() const {
-  gather(values_, diagonal_.sources, diagonal_.values);
-  gather(values_, off_diagonal_.sources, off_diagonal_.values);
-  device::fence();  // hypre's stream does not wait for Kokkos'.
+  gather(space_, values_, diagonal_.sources, diagonal_.values);
+  gather(space_, values_, off_diagonal_.sources, off_diagonal_.values);
+  space_.fence();  // hypre's stream does not wait for Kokkos'.
 }
 
 ParVector::ParVector(const Distribution& rows) {

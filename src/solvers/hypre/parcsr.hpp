@@ -35,6 +35,7 @@ class ParMatrix {
     Array<int> sources;  ///< Where each value is among those of the Matrix.
   };
 
+  Space space_;
   ConstVector values_;
   Owner<HYPRE_IJMatrix> owner_{nullptr, HYPRE_IJMatrixDestroy};
   HYPRE_ParCSRMatrix parcsr_ = nullptr;

@@ -1,19 +1,35 @@
-#include "solvers/hypre/preconditioner.hpp"
+// hypre's preconditioners behind flow3d's interface. Their fast path is hypre's own Krylov method.
 
+#include "solvers/preconditioner.hpp"
+
+#include <HYPRE_parcsr_ls.h>
 #include <_hypre_parcsr_ls.h>
+
+#include <algorithm>
+#include <cmath>
 
 #include "core/config.hpp"
 #include "solvers/hypre/amg_choices.hpp"
+#include "solvers/hypre/library.hpp"
+#include "solvers/hypre/parcsr.hpp"
 
-namespace flow3d::hypre {
+namespace flow3d {
+namespace hypre {
 namespace {
 
+/// A preconditioner as hypre's Krylov methods take it. For none, the functions are null.
+struct Handle {
+  HYPRE_PtrToParSolverFcn setup = nullptr;
+  HYPRE_PtrToParSolverFcn solve = nullptr;
+  Owner<HYPRE_Solver> data{nullptr, nullptr};
+};
+
 /// One V-cycle.
-Preconditioner make_amg(const AmgOptions& options) {
+Handle make_amg(const AmgOptions& options) {
   enum PartOfCycle { way_up = 2, coarsest_level = 3 };
   HYPRE_Solver amg = nullptr;
   HYPRE_BoomerAMGCreate(&amg);
-  Preconditioner made{HYPRE_BoomerAMGSetup, HYPRE_BoomerAMGSolve, {amg, HYPRE_BoomerAMGDestroy}};
+  Handle made{HYPRE_BoomerAMGSetup, HYPRE_BoomerAMGSolve, {amg, HYPRE_BoomerAMGDestroy}};
   HYPRE_BoomerAMGSetTol(amg, 0);
   HYPRE_BoomerAMGSetMaxIter(amg, 1);
 
@@ -45,15 +61,15 @@ Preconditioner make_amg(const AmgOptions& options) {
 }
 
 /// A cycle with one level is its smoother.
-Preconditioner make_relaxation(AmgOptions options) {
+Handle make_relaxation(AmgOptions options) {
   options.coarse_solver = options.smoother;
-  Preconditioner made = make_amg(options);
+  Handle made = make_amg(options);
   HYPRE_BoomerAMGSetMaxLevels(made.data.get(), 1);
   return made;
 }
 
 /// Of each rank's diagonal block, in the matrix's own order.
-Preconditioner make_ilu(const SolverSettings& settings) {
+Handle make_ilu(const SolverSettings& settings) {
   HYPRE_Solver ilu = nullptr;
   HYPRE_ILUCreate(&ilu);
   HYPRE_ILUSetTol(ilu, 0);
@@ -65,9 +81,7 @@ Preconditioner make_ilu(const SolverSettings& settings) {
   return {HYPRE_ILUSetup, HYPRE_ILUSolve, {ilu, HYPRE_ILUDestroy}};
 }
 
-}  // namespace
-
-Preconditioner make_preconditioner(const SolverSettings& settings) {
+Handle make_handle(const SolverSettings& settings) {
   switch (settings.preconditioner) {
     case Preconditioning::none: return {};
     case Preconditioning::jacobi: return {HYPRE_ParCSRDiagScaleSetup, HYPRE_ParCSRDiagScale};
@@ -79,7 +93,7 @@ Preconditioner make_preconditioner(const SolverSettings& settings) {
 }
 
 // hypre's interface can only print these.
-std::vector<LevelSize> measure_amg(MPI_Comm comm, const Preconditioner& amg) {
+std::vector<LevelSize> measure_amg(MPI_Comm comm, const Handle& amg) {
   auto* data = reinterpret_cast<hypre_ParAMGData*>(amg.data.get());
   std::vector<LevelSize> sizes;
   for (int level = 0; level < hypre_ParAMGDataNumLevels(data); ++level) {
@@ -97,4 +111,139 @@ std::vector<LevelSize> measure_amg(MPI_Comm comm, const Preconditioner& amg) {
   return sizes;
 }
 
-}  // namespace flow3d::hypre
+/// hypre's Krylov methods have functions of the same types under different names.
+struct Krylov {
+  decltype(&HYPRE_ParCSRPCGCreate) create;
+  decltype(&HYPRE_ParCSRPCGDestroy) destroy;
+  decltype(&HYPRE_ParCSRPCGSetPrecond) set_preconditioner;
+  decltype(&HYPRE_ParCSRPCGSetTol) set_tolerance;
+  decltype(&HYPRE_ParCSRPCGSetMaxIter) set_max_iterations;
+  decltype(&HYPRE_ParCSRPCGSetup) setup;
+  decltype(&HYPRE_ParCSRPCGSolve) solve;
+  decltype(&HYPRE_ParCSRPCGGetNumIterations) get_iterations;
+  decltype(&HYPRE_ParCSRPCGGetFinalRelativeResidualNorm) get_estimate;
+};
+
+#define FLOW3D_KRYLOV(name)                                                                     \
+  Krylov {                                                                                      \
+    name##Create, name##Destroy, name##SetPrecond, name##SetTol, name##SetMaxIter, name##Setup, \
+        name##Solve, name##GetNumIterations, name##GetFinalRelativeResidualNorm                 \
+  }
+
+Krylov functions_of(Method method) {
+  switch (method) {
+    case Method::cg: return FLOW3D_KRYLOV(HYPRE_ParCSRPCG);
+    case Method::gmres: return FLOW3D_KRYLOV(HYPRE_ParCSRGMRES);
+    case Method::fgmres: return FLOW3D_KRYLOV(HYPRE_ParCSRFlexGMRES);
+    default: return FLOW3D_KRYLOV(HYPRE_ParCSRBiCGSTAB);
+  }
+}
+
+class HyprePreconditioner final : public Preconditioner {
+ public:
+  HyprePreconditioner(const Matrix& A, const SolverSettings& settings)
+      : space_(A.space),
+        comm_(A.comm()),
+        settings_(settings),
+        krylov_(functions_of(settings.method)),
+        A_(A),
+        b_(A.rows),
+        x_(A.rows) {}
+
+  // With new objects each time: hypre leaks when a live preconditioner is set up again.
+  void setup() override {
+    solver_.reset();
+    preconditioner_ = make_handle(settings_);
+    create_solver();
+    A_.update();
+    krylov_.setup(solver_.get(), A_.get(), b_.get(), x_.get());
+    setup_failed_ = failed(comm_);
+    trim_pool();
+  }
+
+  // BoomerAMG's finest level is A itself. The coarser ones, and the smoothers' diagonals, stay.
+  void refresh() override {
+    if (setup_failed_ || settings_.preconditioner != Preconditioning::amg) return setup();
+    A_.update();
+  }
+
+  void apply(const ConstVector& r, const Vector& z) override {
+    if (setup_failed_) return fill(space_, z, NAN);  // The Krylov method then breaks down.
+    if (preconditioner_.solve == nullptr) return copy(space_, r, z);
+    hand_over(r);
+    preconditioner_.solve(preconditioner_.data.get(), A_.get(), b_.get(), x_.get());
+    failed(comm_) ? fill(space_, z, NAN) : copy(space_, x_.values(), z);
+  }
+
+  std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
+                                          StoppingCriterion stop) override {
+    if (method != settings_.method) return std::nullopt;
+    fill(space_, x, 0);
+    if (setup_failed_) return KrylovResult{0, 1, true};
+    krylov_.set_tolerance(solver_.get(), stop.tolerance);
+    krylov_.set_max_iterations(solver_.get(), stop.max_iterations);
+    hand_over(b);
+    krylov_.solve(solver_.get(), A_.get(), b_.get(), x_.get());
+    HYPRE_Int iterations = 0;
+    krylov_.get_iterations(solver_.get(), &iterations);
+    double estimate = 1;
+    krylov_.get_estimate(solver_.get(), &estimate);
+    const bool broke_down = failed(comm_);
+    copy(space_, x_.values(), x);
+    return KrylovResult{static_cast<int>(iterations), estimate, broke_down};
+  }
+
+  std::vector<LevelSize> levels() const override {
+    if (setup_failed_ || settings_.preconditioner != Preconditioning::amg) return {};
+    return measure_amg(comm_, preconditioner_);
+  }
+
+ private:
+  /// Gives hypre its right-hand side, and x = 0.
+  void hand_over(const ConstVector& b) {
+    copy(space_, b, b_.values());
+    fill(space_, x_.values(), 0);
+    space_.fence();  // hypre's stream does not wait for Kokkos'.
+  }
+
+  void create_solver() {
+    HYPRE_Solver solver = nullptr;
+    krylov_.create(comm_, &solver);
+    solver_ = {solver, krylov_.destroy};
+    if (preconditioner_.solve != nullptr) {
+      krylov_.set_preconditioner(solver, preconditioner_.solve, preconditioner_.setup,
+                                 preconditioner_.data.get());
+    }
+    krylov_.set_max_iterations(solver, settings_.max_iterations);
+
+    const int restart = std::min(settings_.restart, settings_.max_iterations);
+    if (settings_.method == Method::cg) HYPRE_PCGSetTwoNorm(solver, 1);
+    if (settings_.method == Method::fgmres) HYPRE_FlexGMRESSetKDim(solver, restart);
+    if (settings_.method == Method::gmres) {
+      HYPRE_GMRESSetKDim(solver, restart);
+      HYPRE_GMRESSetSkipRealResidualCheck(solver, 1);  // LinearSolver makes that check.
+    }
+  }
+
+  Space space_;
+  MPI_Comm comm_;
+  SolverSettings settings_;
+  Krylov krylov_;
+  ParMatrix A_;
+  ParVector b_, x_;
+  Handle preconditioner_;
+  Owner<HYPRE_Solver> solver_{nullptr, nullptr};
+  bool setup_failed_ = true;
+};
+
+}  // namespace
+}  // namespace hypre
+
+std::unique_ptr<Preconditioner> make_hypre_preconditioner(const Matrix& A,
+                                                          const SolverSettings& settings) {
+  if (settings.preconditioner == Preconditioning::amg)
+    hypre::check_headroom(A.comm(), A.values.size());
+  return std::make_unique<hypre::HyprePreconditioner>(A, settings);
+}
+
+}  // namespace flow3d

@@ -4,30 +4,32 @@
 
 namespace flow3d {
 
-Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
-           Workspace& work) {
+KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
+                StoppingCriterion stop, Workspace& work) {
+  const Space& space = A.space;
+  MPI_Comm comm = A.comm();
   const Vector& r = work[0];
   const Vector& z = work[1];
   const Vector& p = work[2];
   const Vector& Ap = work[3];
-  const double b_norm = norm(A.comm(), b);
+  const double b_norm = norm(space, comm, b);
 
-  fill(x, 0);
-  copy(b, r);
+  fill(space, x, 0);
+  copy(space, b, r);
   double previous_rho = 0;
   double estimate = 1;
   for (int k = 0; k < stop.max_iterations; ++k) {
     M.apply(r, z);
-    const double rho = dot(A.comm(), r, z);
-    axpby(1, z, k == 0 ? 0 : rho / previous_rho, p);
+    const double rho = dot(space, comm, r, z);
+    axpby(space, 1, z, k == 0 ? 0 : rho / previous_rho, p);
     previous_rho = rho;
 
     multiply_by_library(1, A, p, 0, Ap);
-    const double alpha = rho / dot(A.comm(), p, Ap);
+    const double alpha = rho / dot(space, comm, p, Ap);
     if (!(alpha > 0 && std::isfinite(alpha))) return {k, estimate, true};  // Not definite.
-    axpby(alpha, p, 1, x);
-    axpby(-alpha, Ap, 1, r);
-    estimate = norm(A.comm(), r) / b_norm;
+    axpby(space, alpha, p, 1, x);
+    axpby(space, -alpha, Ap, 1, r);
+    estimate = norm(space, comm, r) / b_norm;
     if (estimate <= stop.tolerance) return {k + 1, estimate};
   }
   return {stop.max_iterations, estimate};

@@ -61,54 +61,57 @@ class LeastSquares {
 }  // namespace
 
 // Preconditioned on the right, with modified Gram-Schmidt.
-Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
-              Workspace& work, GmresOptions options) {
+KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
+                   StoppingCriterion stop, Workspace& work, GmresOptions options) {
+  const Space& space = A.space;
+  MPI_Comm comm = A.comm();
+  const bool flexible = options.flexible || !M.is_linear();
   const Vector& w = work[0];
   const auto V = [&](int j) { return work[2 * j + 1]; };
-  const auto Z = [&](int j) { return work[options.flexible ? 2 * j + 2 : 2]; };
-  const double b_norm = norm(A.comm(), b);
+  const auto Z = [&](int j) { return work[flexible ? 2 * j + 2 : 2]; };
+  const double b_norm = norm(space, comm, b);
   const double target = stop.tolerance * b_norm;
   // Against V_0 to V_j. The column has room for the norm of what is left of w.
   const auto orthogonalise = [&](int j) {
     std::vector<double> h(j + 2);
     for (int i = 0; i <= j; ++i) {
-      h[i] = dot(A.comm(), V(i), w);
-      axpby(-h[i], V(i), 1, w);
+      h[i] = dot(space, comm, V(i), w);
+      axpby(space, -h[i], V(i), 1, w);
     }
     return h;
   };
-  const auto finished = [&](const LeastSquares& fit, const Attempt& attempt) {
-    return fit.residual() <= target || attempt.iterations >= stop.max_iterations ||
-           attempt.broke_down;
+  const auto finished = [&](const LeastSquares& fit, const KrylovResult& result) {
+    return fit.residual() <= target || result.iterations >= stop.max_iterations ||
+           result.broke_down;
   };
 
-  fill(x, 0);
-  copy(b, w);
-  for (Attempt attempt;; residual(A, x, b, w)) {
-    double w_norm = norm(A.comm(), w);
+  fill(space, x, 0);
+  copy(space, b, w);
+  for (KrylovResult result;; residual(A, x, b, w)) {
+    double w_norm = norm(space, comm, w);
     LeastSquares fit(w_norm);
-    for (int j = 0; j < options.restart && !finished(fit, attempt); ++j) {
-      axpby(1 / w_norm, w, 0, V(j));
+    for (int j = 0; j < options.restart && !finished(fit, result); ++j) {
+      axpby(space, 1 / w_norm, w, 0, V(j));
       M.apply(V(j), Z(j));
       multiply(A, Z(j), w);
       std::vector<double> h = orthogonalise(j);
-      h[j + 1] = w_norm = norm(A.comm(), w);
-      attempt.broke_down = !fit.append(std::move(h));
-      ++attempt.iterations;
+      h[j + 1] = w_norm = norm(space, comm, w);
+      result.broke_down = !fit.append(std::move(h));
+      ++result.iterations;
     }
 
     // x += Z y, which for a fixed M is M^-1 V y.
     const std::vector<double> y = fit.solution();
-    if (options.flexible) {
-      for (int j = 0; j < fit.size(); ++j) axpby(y[j], Z(j), 1, x);
+    if (flexible) {
+      for (int j = 0; j < fit.size(); ++j) axpby(space, y[j], Z(j), 1, x);
     } else if (fit.size() > 0) {
-      for (int j = 0; j < fit.size(); ++j) axpby(y[j], V(j), j == 0 ? 0 : 1, w);
+      for (int j = 0; j < fit.size(); ++j) axpby(space, y[j], V(j), j == 0 ? 0 : 1, w);
       M.apply(w, Z(0));
-      axpby(1, Z(0), 1, x);
+      axpby(space, 1, Z(0), 1, x);
     }
-    const double previous = std::exchange(attempt.estimate, fit.residual() / b_norm);
-    const double digits = std::log10(previous / attempt.estimate);
-    if (finished(fit, attempt) || digits * most_iterations_for_digit < fit.size()) return attempt;
+    const double previous = std::exchange(result.estimate, fit.residual() / b_norm);
+    const double digits = std::log10(previous / result.estimate);
+    if (finished(fit, result) || digits * most_iterations_for_digit < fit.size()) return result;
   }
 }
 

@@ -4,8 +4,7 @@
 
 #include <map>
 
-#include "solvers/iteration.hpp"
-#include "solvers/preconditioners/preconditioner.hpp"
+#include "solvers/preconditioner.hpp"
 
 namespace flow3d {
 
@@ -24,18 +23,53 @@ class Workspace {
 };
 
 /// For symmetric positive definite A and M.
-Attempt cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
-           Workspace& work);
+KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
+                StoppingCriterion stop, Workspace& work);
 
-Attempt bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                 Stop stop, Workspace& work);
+KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
+                      StoppingCriterion stop, Workspace& work);
 
 struct GmresOptions {
   int restart;
-  bool flexible;  ///< Lets M change from one iteration to the next, for twice the memory.
+
+  /// Lets M change between iterations, for twice the memory. An M that is not linear implies it.
+  bool flexible = false;
 };
 
-Attempt gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x, Stop stop,
-              Workspace& work, GmresOptions options);
+KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
+                   StoppingCriterion stop, Workspace& work, GmresOptions options);
+
+/// A Krylov method together with its preconditioner, for one matrix. All is collective.
+class KrylovSolver {
+ public:
+  /// The settings must be adapted. The plain CG needs a symmetric positive definite matrix. If A is
+  /// only close to one, pass that one too: the answer is still that of A.
+  KrylovSolver(const Matrix& A, const SolverSettings& settings,
+               const std::optional<Matrix>& symmetric = std::nullopt);
+
+  Preconditioner& preconditioner() const { return *M_; }
+
+  /// Approximates A x = b, starting from x = 0.
+  KrylovResult solve(const ConstVector& b, const Vector& x, StoppingCriterion stop);
+
+ private:
+  class InnerSolve;
+
+  KrylovResult iterate(const Matrix& A, const ConstVector& b, const Vector& x,
+                       StoppingCriterion stop);
+
+  Matrix A_;
+  std::optional<Matrix> symmetric_;
+  Method method_;
+  int restart_;
+  std::unique_ptr<Preconditioner> M_;
+  Workspace work_, outer_work_;
+};
+
+/// Whether these settings make use of a symmetric matrix that is close to A. The CG that is fused
+/// with flow3d's multigrid is flexible, and does without.
+inline bool needs_symmetric_part(const SolverSettings& settings) {
+  return settings.method == Method::cg && !uses_own_multigrid(settings);
+}
 
 }  // namespace flow3d

@@ -4,9 +4,41 @@
 #include <numeric>
 #include <tuple>
 
-#include "solvers/multigrid/border_kernels.hpp"
+#include "solvers/multigrid/views.hpp"
 
 namespace flow3d::multigrid {
+namespace kernels {
+
+/// values[index_k], on the host.
+std::vector<int> pick(const Space& space, const Array<const int>& values,
+                      const Array<const int>& index, Arena& arena) {
+  if (index.size() == 0) return {};
+  const Array<int> picked = arena.take<int>("border::picked", index.size());
+  const auto from = view(values);
+  const auto at = view(index);
+  const auto to = view(picked);
+  device::parallel_for(
+      "multigrid::pick", range(space, index.size()), KOKKOS_LAMBDA(int k) { to(k) = from(at(k)); });
+  return to_host(picked);
+}
+
+/// Sets `has_row`, and clears `sums`.
+void mark_rows(const Space& space, const Border& border) {
+  const auto rows = view(border.rows);
+  const auto has_row = view(border.has_row);
+  const auto sums = view(border.sums);
+  device::parallel_for(
+      "multigrid::clear_border", range(space, sums.size()), KOKKOS_LAMBDA(int i) {
+        has_row(i) = 0;
+        sums(i) = 0;
+      });
+  device::parallel_for(
+      "multigrid::mark_rows", range(space, rows.size()),
+      KOKKOS_LAMBDA(int r) { has_row(rows(r)) = 1; });
+}
+
+}  // namespace kernels
+
 namespace {
 
 bool same_ends(const Link& a, const Link& b) { return a.from == b.from && a.to == b.to; }
@@ -28,25 +60,28 @@ std::vector<Stretch> find_rows(const std::vector<Link>& links) {
 }
 
 /// The aggregate of each ghost, among those of all ranks, or -1.
-std::vector<GlobalIndex> aggregates_of_ghosts(const Border& fine,
+std::vector<GlobalIndex> aggregates_of_ghosts(const Space& space, const Border& fine,
                                               const Array<const int>& aggregate_of,
                                               GlobalIndex first_aggregate, Arena& arena) {
   std::vector<double> numbers;
-  for (const int aggregate : pick(aggregate_of, fine.halo->exported(), arena)) {
+  for (const int aggregate : kernels::pick(space, aggregate_of, fine.halo->exported(), arena)) {
     numbers.push_back(aggregate < 0 ? -1 : static_cast<double>(first_aggregate + aggregate));
   }
-  fine.halo->trade(arena.take_copy(numbers), fine.ghosts);
+  const Vector outgoing = arena.take_copy("border::aggregates", numbers);
+  fine.halo->begin(space, outgoing, fine.ghosts);
+  fine.halo->end();
   numbers = to_host(fine.ghosts);
   return {numbers.begin(), numbers.end()};
 }
 
 }  // namespace
 
-Border make_border(std::shared_ptr<const Halo> halo, std::vector<Link> links, Arena& arena) {
+Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::vector<Link> links,
+                   Arena& arena) {
   Border border;
   border.halo = std::move(halo);
-  border.outgoing = arena.take<double>(border.halo->exported().size());
-  border.ghosts = arena.take<double>(border.halo->ghosts().size());
+  border.outgoing = arena.take<double>("border::outgoing", border.halo->exported().size());
+  border.ghosts = arena.take<double>("border::ghosts", border.halo->ghosts().size());
   if (links.empty()) return border;
 
   std::sort(links.begin(), links.end(), [](const Link& a, const Link& b) {
@@ -76,23 +111,23 @@ Border make_border(std::shared_ptr<const Halo> halo, std::vector<Link> links, Ar
   }
   source_offsets.push_back(static_cast<int>(sources.size()));
 
-  border.rows = arena.take_copy(rows);
-  border.offsets = arena.take_copy(offsets);
-  border.columns = arena.take_copy(columns);
-  border.t = arena.take<float>(columns.size());
-  border.source_offsets = arena.take_copy(source_offsets);
-  border.sources = arena.take_copy(sources);
-  border.flow = arena.take<double>(border.halo->owned());
-  border.has_row = arena.take<std::uint8_t>(border.halo->owned());
-  mark_rows(border);
+  border.rows = arena.take_copy("border::rows", rows);
+  border.offsets = arena.take_copy("border::offsets", offsets);
+  border.columns = arena.take_copy("border::columns", columns);
+  border.t = arena.take<float>("border::t", columns.size());
+  border.source_offsets = arena.take_copy("border::source_offsets", source_offsets);
+  border.sources = arena.take_copy("border::sources", sources);
+  border.sums = arena.take<double>("border::sums", border.halo->owned());
+  border.has_row = arena.take<std::uint8_t>("border::has_row", border.halo->owned());
+  kernels::mark_rows(space, border);
   return border;
 }
 
-Border coarsen(const Border& fine, const Array<const int>& aggregate_of, int aggregates,
-               Arena& arena) {
+Border coarsen(const Space& space, const Border& fine, const Array<const int>& aggregate_of,
+               int aggregates, Arena& arena) {
   const Distribution coarse = distribute(fine.halo->distribution().comm, aggregates);
   const std::vector<GlobalIndex> of_ghost =
-      aggregates_of_ghosts(fine, aggregate_of, coarse.first(), arena);
+      aggregates_of_ghosts(space, fine, aggregate_of, coarse.first(), arena);
   std::vector<GlobalIndex> ghosts;
   std::copy_if(of_ghost.begin(), of_ghost.end(), std::back_inserter(ghosts),
                [](GlobalIndex aggregate) { return aggregate >= 0; });
@@ -104,7 +139,7 @@ Border coarsen(const Border& fine, const Array<const int>& aggregate_of, int agg
     ends.push_back(link.from);
     ends.push_back(link.to < owned ? link.to : link.from);
   }
-  ends = pick(aggregate_of, arena.take_copy(ends), arena);
+  ends = kernels::pick(space, aggregate_of, arena.take_copy("border::ends", ends), arena);
 
   std::vector<Link> links;
   for (const auto& [i, j, edge] : fine.links) {
@@ -114,7 +149,37 @@ Border coarsen(const Border& fine, const Array<const int>& aggregate_of, int agg
     if (j >= owned) to = of_ghost[j - owned] < 0 ? -1 : halo->to_local(of_ghost[j - owned]);
     links.push_back({from, to < 0 ? from : to, edge});
   }
-  return make_border(halo, std::move(links), arena);
+  return make_border(space, halo, std::move(links), arena);
+}
+
+template <class T>
+void sum_sources(const Space& space, const Border& border, T factor, const Array<T>& values,
+                 const Array<float>& row_sum) {
+  const auto offsets = view(border.source_offsets);
+  const auto sources = view(border.sources);
+  const auto columns = view(border.columns);
+  const auto a = view(values);
+  const auto t = view(border.t);
+  const auto s = view(row_sum);
+  sum_along_border(
+      "multigrid::sum_sources", space, border, KOKKOS_LAMBDA(int i, int k) {
+        T sum = 0;
+        for (int m = offsets(k); m < offsets(k + 1); ++m) sum += factor * a(sources(m));
+        t(k) = columns(k) == i ? 0 : static_cast<float>(sum);
+        if (columns(k) == i) s(i) += static_cast<float>(sum);
+        return 0.0;
+      });
+}
+
+template void sum_sources(const Space&, const Border&, float, const Array<float>&,
+                          const Array<float>&);
+template void sum_sources(const Space&, const Border&, double, const Vector&, const Array<float>&);
+
+void sum_conductances(const Space& space, const Border& border) {
+  const auto t = view(border.t);
+  sum_along_border(
+      "multigrid::sum_conductances", space, border,
+      KOKKOS_LAMBDA(int /*i*/, int k) { return static_cast<double>(std::fabs(t(k))); });
 }
 
 }  // namespace flow3d::multigrid

@@ -1,8 +1,8 @@
 #pragma once
 
 // The edges that one thread for each node cannot handle: those to another rank's nodes, and those
-// to or from a hub, which is a node with a very long row. They are few, so their pattern is worked
-// out on the host.
+// in or to a dense row, such as a long well's. They are few, so their pattern is worked out on the
+// host.
 
 #include <memory>
 #include <vector>
@@ -15,7 +15,7 @@ namespace flow3d::multigrid {
 /// The most edges that one thread takes in a row of the border.
 inline constexpr int longest_short_row = 8;
 
-/// A border edge, in the halo's local indices. One from a node to itself is part of its leak.
+/// A border edge, in the halo's local indices. One to the same node adds to its row sum.
 struct Link {
   int from;
   int to;
@@ -36,14 +36,23 @@ struct Border {
   Array<int> source_offsets, sources;
 
   Vector outgoing, ghosts;
-  Vector flow;  ///< Out of each node; empty if there are no edges.
+  Vector sums;  ///< Work space: a sum over each node's edges. Empty if there are no edges.
 };
 
 /// Joins the links that have the same ends.
-Border make_border(std::shared_ptr<const Halo> halo, std::vector<Link> links, Arena& arena);
+Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::vector<Link> links,
+                   Arena& arena);
 
 /// The border between aggregates. `aggregate_of` is -1 for a node that is in none. Collective.
-Border coarsen(const Border& fine, const Array<const int>& aggregate_of, int aggregates,
-               Arena& arena);
+Border coarsen(const Space& space, const Border& fine, const Array<const int>& aggregate_of,
+               int aggregates, Arena& arena);
+
+/// Sets each t to the sum of factor * values[source], and adds those of loops to the row sums.
+template <class T>
+void sum_sources(const Space& space, const Border& border, T factor, const Array<T>& values,
+                 const Array<float>& row_sum);
+
+/// Sets each node's element of `sums` to the sum of its |t|.
+void sum_conductances(const Space& space, const Border& border);
 
 }  // namespace flow3d::multigrid

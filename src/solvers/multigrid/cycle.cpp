@@ -1,13 +1,12 @@
 #include <cmath>
 
-#include "solvers/multigrid/dense.hpp"
+#include "solvers/multigrid/coarse_solve.hpp"
 #include "solvers/multigrid/multigrid.hpp"
-#include "solvers/multigrid/replica.hpp"
 
 namespace flow3d::multigrid {
 namespace {
 
-// Constant interpolation corrects too little, so two visits B are weighted to leave
+// Constant interpolation corrects too little, so a W-cycle's two visits B are weighted to leave
 // (I - w1 B A) (I - w2 B A) of the error. For eigenvalues of B A up to 1.2, that share lies in
 // (-0.07, 1). So the result is positive definite, and the level above has eigenvalues up to 1.07.
 constexpr Weights over_correcting{1.3F, 2.2F};
@@ -23,17 +22,29 @@ constexpr Weights plain{1, 1};
 
 }  // namespace
 
-float Multigrid::solve(std::size_t depth) {
+// The right-hand side is scaled to a norm of 1, which keeps it within the range of single
+// precision.
+void Multigrid::apply(const ConstVector& r, const Vector& z) {
+  assert(status_ == SetupStatus::ready);
+  const double size = norm(A_.space, A_.comm(), r);
+  if (size == 0) return fill(A_.space, z, 0);
+  set_right_side(levels_.front(), 1 / size, r);
+  cycle(0);
+  get_result(levels_.front(), scale_ * size, z);
+}
+
+float Multigrid::cycle(std::size_t depth) {
+  const device::Region region("multigrid::level", static_cast<int>(depth));
   const Level& level = levels_[depth];
   switch (level.role) {
-    case Role::inverted: apply_inverse(inverse_, level); return 1;
+    case Role::coarsest: apply_inverse(inverse_, level); return 1;
     case Role::replicated:
       gather_right_side(level, levels_[depth + 1], gathered_);
-      return solve(depth + 1);
-    case Role::visited_twice: {
+      return cycle(depth + 1);
+    case Role::w_cycle: {
       const auto [first, second] = unsymmetric_ ? plain : over_correcting;
       visit(depth, 0);
-      deduct_product(level, first);
+      update_right_side(level, first);
       visit(depth, first / second);
       return second;
     }
@@ -45,9 +56,9 @@ void Multigrid::visit(std::size_t depth, float keep) {
   const Level& fine = levels_[depth];
   const Level& coarse = levels_[depth + 1];
   const Weights sweeps = unsymmetric_ ? plain : chebyshev;
-  smooth_and_restrict(fine, coarse, sweeps);
-  const float weight = solve(depth + 1);
-  correct_and_smooth(fine, coarse, sweeps, weight, keep);
+  presmooth_and_restrict(fine, coarse, sweeps);
+  const float weight = cycle(depth + 1);
+  prolong_and_postsmooth(fine, coarse, sweeps, weight, keep);
 }
 
 }  // namespace flow3d::multigrid

@@ -5,21 +5,22 @@
 // The smoother is Jacobi's, x += w D^-1 (b - A x). From x = 0 its first sweep is a mere scaling, so
 // a level holds its right-hand side in that form, as y = D^-1 b. Every step is collective.
 
-#include "solvers/multigrid/aggregates.hpp"
+#include "solvers/multigrid/coarsening.hpp"
 
 namespace flow3d::multigrid {
 
+/// What a cycle does with a level.
 enum class Role {
-  finest,  ///< Smoothed twice on the way down and twice on the way up, and the others once.
-  visited_once,
-  visited_twice,  ///< For each visit to the level above.
-  replicated,     ///< The next level is a copy of it, whole on every rank.
-  inverted
+  finest,      ///< Two sweeps on the way down and two on the way up. The others have one.
+  v_cycle,     ///< One visit for each visit to the level above.
+  w_cycle,     ///< Two visits.
+  replicated,  ///< The next level is a copy of it, whole on every rank.
+  coarsest     ///< It is solved directly.
 };
 
 struct Level {
   Role role = Role::finest;
-  Network A;
+  LevelMatrix A;
   Aggregates aggregates;
   Array<float> diagonal;  ///< D
   Array<float> y;
@@ -32,9 +33,9 @@ inline constexpr float over_relaxation = 1.6F;
 
 /// D = s + 2 sum |t| / over_relaxation: the l1 norm of the row, with its couplings scaled down.
 /// Then 2 D - A is positive definite, as CG needs, and a row without couplings is solved exactly.
-void find_diagonal(const Level& level);
+void setup_smoother(const Level& level);
 
-/// Whether the network has changed so much that some D is a few percent off.
+/// Whether the matrix has changed so much that some D is a few percent off.
 bool has_drifted(const Level& level, Arena& arena);
 
 /// The weights of two steps in a row.
@@ -43,19 +44,22 @@ struct Weights {
 };
 
 /// Smooths from x = 0, and gives the coarse level the right-hand side P^T (b - A x).
-void smooth_and_restrict(const Level& fine, const Level& coarse, Weights sweeps);
+void presmooth_and_restrict(const Level& fine, const Level& coarse, Weights sweeps);
 
 /// Smooths from x + weight P z_coarse, and sets z = keep z + the result.
-void correct_and_smooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
-                        float keep);
+void prolong_and_postsmooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
+                            float keep);
 
-/// b -= weight A z, for a second visit.
-void deduct_product(const Level& level, float weight);
+/// b -= weight A z, between the two visits of a W-cycle.
+void update_right_side(const Level& level, float weight);
 
 /// b = factor r
 void set_right_side(const Level& level, double factor, const ConstVector& r);
 
 /// x = factor z
 void get_result(const Level& level, double factor, const Vector& x);
+
+/// Gives the replica the right-hand side of the level that it copies.
+void gather_right_side(const Level& level, const Level& replica, std::vector<float>& buffer);
 
 }  // namespace flow3d::multigrid

@@ -2,8 +2,8 @@
 
 // Algebraic multigrid by plain aggregation, in single precision. docs/numerics.md has the method.
 
-#include "solvers/multigrid/conversion.hpp"
 #include "solvers/multigrid/level.hpp"
+#include "solvers/preconditioner.hpp"
 
 namespace flow3d::multigrid {
 
@@ -12,39 +12,39 @@ struct Options {
   Format format = Format::fastest;
 };
 
-/// All is collective.
-class Multigrid {
+/// One cycle, as a preconditioner.
+class Multigrid final : public Preconditioner {
  public:
-  explicit Multigrid(Matrix A) : A_(std::move(A)) {}
+  explicit Multigrid(Matrix A, const Options& options = {}) : A_(std::move(A)), options_(options) {}
 
-  /// Builds the hierarchy from the matrix's present values.
-  void setup(const Options& options);
+  void setup() override;
 
-  /// Takes up new values, and keeps the aggregates. If the values have barely changed, it keeps the
-  /// coarse levels' too.
-  void refresh();
+  /// Keeps the aggregates. If the values have barely changed, it keeps the coarse matrices too.
+  void refresh() override;
 
-  /// Why it does not suit the values that it was last given, if so. It then cannot be used.
-  const std::string& objection() const { return objection_; }
+  void apply(const ConstVector& r, const Vector& z) override;
+  std::string unsupported_reason() const override;
+  std::vector<LevelSize> levels() const override;
 
-  /// Turns the finest level's y into its z.
-  void cycle() { solve(0); }
+  /// Rounding to single precision makes the cycle slightly nonlinear.
+  bool is_linear() const override { return false; }
 
-  /// Its network is `scale` times the matrix.
-  const Level& finest() const { return levels_.front(); }
-  const std::vector<Level>& levels() const { return levels_; }
-  double scale() const { return scale_; }
-  const Matrix& matrix() const { return A_; }
-  Arena& arena() { return arena_; }
+  /// It has a flexible CG, which tolerates a matrix that is slightly unsymmetric, and counts it as
+  /// a breakdown if it makes no more progress.
+  std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
+                                          StoppingCriterion stop) override;
+
+  /// From fine to coarse.
+  const std::vector<Level>& hierarchy() const { return levels_; }
 
  private:
-  void add_level(Network A, Role role);
+  void add_level(LevelMatrix A, Role role);
   void add_coarser_level();
   void add_replica();
   void complete_hierarchy();
 
   /// Leaves z in the level, and returns the weight with which that approximates A^-1 b.
-  float solve(std::size_t depth);
+  float cycle(std::size_t depth);
 
   /// z = keep z + B b, where B is one visit to the level and those below it.
   void visit(std::size_t depth, float keep);
@@ -52,9 +52,9 @@ class Multigrid {
   Matrix A_;
   Options options_;
   Arena arena_;
-  double scale_ = 1;
+  SetupStatus status_ = SetupStatus::not_set_up;
+  double scale_ = 1;  ///< The finest level holds this times A.
   bool unsymmetric_ = false;
-  std::string objection_ = "it has not been set up";
   std::vector<Level> levels_;
   Vector inverse_;               ///< Of the last level.
   std::vector<float> gathered_;  ///< The replica's right-hand side, on its way.

@@ -1,9 +1,11 @@
-#include "solvers/multigrid/replica.hpp"
+// A level that is too small to be worth its messages is copied whole to every rank, and each rank
+// carries on from there alone.
 
 #include <algorithm>
 #include <numeric>
 
 #include "runtime/collective.hpp"
+#include "solvers/multigrid/level.hpp"
 
 namespace flow3d::multigrid {
 namespace {
@@ -14,12 +16,12 @@ struct Coupling {
 };
 
 /// In global indices, with the diagonal.
-std::vector<std::vector<Coupling>> own_rows(const Network& A) {
-  const auto& graph = std::get<Graph>(A.edges);
-  const std::vector<int> starts = to_host(graph.starts);
-  const std::vector<int> lengths = to_host(graph.lengths);
-  const std::vector<Edge> edges = to_host(graph.edges);
-  const std::vector<float> leak = to_host(A.leak);
+std::vector<std::vector<Coupling>> own_rows(const LevelMatrix& A) {
+  const auto& stored = std::get<SlicedEll>(A.edges);
+  const std::vector<int> starts = to_host(stored.starts);
+  const std::vector<int> lengths = to_host(stored.lengths);
+  const std::vector<Edge> edges = to_host(stored.edges);
+  const std::vector<float> row_sum = to_host(A.row_sum);
   const std::vector<float> border = to_host(A.border.t);
 
   std::vector<std::vector<Coupling>> rows(A.nodes);
@@ -29,7 +31,7 @@ std::vector<std::vector<Coupling>> own_rows(const Network& A) {
     if (edge.to != i) rows[i].push_back({global(edge.to), -edge.t});
   };
   for (int i = 0; i < A.nodes; ++i) {
-    rows[i].push_back({global(i), leak[i]});
+    rows[i].push_back({global(i), row_sum[i]});
     for (int k = 0; k < lengths[i]; ++k) {
       add(i, edges[(starts[i / slice_height] + k) * slice_height + i % slice_height]);
     }
@@ -40,7 +42,7 @@ std::vector<std::vector<Coupling>> own_rows(const Network& A) {
 
 }  // namespace
 
-Matrix replicate(const Network& A, Arena& arena) {
+Matrix replicate(const LevelMatrix& A, Arena& arena) {
   std::vector<int> lengths;
   std::vector<int> columns;
   std::vector<double> values;
@@ -58,9 +60,12 @@ Matrix replicate(const Network& A, Arena& arena) {
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   const Distribution alone = distribute(MPI_COMM_SELF, static_cast<int>(lengths.size()));
-  return {alone, std::make_shared<const Halo>(alone, std::vector<GlobalIndex>()),
-          arena.take_copy(offsets), arena.take_copy(all_gather(comm, columns).items),
-          arena.take_copy(all_gather(comm, values).items)};
+  return {alone,
+          std::make_shared<const Halo>(alone, std::vector<GlobalIndex>()),
+          arena.take_copy("replica::offsets", offsets),
+          arena.take_copy("replica::columns", all_gather(comm, columns).items),
+          arena.take_copy("replica::values", all_gather(comm, values).items),
+          A.space};
 }
 
 void gather_right_side(const Level& level, const Level& replica, std::vector<float>& buffer) {

@@ -1,0 +1,109 @@
+
+#include "bench/contest.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "core/config.hpp"
+#include "solvers/general_solver.hpp"
+
+namespace flow3d::bench {
+namespace {
+
+constexpr int most_iterations = 200;
+
+Timing time_settings(const Problem& problem, Backend backend, const AmgOptions& amg, int runs) {
+  const Method method = problem.properties.may_be_definite() ? Method::cg : Method::gmres;
+  const Request request{{backend, method, Preconditioning::amg}, amg, most_iterations};
+  LinearSolver solver(problem.A, make_plan(problem.properties, request));
+  TimedSolver timed{
+      to_string(backend),
+      describe(solver.settings()),
+      [&] { solver.setup(); },
+      [&](const Vector& x) { return solver.solve(problem.b, x, {tolerance}).iterations; },
+      {}};
+  if (backend == Backend::hypre) timed.copy_matrix = [&] { solver.refresh(); };
+  Timing timing = time_solver(problem, timed, runs);
+  timing.levels = solver.levels();
+  return timing;
+}
+
+/// Each of the settings with each value of one more option.
+template <class T>
+std::vector<AmgOptions> vary(const std::vector<AmgOptions>& settings,
+                             std::optional<T> AmgOptions::*option, const std::vector<T>& values) {
+  std::vector<AmgOptions> varied;
+  for (const AmgOptions& others : settings) {
+    for (const T& value : values) varied.emplace_back(others).*option = value;
+  }
+  return varied;
+}
+
+std::vector<AmgOptions> settings_to_sweep() {
+  std::vector<AmgOptions> settings(1);
+  settings = vary(settings, &AmgOptions::threshold, {0.25, 0.5});
+  settings = vary(settings, &AmgOptions::aggressive_levels, {0, 1});
+  if (!config::has_gpu) {
+    settings = vary(settings, &AmgOptions::coarsening, {"HMIS", "PMIS"});
+    settings = vary(settings, &AmgOptions::interpolation_entries, {2, 4});
+    return vary(settings, &AmgOptions::smoother, {"l1gs", "jacobi"});
+  }
+  settings = vary(settings, &AmgOptions::interpolation, {"extendedI", "modifiedExtendedE"});
+  settings = vary(settings, &AmgOptions::interpolation_entries, {2, 4});
+  return vary(settings, &AmgOptions::smoother, {"jacobi", "l1jacobi", "chebyshev"});
+}
+
+}  // namespace
+
+Timing time_flow3d(const Problem& problem, int runs) {
+  if (problem.name.family != Family::file) return time_settings(problem, Backend::kokkos, {}, runs);
+
+  // Nothing is known of a user's matrix, so looking at it and choosing a method count as setup.
+  GeneralSolver solver(problem.A, {}, 1);
+  const auto solve = [&](const Vector& x) {
+    return solver.solve(problem.b, x, {tolerance}).iterations;
+  };
+  Timing timing = time_solver(problem, {"kokkos", "", [&] { solver.setup(); }, solve, {}}, runs);
+  timing.settings = describe(solver.settings());
+  timing.levels = solver.levels();
+  return timing;
+}
+
+Timing time_hypre(const Problem& problem, int runs) {
+  return time_settings(problem, Backend::hypre, {}, runs);
+}
+
+std::vector<Timing> sweep_hypre(const Problem& problem) {
+  std::vector<Timing> sweep;
+  for (const AmgOptions& amg : settings_to_sweep()) {
+    sweep.push_back(time_settings(problem, Backend::hypre, amg, 1));
+  }
+  return sweep;
+}
+
+std::vector<Timing> time_best_of(const std::vector<Timing>& sweep, const Problem& problem,
+                                 int runs) {
+  constexpr std::size_t finalists = 3;
+  std::vector<std::size_t> order;
+  for (std::size_t k = 0; k < sweep.size(); ++k) {
+    if (sweep[k].converged()) order.push_back(k);
+  }
+  std::set<std::size_t> chosen;
+  const auto choose_by = [&](auto seconds) {
+    std::sort(order.begin(), order.end(),
+              [&](std::size_t a, std::size_t b) { return seconds(sweep[a]) < seconds(sweep[b]); });
+    for (std::size_t k = 0; k < std::min(finalists, order.size()); ++k) chosen.insert(order[k]);
+  };
+  choose_by(std::mem_fn(&Timing::total));
+  choose_by(std::mem_fn(&Timing::solve));
+
+  std::vector<Timing> best;
+  best.reserve(chosen.size());
+  for (const std::size_t k : chosen) {
+    best.push_back(time_settings(problem, Backend::hypre, settings_to_sweep()[k], runs));
+  }
+  return best;
+}
+
+}  // namespace flow3d::bench

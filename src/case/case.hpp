@@ -1,0 +1,90 @@
+#pragma once
+
+// What is to be simulated, as plain structs that know nothing of XML. Every value is checked, and
+// every name resolved. Units are SI, and z points up.
+
+#include <array>
+#include <cstdint>
+#include <map>
+
+#include "case/parameters.hpp"
+#include "case/schedule.hpp"
+#include "case/well.hpp"
+
+namespace flow3d {
+
+/// One axis of a Cartesian mesh. Interval b runs from ends[b] to ends[b + 1].
+struct Axis {
+  std::vector<double> ends;
+  std::vector<int> cells;
+  std::vector<double> bias;
+};
+
+struct WholeMesh;
+
+/// A box that flow3d makes, or the cells of a file.
+struct MeshInput {
+  Location where;
+  std::string name;
+  std::vector<std::string> block_names;
+
+  std::array<Axis, 3> axes;
+  std::vector<int> block_at;  ///< For each box of intervals, x fastest.
+
+  std::shared_ptr<WholeMesh> file;  ///< Null for a box.
+  bool partition_by_graph = true;
+};
+
+struct Region {
+  Location where;
+  std::string name;
+  std::string fluid_name, porosity_name, permeability_name;  ///< They prefix the fields' names.
+  Material material;
+  double porosity = 0;    ///< Where no field sets another, as is the next.
+  Vec3 permeability{};    ///< k_0
+  bool simulated = true;  ///< If not, it is a wall.
+  bool names_density_law = true;
+};
+
+/// For some blocks of a deck, a checksum of what must stay the same across a restart.
+using Fingerprint = std::map<std::string, std::uint64_t>;
+
+struct Case {
+  MeshInput mesh;
+  std::vector<Region> regions;
+  std::vector<int> region_of_block;
+  std::vector<NamedShape> sets;
+  Vec3 gravity{0, 0, -9.81};
+  double temperature = 0;                 ///< K; only written to the output.
+  double relative_area_tolerance = 1e-8;  ///< Faces under (this * mesh diagonal)^2 are closed.
+
+  // Later ones overwrite.
+  std::vector<Import> imports;
+  std::vector<InitialValue> initial_values;
+  std::vector<Equilibrium> equilibria;
+  std::vector<Specification> face_multipliers;
+
+  std::vector<Specification> dirichlet;       ///< Pa, in whole cells. The last one wins.
+  std::vector<Specification> sources;         ///< kg/s leaving the whole set.
+  std::vector<Specification> face_pressures;  ///< Pa
+  std::vector<Aquifer> aquifers;
+  std::vector<Well> wells;
+
+  NewtonParameters newton;
+  StepParameters steps;
+  LinearParameters linear;
+
+  Schedule schedule;
+  std::vector<PlotOutput> plots;
+  std::vector<Collection> collections;
+  std::vector<Statistics> statistics;
+  std::string rates_folder;  ///< For a file of each well's rates; empty if none are wanted.
+
+  Fingerprint fingerprint;
+  Fingerprint block_checksums;  ///< Of each whole block, whatever may change.
+  std::vector<std::string> warnings;
+
+  const Region& region_of(int block) const { return regions[region_of_block[block]]; }
+};
+
+}  // namespace flow3d

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "case/materials.hpp"
+#include "case/table.hpp"
+#include "core/error.hpp"
+
+namespace flow3d {
+
+inline constexpr double atmosphere = 101325;  ///< Pa
+
+/// A well that would flow against its type is stopped: its rate is 0, and crossflow goes on.
+/// Restart files hold these numbers.
+enum class Control { bhp, rate, stopped };
+
+/// One target is the control and the other a limit. Each is a table of time.
+struct WellControls {
+  std::string name;
+  bool injector = false;
+  Control first_control = Control::bhp;
+  Table bhp;                       ///< Pa
+  Table rate;                      ///< m^3/s, positive for both types.
+  Table status{{{0}}, {1}};        ///< The well is shut where this is 0.
+  double reference_elevation = 0;  ///< Of the BHP.
+  bool rate_at_surface = false;    ///< Or else at the pressure of the top element.
+  double surface_pressure = 0;
+  bool crossflow = true;
+  double first_drawdown = 0.1;  ///< Of the first guess, as a share of the cell's pressure.
+
+  /// The pressure at which surface rates are reported.
+  double surface() const { return rate_at_surface ? surface_pressure : atmosphere; }
+};
+
+struct Perforation {
+  Location where;
+  std::string name;
+  Vec3 point{};
+  int element = 0;
+  double index = -1;  ///< m^3; Peaceman's if this is negative.
+  double skin = 0;
+};
+
+/// A chain of elements from the head down. Element e runs from nodes[e] to nodes[e + 1].
+struct Well {
+  Location where;
+  std::string name, region_name, fluid_name;
+  Fluid fluid;
+  double radius = 0;
+  std::vector<Vec3> nodes;
+  std::vector<Perforation> perforations;
+  WellControls controls;
+  bool from_file = false;
+
+  int elements() const { return static_cast<int>(nodes.size()) - 1; }
+  Vec3 centre(int e) const { return 0.5 * (nodes[e] + nodes[e + 1]); }
+  double volume(int e) const { return M_PI * radius * radius * length(nodes[e + 1] - nodes[e]); }
+};
+
+}  // namespace flow3d

@@ -1,0 +1,132 @@
+#pragma once
+
+// The shapes of cells. Each stands on a base of n corners, which go anticlockwise as seen from the
+// top. A cone has one more node, its apex. A prism has n more, one above each corner.
+
+#include "core/vec3.hpp"
+
+namespace flow3d {
+
+inline constexpr int most_corners = 11;
+inline constexpr int no_node = -1;
+
+/// The first two are cones, and the others prisms.
+enum class CellType : std::uint8_t {
+  tetrahedron,
+  pyramid,
+  wedge,
+  hexahedron,
+  prism5,
+  prism6,
+  prism7,
+  prism8,
+  prism9,
+  prism10,
+  prism11
+};
+
+inline CellType cone_on(int corners) { return static_cast<CellType>(corners - 3); }
+inline CellType prism_on(int corners) { return static_cast<CellType>(corners - 1); }
+
+struct Cell {
+  const int* nodes;
+  CellType type;
+
+  FLOW3D_PORTABLE bool is_cone() const { return type <= CellType::pyramid; }
+  FLOW3D_PORTABLE int corners() const { return static_cast<int>(type) + (is_cone() ? 3 : 1); }
+  FLOW3D_PORTABLE int faces() const { return corners() + (is_cone() ? 1 : 2); }
+  FLOW3D_PORTABLE int above(int corner) const {
+    return nodes[corners() + (is_cone() ? 0 : corner)];
+  }
+
+  int size() const { return is_cone() ? corners() + 1 : 2 * corners(); }
+  const int* begin() const { return nodes; }
+  const int* end() const { return nodes + size(); }
+};
+
+struct Polygon {
+  int size = 0;
+  Fixed<int, most_corners> nodes;
+
+  /// An edge that has collapsed to one node counts once.
+  FLOW3D_PORTABLE void add(int node) {
+    if (size == 0 || (node != nodes[size - 1] && node != nodes[0])) nodes[size++] = node;
+  }
+  FLOW3D_PORTABLE bool is_face() const { return size >= 3; }
+
+  const int* begin() const { return nodes.values; }
+  const int* end() const { return nodes.values + size; }
+};
+
+/// Anticlockwise as seen from outside. Face f < n rises from the base's edge f. Then come the base
+/// and the top, and beyond those there is none.
+FLOW3D_PORTABLE Polygon face_nodes(const Cell& cell, int face) {
+  const int n = cell.corners();
+  Polygon polygon;
+  if (face < n) {
+    const int next = face + 1 < n ? face + 1 : 0;
+    polygon.add(cell.nodes[face]);
+    polygon.add(cell.nodes[next]);
+    polygon.add(cell.above(next));
+    polygon.add(cell.above(face));
+  } else if (face <= n + 1) {
+    for (int k = 0; k < n; ++k) polygon.add(face == n ? cell.nodes[n - 1 - k] : cell.above(k));
+  }
+  return polygon;
+}
+
+struct Face {
+  Vec3 centre;  ///< The mean of its nodes.
+  Vec3 area;    ///< Its area times its unit normal.
+};
+
+/// The area is 1/2 sum x_a x x_a+1. The sums run from the least node towards the lesser of its two
+/// neighbours, so that two cells get the same bits for a face that they share.
+template <class Points>
+FLOW3D_PORTABLE Face face_of(const Polygon& polygon, const Points& x) {
+  const int n = polygon.size;
+  const auto wrapped = [n](int k) { return k < n ? k : k - n; };
+  int at = 0;
+  for (int k = 1; k < n; ++k) at = polygon.nodes[k] < polygon.nodes[at] ? k : at;
+  const bool forward = polygon.nodes[wrapped(at + 1)] < polygon.nodes[wrapped(at + n - 1)];
+
+  const Vec3 origin = x[polygon.nodes[at]];
+  Vec3 sum{}, twice_area{}, last{};
+  for (int k = 1; k < n; ++k) {
+    at = wrapped(at + (forward ? 1 : n - 1));
+    const Vec3 next = x[polygon.nodes[at]] - origin;
+    sum = sum + next;
+    twice_area = twice_area + cross(last, next);
+    last = next;
+  }
+  return {origin + (1.0 / n) * sum, (forward ? 0.5 : -0.5) * twice_area};
+}
+
+/// The area vector that points away from a cell's centre, even if the cell is not convex.
+FLOW3D_PORTABLE Vec3 outward(const Face& face, const Vec3& centre) {
+  return dot(face.centre - centre, face.area) < 0 ? -1 * face.area : face.area;
+}
+
+/// The mean of its nodes.
+inline Vec3 centre_of(const Cell& cell, const Vec3* x) {
+  Vec3 sum{};
+  for (const int node : cell) sum = sum + (x[node] - x[cell.nodes[0]]);
+  return x[cell.nodes[0]] + (1.0 / cell.size()) * sum;
+}
+
+/// V = 1/3 sum (face centre - centre) . area, by the divergence theorem. That is exact for bilinear
+/// faces, and for ends that are fans about their centres. It is negative for an inverted cell, and
+/// 0 if it is lost in the rounding of its terms.
+inline double volume_of(const Cell& cell, const Vec3* x) {
+  const Vec3 centre = centre_of(cell, x);
+  double sum = 0;
+  double scale = 0;
+  for (int f = 0; f < cell.faces(); ++f) {
+    const Face face = face_of(face_nodes(cell, f), x);
+    sum += dot(face.centre - centre, face.area);
+    scale += length(face.centre - centre) * length(face.area);
+  }
+  return std::abs(sum) > 1e-12 * scale ? sum / 3 : 0;
+}
+
+}  // namespace flow3d

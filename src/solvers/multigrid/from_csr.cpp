@@ -1,0 +1,279 @@
+// From CSR to the finest level: which entries go to the border, whether the rest has constant
+// offsets, and then the values.
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "solvers/multigrid/views.hpp"
+#include "sparse/csr_view.hpp"
+#include "sparse/row_statistics.hpp"
+
+namespace flow3d::multigrid {
+namespace kernels {
+
+using Distances = Fixed<int, Stencil::axes>;
+
+/// The m-th of some rows that are spread evenly, by the golden ratio, and fall on no pattern.
+KOKKOS_INLINE_FUNCTION int sampled_row(unsigned m, int rows) {
+  return static_cast<int>(std::uint64_t{m * 0x9E3779B9U} * rows >> 32U);
+}
+
+struct CsrRows : CsrView {
+  CsrRows(const Matrix& A, bool with_dense_rows)
+      : CsrView(A),
+        longest_ordinary(std::max(64, 8 * static_cast<int>(A.values.size() / std::max(rows, 1)))),
+        may_have_dense_rows(with_dense_rows) {}
+
+  KOKKOS_FUNCTION int length(int i) const { return end(i) - begin(i); }
+  KOKKOS_FUNCTION bool is_dense(int i) const {
+    return may_have_dense_rows && length(i) > longest_ordinary;
+  }
+  KOKKOS_FUNCTION bool on_border(int i, int j) const {
+    return j >= rows || is_dense(i) || is_dense(j);
+  }
+
+  int longest_ordinary;
+  bool may_have_dense_rows;
+};
+
+/// The least three of the distances |j - i| in a sample of the rows, after 0 for each that is
+/// missing.
+Distances sample_distances(const Space& space, const CsrRows& A, Arena& arena) {
+  constexpr int sampled_rows = 32;
+  constexpr int width = Stencil::arms + 1;
+  if (A.rows == 0) return {};
+  const Array<int> sample = arena.take<int>("multigrid::distances", sampled_rows * width);
+  const auto distance = view(sample);
+  device::parallel_for(
+      "multigrid::sample_distances", range(space, sample.size()), KOKKOS_LAMBDA(int m) {
+        const int i = sampled_row(m / width, A.rows);
+        const int k = m % width;
+        const int j = k < A.length(i) ? A.columns(A.begin(i) + k) : i;
+        distance(m) = A.on_border(i, j) ? 0 : std::abs(j - i);
+      });
+
+  const std::vector<int> found = to_host(sample);
+  std::set<int> seen(found.begin(), found.end());
+  seen.erase(0);
+  Distances distances{};
+  const int used = std::min(static_cast<int>(seen.size()), int{Stencil::axes});
+  std::copy_n(seen.begin(), used, distances.values + Stencil::axes - used);
+  return distances;
+}
+
+enum Count { dense_rows, ghost_entries, off_stencil_entries, counts };
+
+Sums<counts> count_entries(const Space& space, const CsrRows& A, Distances distances,
+                           Arena& arena) {
+  return sum_over<counts>(
+      "multigrid::count_entries", space, A.rows, arena, KOKKOS_LAMBDA(int i, Sums<counts>& count) {
+        if (A.is_dense(i)) {
+          count[dense_rows] += 1;
+          return;
+        }
+        for (int k = A.begin(i); k < A.end(i); ++k) {
+          const int j = A.columns(k);
+          const int d = std::abs(j - i);
+          if (j >= A.rows) {
+            count[ghost_entries] += 1;
+          } else if (d != 0 && d != distances[0] && d != distances[1] && d != distances[2]) {
+            if (!A.is_dense(j)) count[off_stencil_entries] += 1;
+          }
+        }
+      });
+}
+
+std::vector<Link> list_border(const Space& space, const CsrRows& A, Arena& arena) {
+  const Array<int> starts = arena.take<int>("border::starts", A.rows);
+  const auto start = view(starts);
+  int total = 0;
+  device::parallel_scan(
+      "multigrid::count_border", range(space, A.rows),
+      KOKKOS_LAMBDA(int i, int& count, bool last_pass) {
+        if (last_pass) start(i) = count;
+        for (int k = A.begin(i); k < A.end(i); ++k) {
+          if (A.columns(k) != i && A.on_border(i, A.columns(k))) ++count;
+        }
+      },
+      total);
+
+  const Array<Link> list = arena.take<Link>("border::links", total);
+  const auto links = view(list);
+  device::parallel_for(
+      "multigrid::list_border", range(space, A.rows), KOKKOS_LAMBDA(int i) {
+        for (int k = A.begin(i), next = start(i); k < A.end(i); ++k) {
+          const int j = A.columns(k);
+          if (j != i && A.on_border(i, j)) links(next++) = {i, j, k};
+        }
+      });
+  return to_host(list);
+}
+
+SlicedEll room_for(const Space& space, const CsrRows& A, Arena& arena) {
+  const Array<int> lengths = arena.take<int>("multigrid::room", A.rows);
+  const auto room = view(lengths);
+  device::parallel_for(
+      "multigrid::row_lengths", range(space, A.rows),
+      KOKKOS_LAMBDA(int i) { room(i) = A.is_dense(i) ? 0 : A.length(i); });
+  return make_sliced_ell(space, lengths, arena);
+}
+
+/// Writes a stencil's rows as EllRows writes its own.
+struct StencilWriter {
+  struct Row {
+    Fixed<int, Stencil::arms> to;
+    Fixed<float, Stencil::arms> t;
+
+    KOKKOS_FUNCTION void add(Edge edge) {
+      for (int k = 0; k < Stencil::arms; ++k) t[k] = edge.to == to[k] ? edge.t : t[k];
+    }
+  };
+
+  KOKKOS_FUNCTION Row open(int i) const {
+    Row row;
+    for (int k = 0; k < Stencil::arms; ++k) {
+      row.to[k] = i + offsets[k];
+      row.t[k] = no_entry;
+    }
+    return row;
+  }
+
+  KOKKOS_FUNCTION void close(int i, const Row& row) const {
+    for (int k = 0; k < Stencil::arms; ++k) t(k, i) = row.t[k];
+  }
+
+  Fixed<int, Stencil::arms> offsets;
+  View2D<float> t;
+};
+
+/// t_ij = -scale a_ij and s_i = scale sum_j a_ij. For a row of 7 it reads 88 bytes, and writes 28
+/// to a stencil. It sets the flag of each SetupStatus that some row has.
+template <class Writer>
+void convert(const LevelMatrix& level, const CsrRows& A, double scale, const Writer& writer,
+             const View<int>& flags) {
+  constexpr double epsilon = std::numeric_limits<double>::epsilon();
+  // Of a scaled diagonal entry. It leaves single precision room for residuals and their quotients.
+  constexpr double widest_range = 1e24;
+  const auto row_sum = view(level.row_sum);
+  device::parallel_for(
+      "multigrid::convert", range(level.space, A.rows), KOKKOS_LAMBDA(int i) {
+        auto row = writer.open(i);
+        double diagonal = 0;
+        double sum = 0;
+        double positive = 0;
+        for (int k = A.begin(i); k < A.end(i); ++k) {
+          const int j = A.columns(k);
+          const double a = scale * A.values(k);
+          sum += a;
+          if (j == i) {
+            diagonal = a;
+            continue;
+          }
+          positive += a > 0 ? a : 0;
+          // Subtracting from 0 never gives -0, which would mean no entry.
+          if (!A.on_border(i, j)) row.add({j, 0 - static_cast<float>(a)});
+        }
+        writer.close(i, row);
+        // Rounding must not make a closed reservoir leak.
+        row_sum(i) = std::fabs(sum) > 4 * epsilon * diagonal ? static_cast<float>(sum) : 0;
+
+        const auto flag = [&](SetupStatus fault) { flags(static_cast<int>(fault)) = 1; };
+        if (!(diagonal > 0 && std::isfinite(sum))) flag(SetupStatus::bad_diagonal);
+        if (diagonal > widest_range || diagonal < 1 / widest_range) flag(SetupStatus::out_of_range);
+        if (positive > most_positive_share * diagonal) flag(SetupStatus::positive_couplings);
+      });
+}
+
+/// Sets differ(0) if some t_ij is not t_ji.
+void compare_arms(const Space& space, const StencilRows& rows, const View<int>& differ) {
+  device::parallel_for(
+      "multigrid::compare_arms", range(space, rows.nodes), KOKKOS_LAMBDA(int i) {
+        if (differ(0) != 0) return;
+        const auto row = rows[i];
+        for (int k = 0; k < Stencil::axes; ++k) {
+          if (row[k].to == i) continue;
+          const Edge back{i, rows.t(rows.first[k + Stencil::axes] + row[k].to)};
+          if (back.t != row[k].t || exists(back) != exists(row[k])) differ(0) = 1;
+        }
+      });
+}
+
+}  // namespace kernels
+
+LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
+  using namespace kernels;
+  LevelMatrix level;
+  level.space = A.space;
+  level.nodes = A.rows.owned();
+  level.row_sum = arena.take<float>("multigrid::row_sum", level.nodes);
+
+  const Distances distances = sample_distances(A.space, {A, true}, arena);
+  const Sums<counts> count = count_entries(A.space, {A, true}, distances, arena);
+  level.has_dense_rows = count[dense_rows] > 0;
+  const CsrRows rows(A, level.has_dense_rows);
+  const bool has_border = level.has_dense_rows || count[ghost_entries] > 0;
+  level.border = make_border(
+      A.space, A.halo, has_border ? list_border(A.space, rows, arena) : std::vector<Link>(), arena);
+
+  if (format == Format::sliced_ell || count[off_stencil_entries] > 0) {
+    level.edges = room_for(A.space, rows, arena);
+    return level;
+  }
+  Stencil stencil;
+  for (int k = 0; k < Stencil::axes; ++k) {
+    stencil.offsets[k] = -distances[k];
+    stencil.offsets[k + Stencil::axes] = distances[k];
+  }
+  stencil.t = arena.take<float>("multigrid::stencil", level.row_sum.size() * Stencil::arms);
+  level.edges = stencil;
+  return level;
+}
+
+double choose_scale(const Matrix& A, Arena& arena) {
+  const CsrView a(A);
+  constexpr int samples = 64;
+  const Sums<2> logarithms = sum_over<2>(
+      "multigrid::sample_scale", A.space, a.rows > 0 ? samples : 0, arena,
+      KOKKOS_LAMBDA(int m, Sums<2>& sums) {
+        const int i = kernels::sampled_row(m, a.rows);
+        for (int k = a.begin(i); k < a.end(i); ++k) {
+          if (a.columns(k) != i || !(a.values(k) > 0 && std::isfinite(a.values(k)))) continue;
+          sums[0] += std::log2(a.values(k));
+          sums[1] += 1;
+        }
+      });
+  const double count = std::max(global_sum(A.comm(), logarithms[1]), 1.0);
+  return std::exp2(-std::round(global_sum(A.comm(), logarithms[0]) / count));
+}
+
+SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena& arena) {
+  using namespace kernels;
+  const CsrRows rows(A, level.has_dense_rows);
+  // The first flag, which no fault has, says whether a stencil is unsymmetric.
+  const Array<int> all_flags =
+      arena.take<int>("multigrid::flags", static_cast<int>(SetupStatus::bad_diagonal) + 1);
+  const auto flags = view(all_flags);
+  device::parallel_for(
+      "multigrid::clear_flags", range(A.space, flags.size()),
+      KOKKOS_LAMBDA(int k) { flags(k) = 0; });
+
+  Stencil* stencil = std::get_if<Stencil>(&level.edges);
+  if (stencil != nullptr) {
+    convert(level, rows, scale, StencilWriter{stencil->offsets, view(stencil->t, level.nodes)},
+            flags);
+    stencil->symmetric = false;
+    compare_arms(A.space, StencilRows(*stencil), flags);
+  } else {
+    convert(level, rows, scale, EllRows(std::get<SlicedEll>(level.edges)), flags);
+  }
+  sum_sources(A.space, level.border, -scale, A.values, level.row_sum);
+
+  const std::vector<int> found = to_host(all_flags);
+  if (stencil != nullptr) stencil->symmetric = found[0] == 0;
+  int worst = static_cast<int>(found.size()) - 1;
+  while (worst > 0 && found[worst] == 0) --worst;
+  return static_cast<SetupStatus>(global_max(A.comm(), worst));
+}
+
+}  // namespace flow3d::multigrid

@@ -1,0 +1,169 @@
+#pragma once
+
+// For files with kernels: a level's edges, row by row, whichever way they are stored.
+
+#include <cmath>
+
+#include "runtime/kernels.hpp"
+#include "solvers/multigrid/matrix.hpp"
+
+namespace flow3d::multigrid {
+
+/// The conductance of an edge that the matrix does not have. It adds nothing to a sum, and yet
+/// differs from an entry that is 0 for now.
+inline constexpr float no_entry = -0.0F;
+
+KOKKOS_INLINE_FUNCTION bool exists(Edge edge) { return edge.t != 0 || !std::signbit(edge.t); }
+
+struct EllRows {
+  struct Row {
+    const View<Edge>* edges;
+    std::size_t first;
+    int length;
+
+    KOKKOS_FUNCTION Edge& operator[](int k) const { return (*edges)(first + k * slice_height); }
+    KOKKOS_FUNCTION void add(Edge edge) { (*this)[length++] = edge; }
+  };
+
+  explicit EllRows(const SlicedEll& stored)
+      : starts(view(stored.starts)), lengths(view(stored.lengths)), edges(view(stored.edges)) {}
+
+  KOKKOS_FUNCTION Row operator[](int i) const { return {&edges, open(i).first, lengths(i)}; }
+
+  /// An empty row, to be written and then closed.
+  KOKKOS_FUNCTION Row open(int i) const {
+    const auto row = static_cast<unsigned>(i);
+    const std::size_t start = starts(row / slice_height);
+    return {&edges, start * slice_height + row % slice_height, 0};
+  }
+
+  KOKKOS_FUNCTION void close(int i, Row row) const {
+    lengths(i) = row.length;
+    while (row.length % row_step != 0) row.add({i, no_entry});
+  }
+
+  View<const int> starts;
+  View<int> lengths;
+  View<Edge> edges;
+};
+
+struct StencilRows {
+  struct Row : Fixed<Edge, Stencil::arms> {
+    static constexpr int length = Stencil::arms;
+  };
+
+  explicit StencilRows(const Stencil& stored)
+      : nodes(stored.t.size() / Stencil::arms), offsets(stored.offsets), t(view(stored.t)) {
+    for (int k = 0; k < Stencil::arms; ++k) first[k] = k * static_cast<int>(nodes);
+    for (int k = 0; k < Stencil::axes && stored.symmetric; ++k)
+      first[k] = first[k + Stencil::axes] + offsets[k];
+  }
+
+  KOKKOS_FUNCTION Row operator[](int i) const {
+    Row row;
+    for (int k = 0; k < Stencil::arms; ++k) {
+      const int j = i + offsets[k];
+      row[k] = static_cast<unsigned>(j) < nodes ? Edge{j, t(first[k] + i)} : Edge{i, no_entry};
+    }
+    return row;
+  }
+
+  unsigned nodes;
+  Fixed<int, Stencil::arms> offsets;
+  Fixed<int, Stencil::arms> first{};  ///< Arm k of node i is t(first[k] + i).
+  View<const float> t;
+};
+
+/// use(rows), with the rows of the format that the edges have.
+template <class Use>
+auto with_rows(const Edges& edges, const Use& use) {
+  const Stencil* stencil = std::get_if<Stencil>(&edges);
+  return stencil != nullptr ? use(StencilRows(*stencil)) : use(EllRows(std::get<SlicedEll>(edges)));
+}
+
+/// use(edge, fetch(edge.to)) for each edge of row i. On a GPU the loads of a whole batch of edges
+/// are under way before the first is needed.
+template <class Fetch, class Use>
+KOKKOS_INLINE_FUNCTION void for_each_edge(const EllRows& rows, int i, const Fetch& fetch,
+                                          const Use& use) {
+  constexpr int batch = config::has_gpu ? 6 : row_step;
+  const EllRows::Row row = rows[i];
+  for (int first = 0; first < row.length; first += batch) {
+    Fixed<Edge, batch> edges;
+    Fixed<decltype(fetch(i)), batch> fetched;
+    for (int m = 0; m < batch; ++m)
+      edges[m] = batch == row_step || first + m < row.length ? row[first + m] : Edge{i, no_entry};
+    for (int m = 0; m < batch; ++m) fetched[m] = fetch(edges[m].to);
+    for (int m = 0; m < batch; ++m) use(edges[m], fetched[m]);
+  }
+}
+
+template <class Rows, class Fetch, class Use>
+KOKKOS_INLINE_FUNCTION void for_each_edge(const Rows& rows, int i, const Fetch& fetch,
+                                          const Use& use) {
+  const StencilRows::Row row = rows[i];
+  Fixed<decltype(fetch(i)), Stencil::arms> fetched;
+  for (int k = 0; k < Stencil::arms; ++k) fetched[k] = fetch(row[k].to);
+  for (int k = 0; k < Stencil::arms; ++k) use(row[k], fetched[k]);
+}
+
+/// The sum of |t| over row i.
+template <class Rows>
+KOKKOS_INLINE_FUNCTION float conductance_of(const Rows& rows, int i) {
+  float sum = 0;
+  for_each_edge(
+      rows, i, [](int j) { return j; }, [&](Edge edge, int /*j*/) { sum += std::fabs(edge.t); });
+  return sum;
+}
+
+/// The border's rows, shared among teams: each takes one long row, or a short one for each thread.
+struct BorderRows {
+  static constexpr int rows_per_team = 256;
+
+  explicit BorderRows(const Border& border)
+      : rows(view(border.rows)),
+        offsets(view(border.offsets)),
+        short_rows(border.short_rows),
+        long_rows(static_cast<int>(border.rows.size()) - short_rows) {}
+
+  KOKKOS_FUNCTION int teams() const { return long_rows + divide_up(short_rows, rows_per_team); }
+
+  /// use(i, the sum of term(i, k) over its edges k) for each of the team's rows i.
+  template <class Term, class Use>
+  KOKKOS_FUNCTION void sum(const Team& team, const Term& term, const Use& use) const {
+    if (team.league_rank() < long_rows) {
+      const int r = short_rows + team.league_rank();
+      double total = 0;
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(team, offsets(r), offsets(r + 1)),
+          [&](int k, double& part) { part += term(rows(r), k); }, total);
+      if (team.team_rank() == 0) use(rows(r), total);
+      return;
+    }
+    const int first = (team.league_rank() - long_rows) * rows_per_team;
+    const int end = short_rows - first < rows_per_team ? short_rows : first + rows_per_team;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, end), [&](int r) {
+      double total = 0;
+      for (int k = offsets(r); k < offsets(r + 1); ++k) total += term(rows(r), k);
+      use(rows(r), total);
+    });
+  }
+
+  View<const int> rows, offsets;
+  int short_rows, long_rows;
+};
+
+/// Sets the border's `sums`, for each of its rows i, to the sum of term(i, k) over its edges k.
+template <class Term>
+void sum_along_border(const std::string& label, const Space& space, const Border& border,
+                      const Term& term) {
+  const BorderRows rows(border);
+  if (rows.teams() == 0) return;
+  const auto sums = view(border.sums);
+  device::parallel_for(
+      label, teams(space, rows.teams(), streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
+        rows.sum(team, term, [&](int i, double total) { sums(i) = total; });
+      });
+}
+
+}  // namespace flow3d::multigrid

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solvers/settings.hpp"
+#include "sparse/matrix.hpp"
+
+namespace flow3d {
+
+/// A Krylov method stops at |b - A x| <= tolerance |b|, by its own estimate, or at the limit.
+struct StoppingCriterion {
+  double tolerance;
+  int max_iterations;
+};
+
+/// It claims no success, since LinearSolver judges the solution by its true residual.
+struct KrylovResult {
+  int iterations = 0;
+  double estimate = 1;  ///< Of |b - A x| / |b|, by the method's recurrence.
+  bool broke_down = false;
+};
+
+/// An approximate inverse M^-1 of the matrix that it was made for. Any Krylov method can take it,
+/// and so can another preconditioner. All is collective.
+class Preconditioner {
+ public:
+  Preconditioner() = default;
+  Preconditioner(const Preconditioner&) = delete;
+  Preconditioner& operator=(const Preconditioner&) = delete;
+  virtual ~Preconditioner() = default;
+
+  /// Builds it from the matrix's present values.
+  virtual void setup() = 0;
+
+  /// Takes up new values, and keeps what is costly to build, even if that fits them less well.
+  virtual void refresh() { setup(); }
+
+  /// z = M^-1 r
+  virtual void apply(const ConstVector& r, const Vector& z) = 0;
+
+  /// Why it does not suit those values, or nothing. With a reason, it must not be applied.
+  virtual std::string unsupported_reason() const { return ""; }
+
+  /// If z is not linear in r to double precision, GMRES must be the flexible one.
+  virtual bool is_linear() const { return true; }
+
+  virtual std::vector<LevelSize> levels() const { return {}; }
+
+  /// A fast path: solves with its own matrix from x = 0, by a version of the method that works on
+  /// its own data. Returns nothing if it has no such version.
+  virtual std::optional<KrylovResult> solve_fused(Method /*method*/, const ConstVector& /*b*/,
+                                                  const Vector& /*x*/, StoppingCriterion /*stop*/) {
+    return std::nullopt;
+  }
+};
+
+/// The one that adapted settings name. It is yet to be set up.
+std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
+                                                    const SolverSettings& settings);
+
+std::unique_ptr<Preconditioner> make_identity(const Matrix& A);
+std::unique_ptr<Preconditioner> make_jacobi(const Matrix& A);
+std::unique_ptr<Preconditioner> make_chebyshev(const Matrix& A);
+
+/// ILU(0) of each rank's diagonal block.
+std::unique_ptr<Preconditioner> make_ilu(const Matrix& A);
+
+/// Only a build that has hypre defines this.
+std::unique_ptr<Preconditioner> make_hypre_preconditioner(const Matrix& A,
+                                                          const SolverSettings& settings);
+
+}  // namespace flow3d

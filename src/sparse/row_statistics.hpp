@@ -1,0 +1,55 @@
+#pragma once
+
+// Symmetry, signs and sums of the rows of a square matrix. All is collective.
+
+#include <array>
+
+#include "sparse/entries.hpp"
+
+namespace flow3d {
+
+/// Multigrid tolerates entries with the diagonal's sign up to this share of it.
+inline constexpr double most_positive_share = 0.1;
+
+enum class RowProperty {
+  not_finite,
+  empty,  ///< All its entries are 0, if it has any.
+  empty_column,
+  zero_diagonal,
+  negative_diagonal,
+  positive_couplings,  ///< Entries with the diagonal's sign come to more than that share.
+  unsymmetric,
+  unpaired,      ///< It has an a_ij, but a_ji is not even stored.
+  zero_row_sum,  ///< To rounding, as is the next.
+  zero_column_sum,
+  small_row_sum,  ///< It may be 0, rounded to 6 digits.
+  short_row_sum,  ///< It is small, but not 0, and has not the diagonal's sign.
+};
+inline constexpr int row_property_count = 12;
+
+using RowProperties = std::uint16_t;
+
+FLOW3D_PORTABLE RowProperties bit(RowProperty property) {
+  return 1U << static_cast<unsigned>(property);
+}
+
+struct RowStatistics {
+  Space space;
+  Distribution rows;
+  Array<RowProperties> properties;  ///< Of each owned row.
+  std::array<GlobalIndex, row_property_count> counts{};
+
+  /// The entries in the columns of other ranks, with local indices.
+  std::vector<Entry> crossings;
+
+  GlobalIndex count(RowProperty property) const { return counts.at(static_cast<int>(property)); }
+  bool any(RowProperty property) const { return count(property) > 0; }
+  bool all(RowProperty property) const { return count(property) == rows.total(); }
+};
+
+RowStatistics row_statistics(const Matrix& A, Arena& arena);
+
+/// Of the rows that have the property. There must be one.
+GlobalIndex first_row(const RowStatistics& statistics, RowProperty property);
+
+}  // namespace flow3d
