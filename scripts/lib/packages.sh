@@ -18,7 +18,7 @@ sets() { # HOST_CONFIG VARIABLE
 }
 
 takes_system_solvers() { # HOST_CONFIG
-  [[ $1 == cpu || $1 == sanitize ]]
+  [[ $1 == cpu || $1 == checked || $1 == sanitize ]]
 }
 
 # Sets `wanted` to apt's packages for the host-config.

@@ -136,7 +136,7 @@ void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
 
   ArrayWriter arrays(ascii);
   pugi::xml_document document;
-  pugi::xml_node grid = document.append_child("WholeMesh");
+  pugi::xml_node grid = document.append_child("UnstructuredGrid");
   arrays.add(grid.append_child("FieldData"), stamp).append_attribute("NumberOfTuples") = 1;
   pugi::xml_node piece = grid.append_child("Piece");
   piece.append_attribute("NumberOfPoints") = std::get<0>(geometry.points.values).size() / 3;
@@ -148,7 +148,7 @@ void write_vtu(const std::filesystem::path& path, const Geometry& geometry,
   for (const DataArray& field : fields) arrays.add(cell_data, field);
 
   WholeFile file(path);
-  file.stream() << "<VTKFile type=\"WholeMesh\" version=\"1.0\" byte_order=\"LittleEndian\" "
+  file.stream() << "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" "
                    "header_type=\"UInt64\">\n";
   grid.print(file.stream(), "  ");
   arrays.write_appended(file.stream());

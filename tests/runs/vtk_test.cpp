@@ -154,7 +154,7 @@ TEST_F(Vtk, FaultsAreNamed) {
 }
 
 TEST_F(Vtk, SoAreThoseOfAPolyhedronInXml) {
-  const std::string tetrahedron = R"(<VTKFile type="WholeMesh"><WholeMesh>
+  const std::string tetrahedron = R"(<VTKFile type="UnstructuredGrid"><UnstructuredGrid>
     <Piece NumberOfPoints="4" NumberOfCells="1">
     <Points><DataArray type="Float64" NumberOfComponents="3" format="ascii">0 0 0 1 0 0 0 1 0 0 0 1</DataArray></Points>
     <Cells><DataArray type="Int64" Name="connectivity" format="ascii">0 1 2 3</DataArray>
@@ -162,7 +162,7 @@ TEST_F(Vtk, SoAreThoseOfAPolyhedronInXml) {
     <DataArray type="UInt8" Name="types" format="ascii">42</DataArray>
     <DataArray type="Int64" Name="faces" format="ascii">4 3 0 2 1 3 0 1 3 3 1 2 3 3 2 0 3</DataArray>
     <DataArray type="Int64" Name="faceoffsets" format="ascii">17</DataArray>
-    </Cells></Piece></WholeMesh></VTKFile>)";
+    </Cells></Piece></UnstructuredGrid></VTKFile>)";
   const auto with = [&](const std::string& from, const std::string& to) {
     scratch_.write("one.vtu", replaced(tetrahedron, from, to));
     return Launch(changed(deck, mesh, "one.vtu"), 1, "--check");
