@@ -40,9 +40,9 @@ struct Region {
   std::string name;
   std::string fluid_name, porosity_name, permeability_name;  ///< They prefix the fields' names.
   Material material;
-  double porosity = 0;    ///< Where no field sets another, as is the next.
-  Vec3 permeability{};    ///< k_0
-  bool simulated = true;  ///< If not, it is a wall.
+  double porosity = 0;    ///< The default for cells that no specification sets.
+  Vec3 permeability{};    ///< The default k_0, in m^2.
+  bool simulated = true;  ///< If false, its cells are impermeable.
   bool names_density_law = true;
 };
 
@@ -58,7 +58,7 @@ struct Case {
   double temperature = 0;                 ///< K; only written to the output.
   double relative_area_tolerance = 1e-8;  ///< Faces under (this * mesh diagonal)^2 are closed.
 
-  // Later ones overwrite.
+  // Initial values. Later entries overwrite earlier ones.
   std::vector<Import> imports;
   std::vector<InitialValue> initial_values;
   std::vector<Equilibrium> equilibria;
@@ -81,7 +81,7 @@ struct Case {
   std::string rates_folder;  ///< For a file of each well's rates; empty if none are wanted.
 
   Fingerprint fingerprint;
-  Fingerprint block_checksums;  ///< Of each whole block, whatever may change.
+  Fingerprint block_checksums;  ///< Checksums of whole deck blocks, to warn of changes.
   std::vector<std::string> warnings;
 
   const Region& region_of(int block) const { return regions[region_of_block[block]]; }

@@ -89,7 +89,7 @@ double evaluate_arithmetic(const std::string& text,
       throw bad_input(fmt::format("only + - * / ** and ( ) may stand here, not '{}'",
                                   excerpt(text.substr(at, 1))));
     }
-    // As from `-$q$` with a negative q. muparser takes only one sign.
+    // Merge consecutive signs, as `-$q$` gives with a negative q, since muparser takes only one.
     const auto is_sign = [](char each) { return each == '+' || each == '-'; };
     const std::size_t last =
         is_sign(text[at]) ? expression.find_last_not_of(blanks) : std::string::npos;

@@ -1,5 +1,8 @@
 #pragma once
 
+// Functions of position, time and cell fields: tables, and formulas that muparser evaluates. An
+// error in a formula's text is thrown as bad input, without a location in the deck.
+
 #include <array>
 #include <functional>
 #include <memory>
@@ -10,8 +13,6 @@
 #include "case/table.hpp"
 
 namespace mu {
-
-// Arithmetic from text, by muparser. A fault in the text is thrown as bad input, without a place.
 
 class Parser;
 }  // namespace mu

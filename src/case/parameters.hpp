@@ -34,7 +34,7 @@ struct Forcing {
 struct NewtonParameters {
   double tolerance = 1e-6;
   int max_iterations = 5;       ///< Assemblies; the last update is never tested.
-  bool limit_is_given = false;  ///< GEOS's default only steers the length of the steps.
+  bool limit_is_given = false;  ///< If false, max_iterations only steers the step size.
   int min_iterations = 1;
   ResidualNorm norm = ResidualNorm::max;
   double min_normalizer = 0;  ///< kg
@@ -52,14 +52,14 @@ struct StepParameters {
   double cut_factor = 0.5;
   int max_substeps = 10;
   bool allow_unconverged = false;
-  double increase_limit = 0.4;  ///< Of Newton's max_iterations, as is the next.
+  double increase_limit = 0.4;  ///< dt grows below this fraction of Newton's max_iterations.
   double decrease_limit = 0.7;
   double increase_factor = 2;
   double decrease_factor = 0.5;
-  int hold_cycles = 10;  ///< The step keeps its size for so long after a cut.
+  int hold_cycles = 10;  ///< The cycles for which dt stays fixed after a cut.
 };
 
-/// In GEOS's words.
+/// The deck's linear solver settings, with methods under GEOS's names.
 struct LinearParameters {
   std::optional<std::string> backend;
   std::string method = "direct";

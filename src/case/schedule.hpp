@@ -10,7 +10,7 @@
 namespace flow3d {
 
 struct PlotOutput {
-  std::string root;  ///< Of the files' names.
+  std::string root;  ///< The stem of the files' names.
   bool ascii = false;
   bool with_cells = true;
   bool with_wells = true;
@@ -33,7 +33,7 @@ struct Statistics {
   std::string name;
   bool to_log = false;
   bool to_csv = true;
-  std::optional<std::vector<int>> sources;  ///< It is of these; without any, of the regions.
+  std::optional<std::vector<int>> sources;  ///< The sources to report; if unset, the regions.
 };
 
 /// Lets an event run only while a function exceeds the threshold.
@@ -61,7 +61,7 @@ struct Event {
   int number = 0;    ///< In the order of the deck.
   Kind kind = Kind::periodic;
   Target target;
-  int descendants = 0;  ///< They follow it in the list, and can run only when it does.
+  int descendants = 0;  ///< The number of nested events. They follow it, and run only when it does.
 
   double begin = 0;
   double end = 1e100;
@@ -69,18 +69,18 @@ struct Event {
   double max_dt = -1;
   double final_stretch = 1e-3;
   bool lands_on_ends = true;
-  bool lands_on_time = true;  ///< On the period, or the moment.
+  bool lands_on_time = true;  ///< Whether steps end exactly on its period or its moment.
 
-  // If periodic. The cycles count only if the period is negative.
+  // For a periodic event. cycle_period applies only if period is negative.
   double period = -1;
   int cycle_period = 1;
   std::optional<Gate> gate;
 
-  // If solo, likewise.
+  // For a solo event. cycle applies only if moment is negative.
   double moment = -1;
   int cycle = -1;
 
-  double max_runtime = 0;  ///< If it halts: seconds on the wall clock.
+  double max_runtime = 0;  ///< For a halt event: the limit on wall-clock time, in s.
 };
 
 struct Schedule {

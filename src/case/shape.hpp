@@ -14,7 +14,7 @@ struct Box {
   double rotation = 0;  ///< rad
 };
 
-/// Leaving out its rotation.
+/// Whether the box contains the point, ignoring the box's rotation.
 inline bool is_within(const Box& box, const Vec3& point) {
   for (int axis = 0; axis < 3; ++axis) {
     if (point[axis] < box.min[axis] || point[axis] > box.max[axis]) return false;
@@ -22,7 +22,7 @@ inline bool is_within(const Box& box, const Vec3& point) {
   return true;
 }
 
-/// Makes an upright box hold the point too.
+/// Enlarges an axis-aligned box to contain the point.
 inline void extend(Box& box, const Vec3& point) {
   for (int axis = 0; axis < 3; ++axis) {
     box.min[axis] = std::min(box.min[axis], point[axis]);
@@ -49,7 +49,7 @@ struct ThickPlane {
 /// The built-in set "all".
 struct Everywhere {};
 
-/// One of a mesh file's lists of nodes. No point is inside it for its place alone.
+/// A node set of a mesh file. Membership is by node index, so is_inside is always false for it.
 struct NodeSet {
   int index;
 };
@@ -58,7 +58,7 @@ using Shape = std::variant<Everywhere, Box, Cylinder, ThickPlane, NodeSet>;
 
 bool is_inside(const Shape& shape, const Vec3& point);
 
-/// False only if no point of that upright box is inside.
+/// A conservative test: false only if the shape and the axis-aligned box are certainly disjoint.
 bool may_touch(const Shape& shape, const Box& bounds);
 
 }  // namespace flow3d

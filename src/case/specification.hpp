@@ -23,7 +23,7 @@ struct Specification {
   Location where;
   std::string name;
   std::vector<NamedShape> sets;
-  std::vector<bool> blocks;  ///< Those in which it takes cells.
+  std::vector<bool> blocks;  ///< The mesh blocks in which it selects cells.
   double scale = 0;
   std::shared_ptr<const Function> function;  ///< Multiplies the scale, if there is one.
   double begin = -1e99;

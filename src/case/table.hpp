@@ -21,7 +21,7 @@ double interpolate(const Table& table, const double* point);
 /// For a table with one axis.
 inline double value_at(const Table& table, double x) { return interpolate(table, &x); }
 
-/// The same, if it is linear. On a knot, this is the slope to its left.
+/// The slope of a linear table with one axis. On a knot, this is the slope to its left.
 double slope_at(const Table& table, double x);
 
 }  // namespace flow3d

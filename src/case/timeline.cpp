@@ -44,7 +44,7 @@ bool is_time(const Function::Input& input) {
   return variable != nullptr && *variable == Variable::time;
 }
 
-/// By bisection. Nothing, if f only changes steeply between a and b.
+/// Locates a jump of f in [a, b] by bisection. Returns nullopt if f is only steep there.
 template <class Curve>
 std::optional<double> find_jump(const Curve& f, double a, double b) {
   const double height = std::abs(f(b) - f(a));
@@ -54,11 +54,11 @@ std::optional<double> find_jump(const Curve& f, double a, double b) {
     (std::abs(f(c) - f(a)) > std::abs(f(b) - f(c)) ? b : a) = c;
     if (!(std::abs(f(b) - f(a)) > height / 2)) return std::nullopt;
   }
-  // Of two neighbouring numbers, the one that was typed is the shorter.
+  // a and b are adjacent doubles. The one with the shorter decimal form is the deck's number.
   return fmt::to_string(a).size() < fmt::to_string(b).size() ? a : b;
 }
 
-/// Of a formula, only samples can tell. Its other arguments are held at one arbitrary value.
+/// Finds a formula's jumps and bends in time by sampling it, with its other arguments held fixed.
 void add_samples(const Function& function, TimeSpan span, Timeline& timeline) {
   constexpr int samples = 100'000;
   Evaluator evaluate(function);

@@ -26,20 +26,20 @@ struct TimeSpan {
 
 /// The moments at which something changes.
 struct Timeline {
-  std::vector<double> jumps;  ///< Of a value.
-  std::vector<double> knots;  ///< Those, and all other knots of tables.
-  std::vector<double> bends;  ///< Those, and enough to show each rise and fall of a formula.
+  std::vector<double> jumps;  ///< The times at which a value is discontinuous.
+  std::vector<double> knots;  ///< The jumps, and all other knots of tables.
+  std::vector<double> bends;  ///< The knots, and times that resolve each formula's rises and falls.
 
-  /// Takes those of a table's axis of time.
+  /// Adds the knots and jumps of a table's time axis.
   void add(const Table& table, std::size_t axis = 0);
 
-  /// Takes those of all the tables within a function. A formula is sampled over the span.
+  /// Adds the times of all the tables within a function. A formula is sampled over the span.
   void add(const Function& function, TimeSpan span);
 
-  /// Takes the ends of a window, and what the other has within it.
+  /// Adds the ends of the window as jumps, and the times of `within` that fall inside it.
   void add(TimeSpan window, const Timeline& within);
 
-  /// Also adds each list to those that include it.
+  /// Adds the jumps to the knots and the knots to the bends, then sorts and removes duplicates.
   void sort();
 };
 

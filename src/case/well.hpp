@@ -23,11 +23,11 @@ struct WellControls {
   Table bhp;                       ///< Pa
   Table rate;                      ///< m^3/s, positive for both types.
   Table status{{{0}}, {1}};        ///< The well is shut where this is 0.
-  double reference_elevation = 0;  ///< Of the BHP.
+  double reference_elevation = 0;  ///< The z at which the BHP is measured, in m.
   bool rate_at_surface = false;    ///< Or else at the pressure of the top element.
   double surface_pressure = 0;
   bool crossflow = true;
-  double first_drawdown = 0.1;  ///< Of the first guess, as a share of the cell's pressure.
+  double first_drawdown = 0.1;  ///< The first guess's drawdown, as a fraction of the cell's p.
 
   /// The pressure at which surface rates are reported.
   double surface() const { return rate_at_surface ? surface_pressure : atmosphere; }
@@ -38,7 +38,7 @@ struct Perforation {
   std::string name;
   Vec3 point{};
   int element = 0;
-  double index = -1;  ///< m^3; Peaceman's if this is negative.
+  double index = -1;  ///< The well index in m^3; if negative, Peaceman's formula gives it.
   double skin = 0;
 };
 

@@ -74,7 +74,7 @@ T get(const Element& element, std::string_view name, Rule rule = any) {
   return value_of<T>(require(element, name), rule);
 }
 
-/// As a deck would give it.
+/// Formats a value as it would be written in a deck.
 std::string to_text(double value);
 std::string to_text(const Vec3& value);
 inline std::string to_text(const std::string& value) { return value; }
@@ -100,7 +100,7 @@ inline std::vector<std::string> names_in(const Element& element, std::string_vie
   return list ? value_of<std::vector<std::string>>(*list) : std::vector<std::string>();
 }
 
-/// The index of an attribute's word among the blank-separated ones. Without it, `usual`.
+/// The index of the attribute's value among the blank-separated words, or `usual` if it is absent.
 int choice(const Element& element, std::string_view name, std::string_view words, int usual = 0);
 
 /// The same, for an enumeration whose members are in the order of the words.
@@ -110,7 +110,7 @@ void read_choice(const Element& element, std::string_view name, std::string_view
   value = Enum(choice(element, name, words, static_cast<int>(value)));
 }
 
-/// Refuses an attribute that asks for `what`, which is any value but the given one.
+/// Throws if the attribute has any value but `supported`. `what` names the missing feature.
 template <class T>
 void support_only(const Element& element, std::string_view name, const T& supported,
                   const std::string& what) {

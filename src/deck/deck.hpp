@@ -23,7 +23,7 @@ Element read_deck(const std::vector<Source>& sources, const Parameters& override
 /// Null for an InternalMesh.
 std::shared_ptr<WholeMesh> read_mesh_file(const Element& root);
 
-/// Of the mesh file, this needs only the outline.
+/// Builds the Case. It needs only the outline of the mesh file, not its cells.
 Case read_case(const Element& root, std::shared_ptr<WholeMesh> mesh_file);
 
 }  // namespace deck

@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t max_deck_bytes = 16U << 20U;  ///< Of all its XML files together.
-constexpr std::ptrdiff_t max_marks = 300'000;          ///< Tags and attributes, likewise.
+constexpr std::uintmax_t max_deck_bytes = 16U << 20U;  ///< For all of a deck's XML files together.
+constexpr std::ptrdiff_t max_marks = 300'000;          ///< Tags and attributes in all those files.
 constexpr int max_files = 1000;
 constexpr int max_depth = 64;  ///< Of elements and includes together.
 
@@ -82,7 +82,8 @@ class Loader {
     return root;
   }
 
-  /// Marks are counted before parsing, since each takes a hundred times its bytes.
+  /// Enforces the size limits before parsing, since a parsed tag takes 100 times its bytes in
+  /// memory.
   void count(const fs::path& path, const std::string& bytes) {
     bytes_ += bytes.size();
     marks_ +=
@@ -109,7 +110,8 @@ class Loader {
     }
   }
 
-  /// GEOS passes over it. With a `=`, it may be a setting that has slipped out of its element.
+  /// GEOS ignores text between elements. Text with a `=` is refused, as it may be a misplaced
+  /// setting.
   void check_stray_text(const pugi::xml_node& node, const LineIndex& lines) {
     const std::string_view text = trim(node.value());
     const Location where = lines.at(node.offset_debug() + (text.data() - node.value()));

@@ -16,7 +16,7 @@ struct Attribute {
   std::string name;
   std::string value;
   Location where;
-  mutable bool read = false;  ///< One that nobody reads is reported, so no setting is dropped.
+  mutable bool read = false;  ///< Unread attributes are refused, so no setting is ignored.
 };
 
 struct Element {
@@ -24,9 +24,9 @@ struct Element {
   Location where;
   std::vector<Attribute> attributes;
   std::vector<Element> children;
-  std::vector<std::string> warnings{};  ///< Of the root: those that its text gave.
+  std::vector<std::string> warnings{};  ///< On the root only: the warnings from parsing.
 
-  /// What the readers took for the attributes that it lacks. The manual is tested against this.
+  /// The defaults that the readers used for absent attributes. The manual is tested against these.
   mutable std::map<std::string, std::string> defaults{};
 };
 
@@ -41,7 +41,7 @@ struct Source {
 /// Whether the path is `-` or one such as /dev/stdin or /dev/fd/3, and so has no folder or name.
 bool is_stream(const std::filesystem::path& path);
 
-/// It may be a pipe, which can be read only once.
+/// Reads the whole deck into memory, since it may be a pipe, which can be read only once.
 Source read_source(const std::filesystem::path& path);
 
 /// An included file's children go at the end of the element that includes it, as in GEOS.

@@ -15,7 +15,7 @@ const std::vector<std::string> free_to_change = split(
     "maxRuntime logLevel coordinateFiles voxelFile file partitionMethod partitionRefinement "
     "errorSetMode");
 
-/// The same however blanks and numbers are typed.
+/// A canonical form of the value, independent of blanks and of how numbers are spelt.
 std::string normalised(const std::string& value) {
   std::string text;
   for (const std::string& word : split(value, "{}, \t\r\n")) {
@@ -76,7 +76,8 @@ void add_with_references(const Element& element, const Element& root, const Func
   }
 }
 
-/// The reservoir and its start. Wells, conditions, events and outputs concern only the future.
+/// Checksums of the reservoir and its initial state, which must not change across a restart. Wells,
+/// conditions, events and outputs may change.
 Fingerprint of_reservoir(const Element& root, const Functions& functions, const Case& input) {
   Fingerprint sums;
   add_attributes(mesh_element(root), sums["Mesh"]);
@@ -98,7 +99,7 @@ Fingerprint of_reservoir(const Element& root, const Functions& functions, const 
   return sums;
 }
 
-/// Format 1 has only these.
+/// A checksum of each whole block. Restart files of format 1 have only these.
 Fingerprint of_blocks(const Element& root, const Functions& functions, const Case& input) {
   Fingerprint sums;
   for (const Element& block : root.children) {

@@ -9,8 +9,8 @@ namespace flow3d {
 /// A table's file: bare numbers, separated by white space or commas.
 std::vector<double> read_numbers(const std::filesystem::path& path);
 
-/// The same for an axis. No other count shows if commas have split its numbers, so it refuses a
-/// file in which they may be decimal marks.
+/// Like read_numbers, for an axis. It refuses a file whose commas may be decimal marks, since no
+/// count would show that they had split its numbers.
 std::vector<double> read_coordinates(const std::filesystem::path& path);
 
 /// The same from the file's text. The path is for messages.

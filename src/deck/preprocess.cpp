@@ -12,11 +12,11 @@
 namespace flow3d::deck {
 namespace {
 
-constexpr std::size_t max_expanded_bytes = 4U << 20U;  ///< Of all parameters' uses together.
+constexpr std::size_t max_expanded_bytes = 4U << 20U;  ///< For all expansions together.
 constexpr std::size_t max_nesting = 64;
 constexpr auto npos = std::string::npos;
 
-/// In a shell pattern, brackets list characters.
+/// These attributes hold shell patterns, in which brackets are character classes and not units.
 bool is_pattern(const Attribute& attribute) {
   return attribute.name == "cellBlocks" || attribute.name == "objectPath";
 }

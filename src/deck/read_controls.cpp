@@ -9,7 +9,7 @@
 namespace flow3d::deck {
 namespace {
 
-/// A target is given as a value or as a table. A value of 0 is none.
+/// Reads a target given as a value or as a table. A value of 0 means that there is no target.
 std::optional<Table> read_target(const Element& element, const char* name, const char* table_name,
                                  const Functions& functions) {
   double value = 0;

@@ -94,7 +94,7 @@ Event read_event(const Element& element, const Context& context) {
   return event;
 }
 
-/// Each is followed by its descendants.
+/// Appends the events depth first, so that each is followed by its descendants.
 void add_events(const Elements& siblings, const std::string& parent, const Context& context,
                 std::vector<Event>& events) {
   names_of(siblings);
@@ -137,7 +137,7 @@ void check_pace(const Schedule& schedule, const StepParameters& steps, bool may_
   }
 }
 
-/// That of newer GEOS, where the older one never ended.
+/// Sets newer GEOS's default maxTime of 10,000 years. Older GEOS would run for ever.
 void take_default_end(const Element& root, Case& input) {
   Schedule& schedule = input.schedule;
   schedule.end = 3.1557e11;

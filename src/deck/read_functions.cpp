@@ -9,7 +9,7 @@
 namespace flow3d::deck {
 namespace {
 
-/// With each function counted as often as it is used.
+/// The most functions in a composite, counting each as often as it is used.
 constexpr int max_parts = 1000;
 
 /// The fields that a function can read, each as one variable or three.

@@ -1,3 +1,5 @@
+// Reads <Mesh>: an <InternalMesh> or a <VTKMesh>, and the file of a <VTKWell>.
+
 #include <fmt/format.h>
 #include <fnmatch.h>
 
@@ -194,7 +196,7 @@ std::shared_ptr<WholeMesh> read_mesh_file(const Element& root) {
 }
 
 void read_vtk_mesh(const Element& mesh, MeshInput& spec) {
-  read_source(mesh);  // So that its attributes count as read where the file was not.
+  read_source(mesh);  // Marks its attributes as read on ranks that did not read the file.
   spec.block_names = spec.file->outline.blocks;
   int refinements = 1;
   read(mesh, "partitionRefinement", refinements, non_negative);

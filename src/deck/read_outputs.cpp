@@ -1,3 +1,5 @@
+// Reads <Outputs> and <Tasks>, and lists the fields that they can hold.
+
 #include <fmt/format.h>
 
 #include <set>
@@ -10,7 +12,7 @@ namespace flow3d::deck {
 
 // The fields that an output can hold, under GEOS's names.
 
-/// `usual` ones are plotted unasked.
+/// The `usual` fields are plotted by default, and the `others` only on request.
 struct FieldNames {
   std::vector<std::string> usual, others;
 
@@ -167,7 +169,7 @@ void add_targets(const Element& parent, std::set<std::string>& paths) {
   }
 }
 
-/// Tells each of a <TimeHistory>'s sources of its file.
+/// Adds a <TimeHistory>'s file to each collection that it lists as a source.
 void read_history(const Element& element, bool targeted, const Catalogue<Target>& targets,
                   Case& input) {
   if (!config::has_hdf5) {

@@ -1,3 +1,5 @@
+// Reads the models in <Constitutive>, and the <ElementRegions> that use them.
+
 #include <fmt/format.h>
 
 #include "deck/readers.hpp"
@@ -77,7 +79,7 @@ Region read_model(const Element& model, const Elements& models) {
 
 Fluid read_fluid(const Element& element) {
   Fluid fluid;
-  // GEOS ignores these two, but a deck that has no reference values can only mean them.
+  // GEOS ignores the two default values. flow3d uses them only if the reference values are absent.
   fluid.density =
       get<double>(element, "defaultDensity", find(element, "referenceDensity") ? any : positive);
   fluid.viscosity = get<double>(element, "defaultViscosity",
@@ -109,7 +111,7 @@ namespace {
 constexpr int no_region = -1;
 constexpr std::size_t max_regions = 256;  // The kernels keep a cell's region in one byte.
 
-/// The one model in a region's materialList whose tag begins so.
+/// The one model in a region's materialList whose tag begins with `kind`.
 const Element& material_of(const Element& region, std::string_view kind, const Elements& models) {
   const Attribute& list = require(region, "materialList");
   const std::vector<std::string> names = names_of(models);
@@ -158,7 +160,7 @@ bool is_empty_block(const std::string& name, const std::vector<std::string>& blo
   return wanted.size() == 2 && !contains(blocks, name) && some_block_has(0) && some_block_has(1);
 }
 
-/// The pattern for a file's cells of all shapes. As in GEOS, the attribute -1 is none.
+/// The pattern for the blocks of all shapes with this attribute. As in GEOS, -1 means no attribute.
 std::string with_attribute(const Attribute& list, const std::string& value,
                            const std::vector<std::string>& blocks) {
   if (value == "-1") return "[a-z]*";

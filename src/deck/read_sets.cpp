@@ -1,3 +1,5 @@
+// Reads the sets in <Geometry>, and the objectPath and setNames attributes that select objects.
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <fnmatch.h>
@@ -104,7 +106,7 @@ std::vector<bool> match_part(const Attribute& path, const std::string& part, std
   return matched;
 }
 
-/// Without `mesh/Level0/`, and without the groups that a path through GEOS's own tree names too.
+/// Splits an objectPath, dropping `mesh/Level0/` and the group names of GEOS's internal data tree.
 std::vector<std::string> parts_of(const Attribute& path, const Case& input) {
   const std::vector<std::string> groups =
       split("Problem domain MeshBodies meshLevels elementRegionsGroup elementSubRegions");

@@ -1,3 +1,5 @@
+// Reads <Solvers>, with their linear and nonlinear parameters, and <NumericalMethods>.
+
 #include <fmt/format.h>
 
 #include "deck/readers.hpp"
@@ -54,10 +56,10 @@ void read_discretization(const Element& root, const Element& solver, Case& input
   }
 }
 
-/// Those of the solver that the events run.
+/// Reads a solver's time-step, Newton and linear solver settings.
 void read_settings(const Element& solver, Case& input) {
   read(solver, "initialDt", input.steps.initial_dt, positive);
-  if (input.steps.initial_dt >= 1e99) input.steps.initial_dt.reset();  // GEOS's way to name none.
+  if (input.steps.initial_dt >= 1e99) input.steps.initial_dt.reset();  // GEOS's value for "unset".
   if (const Element* nonlinear = at_most_one(children(solver, "NonlinearSolverParameters"))) {
     read_newton(*nonlinear, input.newton);
     read_step_control(*nonlinear, input.steps);

@@ -8,7 +8,7 @@ namespace flow3d::deck {
 
 namespace {
 
-/// Its name, sets and window.
+/// Reads a specification's name, its sets and the times between which it acts.
 Specification read_extent(const Element& element, const Definitions& defined) {
   Specification entry;
   entry.where = element.where;
@@ -36,7 +36,7 @@ Specification read_specification(const Element& element, const Definitions& defi
   return entry;
 }
 
-/// A field that the region's law overwrites has no meaning.
+/// The fields that a deck may name in a region. One that the rock's law overwrites maps to nullopt.
 Catalogue<std::optional<Field>> fields_of(const Region& region) {
   using Kind = PermeabilityLaw::Kind;
   Catalogue<std::optional<Field>> fields{
@@ -215,7 +215,7 @@ const Table early_influence{
      1.556, 1.604, 1.651, 1.829,  1.96,   2.067,  2.147, 2.282,  2.388, 2.476, 2.55,
      2.615, 2.672, 2.723, 3.0537, 3.7468, 4.0934, 4.44,  4.7866, 5.1331}};
 
-/// Later, P grows as ln(t) / 2.
+/// Extends that table to late times, where P grows as ln(t) / 2.
 Table infinite_aquifer() {
   constexpr double ratio = 1.05;
   Table table = early_influence;

@@ -1,3 +1,5 @@
+// Reads a <TableFunction>, and the files of numbers that it may name.
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

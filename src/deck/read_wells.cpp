@@ -1,3 +1,5 @@
+// Reads the wells of a mesh: their geometry, regions and controls.
+
 #include <fmt/format.h>
 
 #include <utility>
@@ -110,7 +112,7 @@ Perforation read_perforation(const Element& element, const Well& well,
   const Attribute& attribute = require(element, "distanceFromHead");
   const auto distance = value_of<double>(attribute, non_negative);
   const double rounding = 1e-12 * (reach.back() + length(well.nodes.front()));
-  // On a joint, it belongs to the upper element.
+  // A perforation exactly between two elements belongs to the upper one.
   const auto end = std::lower_bound(reach.begin() + 1, reach.end(), distance - rounding);
   if (end == reach.end()) {
     throw bad_value(attribute,

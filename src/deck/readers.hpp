@@ -38,7 +38,7 @@ void preprocess(Element& root, const Parameters& overrides);
 /// The size in SI of a unit such as MPa or bbl. An unknown one is bad input, without a place.
 double unit_in_si(const std::string& name);
 
-// In their order.
+// The steps, roughly in the order in which read_case calls them.
 void read_mesh(const Element& root, Case& input);
 Catalogue<Shape> read_sets(const Element& root, const MeshInput& spec);
 void read_regions(const Element& root, Case& input);
@@ -52,7 +52,7 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
                  Case& input);
 void take_fingerprint(const Element& root, const Functions& functions, Case& input);
 
-// Their parts.
+// Helpers that the steps share.
 
 const Element& mesh_element(const Element& root);
 void read_vtk_mesh(const Element& mesh, MeshInput& spec);
@@ -75,7 +75,7 @@ Aquifer read_aquifer(const Element& element, Specification faces, const Function
 /// A <SinglePhaseWell> or a <WellManager>; null if there is none.
 const Element* well_solver(const Element& root);
 
-/// Its own attributes, and its controls.
+/// Reads the well solver's own attributes, and returns the controls that it holds.
 Catalogue<WellControls> read_well_solver(const Element& solver, const Functions& functions,
                                          Case& input);
 
@@ -94,7 +94,7 @@ struct Objects {
 };
 Objects read_objects(const Element& element, std::string_view name, const Case& input);
 
-/// The same, where it must name cells.
+/// Like read_objects, for a path that must name cells. Returns the mask of their blocks.
 std::vector<bool> read_blocks_under(const Element& element, std::string_view name,
                                     const Case& input);
 
@@ -104,19 +104,19 @@ std::vector<NamedShape> read_set_names(const Attribute& list, const Definitions&
 std::shared_ptr<const Function> read_function(const Element& element, std::string_view name,
                                               const Functions& functions);
 
-/// The same for a table with one axis, whose inputs do not matter.
+/// Like read_function, for a table with one axis. Its inputVarNames are ignored.
 std::optional<Table> read_curve(const Element& element, std::string_view name,
                                 Interpolation interpolation, const Functions& functions);
 
-/// Null if there is none, and a second is refused.
+/// The only element, or null if there is none. Throws if there are two.
 const Element* at_most_one(const Elements& elements);
 
-/// The same, if the deck must have one in a block such as <Mesh>.
+/// Like at_most_one, but also throws if there is none. `block` and `tag` go into the message.
 const Element& exactly_one(const Elements& elements, const Element& root, std::string_view block,
                            std::string_view tag);
 
-/// The repeat of a block whose own attributes count. GEOS takes the last, and resets what that
-/// leaves out; this warns of each value so lost.
+/// The last occurrence of a repeated block. GEOS takes only that one's attributes, and resets those
+/// that it leaves out; this warns of each value so lost.
 const Element& last_block(const Element& root, std::string_view block, Case& input);
 
 void add_warning(Case& input, const Location& where, const std::string& text);

@@ -11,7 +11,7 @@ bool is_schema_hint(const Attribute& attribute) {
   return attribute.name == "xmlns:xsi" || attribute.name == "xsi:noNamespaceSchemaLocation";
 }
 
-/// Such an attribute is accepted with its default, which decks that GEOS's tools write spell out.
+/// Accepts a newer attribute only with its default value, which GEOS's tools write out explicitly.
 void check_newer(const Attribute& attribute, const NewerAttribute& newer) {
   for (const std::string& item : split(attribute.value, "{}, \t\r\n")) {
     if (parse_real(item) && parse_real(item) == parse_real(newer.neutral)) continue;

@@ -23,13 +23,14 @@ struct GeosElement {
   std::string_view inert_attributes;  ///< They change no answer of a single-phase run.
 };
 
-/// Those that flow3d reads.
+/// The GEOS elements that flow3d reads.
 extern const std::vector<GeosElement> geos_elements;
 
-/// Null for any other.
+/// Null if the element is not in geos_elements.
 const GeosElement* find_geos_element(std::string_view parent, std::string_view tag);
 
-/// Such an element, with all in it, is for GEOS's test scripts or for solvers that flow3d replaces.
+/// Whether the element is ignored whole, being for GEOS's test scripts or for solvers flow3d
+/// replaces.
 bool is_passed_over(std::string_view tag);
 
 // Names that GEOS had before October 2024, and later ones whose features flow3d lacks.
@@ -43,11 +44,11 @@ bool is_newer_child(std::string_view tag, std::string_view child);
 struct NewerAttribute {
   std::string_view tags;
   std::string_view name;
-  std::string_view neutral;  ///< The item of its default, which changes nothing.
+  std::string_view neutral;  ///< The default value of each item, which changes nothing.
   std::string_view feature;
 };
 
-/// Null for any other.
+/// Null unless the attribute is one of newer GEOS whose feature flow3d lacks.
 const NewerAttribute* find_newer_attribute(std::string_view tag, std::string_view name);
 
 }  // namespace flow3d::deck

@@ -20,7 +20,7 @@ struct Step {
   ConstVector old_mass;
   ConstVector dirichlet_pressure;
   ConstVector withdrawal;
-  double end = 0;  ///< Its time.
+  double end = 0;  ///< The time at the end of the step, in s.
 
   TimeSpan span() const { return {end - dt, end}; }
 };
@@ -32,9 +32,9 @@ struct Step {
 /// tolerance.
 struct LinearSystem {
   Matrix jacobian;
-  std::optional<Matrix> symmetric;  ///< J without the derivatives of mobility and of weight.
+  std::optional<Matrix> symmetric;  ///< J without the derivatives of mobility and density in F.
   Vector rhs;
-  Vector residual;  ///< R itself, for the cells.
+  Vector residual;  ///< R in kg, for the cells' rows only.
 };
 
 LinearSystem make_linear_system(const Model& model, bool with_symmetric);
@@ -44,7 +44,7 @@ FLOW3D_PORTABLE double nonzero_diagonal(double diagonal) {
   return diagonal != 0 ? diagonal : 1e-15;
 }
 
-/// The first of this rank's cells that is so sealed, and yet has a source.
+/// The first owned cell that has a source, but neither storage nor an open face.
 std::optional<int> first_sealed_source(const Step& step, const LinearSystem& system);
 
 /// Fills the cells' rows with their storage, fluxes and sources, and clears the wells'.
@@ -55,15 +55,15 @@ void assemble(const Model& model, const Step& step, const ConstVector& pressure,
 void set_dirichlet_updates(const Space& space, const Step& step, const ConstVector& pressure,
                            const Vector& update);
 
-/// Sets each R_i to 0 that the rounding of pressures as large as `level` could explain. Returns the
-/// largest |rhs_i| / J_ii among the cells, with the same exception.
+/// Zeroes each R_i that the rounding of pressures as large as `level` could explain. Returns the
+/// largest |rhs_i| / J_ii in Pa, over the cells in which it exceeds that rounding.
 double drop_rounding(const LinearSystem& system, double level);
 
-/// The first of this rank's cells in which a law has no positive value.
+/// The first owned cell whose density or viscosity is not positive, or whose porosity is negative.
 std::optional<int> first_unphysical_cell(const Model& model, const ConstVector& pressure);
 
-/// GEOS's. With s_i = max(m_i^n, min_normalizer), it is max |R_i| / s_i over the cells with s_i >
-/// 0, or sqrt(sum R_i^2 / sum s_i).
+/// The residual norm that GEOS uses. With s_i = max(m_i^n, min_normalizer), it is max |R_i| / s_i
+/// over the cells with s_i > 0, or sqrt(sum R_i^2 / sum s_i).
 double residual_norm(const Step& step, const LinearSystem& system,
                      const NewtonParameters& parameters);
 

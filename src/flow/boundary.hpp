@@ -15,7 +15,7 @@ struct BoundaryFace {
   double multiplier;
   double aquifer_density;  ///< 0 for a given pressure.
 
-  // Of its cell.
+  // The centre, permeability and porosity of the adjacent cell.
   Vec3 centre;
   Vec3 k0;
   double porosity;
@@ -23,25 +23,25 @@ struct BoundaryFace {
 
 struct BoundaryFaces {
   Array<BoundaryFace> all;
-  Array<int> cells, offsets, by_cell;  ///< CSR, from the cells that have any to their faces.
+  Array<int> cells, offsets, by_cell;  ///< The faces of each boundary cell, in CSR form.
 
   // For the present step.
   Vector outside;       ///< Pa, or NaN while it is closed. For an aquifer, p - rho G.
   Vector productivity;  ///< Of an aquifer's face, in m^3/(s Pa).
 
-  // What compute_flows leaves.
+  // The results of compute_flows.
   Vector influx;        ///< m^3/s from an aquifer.
-  Array<Flux> outflow;  ///< For each of the cells.
+  Array<Flux> outflow;  ///< The total over the faces of each boundary cell.
 };
 
 void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVector& pressure);
 
-/// These two leave out Dirichlet cells, whose pressure holds whatever flows.
+/// add_to_system and add_to_inflow skip Dirichlet cells, whose pressure is fixed whatever flows.
 void add_to_system(const BoundaryFaces& faces, const Step& step, const LinearSystem& system);
 void add_to_inflow(const Space& space, const BoundaryFaces& faces, const Step& step,
                    const Vector& inflow);
 
-/// All is collective.
+/// The face pressures and the aquifers of a case. All methods are collective.
 class Boundary {
  public:
   /// The case must outlive it.
@@ -62,13 +62,13 @@ class Boundary {
  private:
   struct Source {
     Aquifer aquifer;
-    std::size_t first;  ///< Of its faces.
-    Vector shares;      ///< Of its area.
+    std::size_t first;  ///< The index of its first face in faces_.
+    Vector shares;      ///< Each face's fraction of the aquifer's total area.
     bool past_table = false;
   };
 
   Space space_;
-  double gravity_;  ///< Along z.
+  double gravity_;  ///< The z component of g, in m/s^2.
   BoundaryFaces faces_;
   std::vector<ConditionValues> pressures_;
   std::vector<Source> aquifers_;

@@ -6,7 +6,7 @@
 namespace flow3d {
 namespace kernels {
 
-/// F = lambda M t Phi, with the mobility of the cell's fluid upstream.
+/// F = lambda M t Phi. The mobility lambda is that of the cell's fluid at the upstream pressure.
 KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Material& material,
                                       const Side& cell, double p_face) {
   const Side face = side_of(material.fluid, p_face, boundary.G);
@@ -18,12 +18,12 @@ KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Materi
   const Dual lambda = Phi >= 0 ? cell.mobility : Dual{face.mobility.value, 0};
   const Dual conductance = Dual{boundary.multiplier, 0} * lambda * t;
   const Dual F = conductance * Dual{Phi, 1 - 0.5 * cell.density.slope * dG};
-  // Where the permeability falls steeply, a lower pressure can draw in less. Newton would then head
-  // the wrong way, so it takes the permeability for fixed.
+  // Where the permeability falls steeply with the pressure, dF/dp can be negative. Newton would
+  // then step the wrong way, so the conductance replaces the derivative.
   return {F.value, F.slope > 0 ? F.slope : conductance.value, 0, conductance.value, 0};
 }
 
-/// From the m^3/s that enter.
+/// Converts the aquifer's influx q, in m^3/s, to an outflow in kg/s, with the upstream density.
 KOKKOS_INLINE_FUNCTION Flux aquifer_flux(const BoundaryFace& boundary, const Side& cell, Dual q) {
   const Dual rho = q.value > 0 ? Dual{boundary.aquifer_density, 0} : cell.density;
   const Dual entering = rho * q;

@@ -96,13 +96,14 @@ Conditions::Conditions(const Space& space, const Mesh& mesh, const InitialFields
 void Conditions::update(TimeSpan step, const ConstVector& pressure) {
   fill(space_, dirichlet_pressure_, NAN);
   for (ConditionValues& values : dirichlet_)
-    values.apply(step, pressure, 0, dirichlet_pressure_);  // The last one wins.
+    // A later entry overrides an earlier one.
+    values.apply(step, pressure, 0, dirichlet_pressure_);
   halo_->exchange(space_, dirichlet_pressure_);
 
   fill(space_, withdrawal_, 0);
   for (std::vector<ConditionValues>& source : sources_) {
     for (ConditionValues& values : source)
-      values.apply(step, pressure, 1, withdrawal_);  // They add up.
+      values.apply(step, pressure, 1, withdrawal_);  // Overlapping sources add up.
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace flow3d {
 
-/// The values that a specification gives to some places of a field on the device. All is
-/// collective.
+/// The values that a specification gives to selected elements (`places`) of a field on the device.
+/// All methods are collective.
 ///
 /// A value is usually a weight that never changes, times a function of time, and then a step sends
 /// the device a single number. Other functions are evaluated on the host.
@@ -27,11 +27,11 @@ class ConditionValues {
 
   bool follows_pressure() const { return follows_pressure_; }
 
-  /// field = keep field + value in its places, if it acts in the step.
-  /// The pressure is numbered as the field is.
+  /// Sets field = keep * field + value at the places, if the specification is active in the step.
+  /// `pressure` has the same numbering as `field`.
   void apply(TimeSpan step, const ConstVector& pressure, double keep, const Vector& field);
 
-  /// Of the values last applied, over all ranks.
+  /// The sum of the values last applied, over all ranks.
   double total() const { return factor_ == 0 ? 0 : factor_ * sum(space_, comm_, weights_); }
 
  private:
@@ -49,7 +49,7 @@ class ConditionValues {
   bool of_time_alone_ = false;
   bool follows_pressure_ = false;
   bool changes_shape_ = false;
-  std::vector<Arguments> arguments_;  ///< If it changes shape.
+  std::vector<Arguments> arguments_;  ///< For each place; kept only if changes_shape_.
 };
 
 /// A deck's Dirichlet cells and sources, as two fields on the device. All is collective.
@@ -62,7 +62,7 @@ class Conditions {
   /// Sets both fields for the step.
   void update(TimeSpan step, const ConstVector& pressure);
 
-  /// Whether they must be set anew for each of Newton's iterates.
+  /// Whether the fields depend on the pressure, and so need an update in each Newton iteration.
   bool follow_pressure() const { return follow_pressure_; }
 
   /// Pa for each column, or NaN where it is free.
@@ -71,14 +71,14 @@ class Conditions {
   /// kg/s leaving each owned cell.
   ConstVector withdrawal() const { return withdrawal_; }
 
-  /// The same for each source, over all its cells.
+  /// kg/s withdrawn by each source, summed over its cells.
   std::vector<double> source_rates() const;
 
  private:
   Space space_;
   std::shared_ptr<const Halo> halo_;
   std::vector<ConditionValues> dirichlet_;
-  std::vector<std::vector<ConditionValues>> sources_;  ///< For each of its sets.
+  std::vector<std::vector<ConditionValues>> sources_;  ///< By source, and then by cell set.
   bool follow_pressure_ = false;
   Vector dirichlet_pressure_, withdrawal_;
 };

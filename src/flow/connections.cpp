@@ -18,7 +18,7 @@ struct ConnectionsView {
   KOKKOS_FUNCTION int most_faces() const { return across.extent_int(1); }
   KOKKOS_FUNCTION int first_listed(int i) const { return offsets.size() > 0 ? offsets(i) : 0; }
 
-  /// Of a cell as the mesh numbers it.
+  /// The Jacobian's column for the mesh's local cell j.
   KOKKOS_FUNCTION int column_of(int j) const {
     return j < cells() ? j : ghost_columns(j - cells());
   }

@@ -5,17 +5,18 @@
 
 namespace flow3d {
 
-/// Newton may leave this share of a step's largest change in pressure, and of each well's rate.
-/// Measured against the change, the errors of many steps cannot add up to more.
+/// The error that Newton may leave, as a fraction of the step's largest change in pressure and of
+/// each well's rate. It is relative to the change so that it does not grow with the number of
+/// steps.
 inline constexpr double newton_accuracy = 1e-4;
 
-/// No smaller share of the pressure itself is asked for.
+/// The floor of the allowed error, as a fraction of the largest |p|.
 inline constexpr double pressure_resolution = 1e-11;
 
 /// The error that is left after Newton's last update d. If each update is theta times the one
 /// before, those still to come add up to d theta / (1 - theta).
 ///
-/// A residual alone cannot tell that: without storage, any error can hide behind a small one.
+/// The residual alone is not enough: without storage, a large error can have a small residual.
 class ErrorEstimate {
  public:
   /// The update is in units of the error allowed, which is `allowed` Pa in a cell.
@@ -38,8 +39,8 @@ class ErrorEstimate {
     return update_ * theta / (1 - theta) <= 1 && residual_ <= allowed_;
   }
 
-  /// Whether further updates would only stir the rounding errors. In a nearly singular system those
-  /// can exceed the error allowed, and then GEOS's norm must confirm it.
+  /// Whether the iteration has stalled at the level of rounding errors. In a nearly singular system
+  /// those can exceed the error allowed, and then the residual norm must meet its tolerance too.
   bool is_rounding(bool norm_is_met) const {
     return residual_ == 0 && stalled_ && (norm_is_met || update_ <= 1);
   }

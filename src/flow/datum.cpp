@@ -10,10 +10,11 @@
 namespace flow3d {
 namespace {
 
-/// Of the gross rate. Rates are typed with only so many digits.
+/// The net rate accepted in a closed region, as a fraction of the gross rate. It is not 0 because a
+/// deck gives its rates to only a few digits.
 constexpr double most_imbalance = 1e-6;
 
-/// In kg. A region without pore space then gets the plain mean.
+/// Added to each cell's mass, in kg, so that a region without pore space keeps its unweighted mean.
 constexpr double least_weight = 1e-30;
 
 bool has_rigid_region(const Case& input) {
@@ -33,7 +34,7 @@ Datum::Datum(const Space& space, const Mesh& mesh, const Case& input)
       may_be_closed_(has_rigid_region(input)),
       newton_tolerance_(input.newton.tolerance) {}
 
-// Column j of the Jacobian sums to the change with p_j of all storage and all outflow.
+// Column j of the Jacobian sums to d(storage + outflow)/dp_j, so a closed region has zero sums.
 bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
                     Wells& wells) {
   if (has_sources_ && step.end != std::exchange(checked_step_end_, step.end))
@@ -64,8 +65,8 @@ bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
   return true;
 }
 
-// A closed region of one cell has a stand-in for its diagonal, so its column does not sum to 0.
-// Its rate is the same in all iterations of a step, since nothing else moves its pressure.
+// A sealed cell gets nonzero_diagonal(0), so the test for zero column sums misses it. One check in
+// each step is enough, since the cell's rate is the same in all Newton iterations.
 void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) const {
   collectively(mesh_.comm(), [&] {
     const std::optional<int> cell = first_sealed_source(step, system);
@@ -79,7 +80,7 @@ void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) con
   });
 }
 
-// What is let pass stays in the residual, so Newton's tolerance must have room for it.
+// An imbalance that is accepted stays in the residual, so it must be below Newton's tolerance.
 bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Matrix& J,
                         const std::vector<double>& net, Wells& wells) {
   const int cells = mesh_.owned();

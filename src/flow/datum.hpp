@@ -21,8 +21,8 @@ class Datum {
   bool prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
                Wells& wells);
 
-  /// Shifts the solution of that system. Returns by how much the mean pressure of all cells will
-  /// then have risen in the step, or 0 if every region has storage.
+  /// Shifts the update so that each closed region keeps its mean pressure. Returns the rise of the
+  /// mean pressure of all cells over the step, in Pa, or 0 if every region has storage.
   double apply(const Step& step, const ConstVector& pressure, const Vector& update);
 
  private:
@@ -40,8 +40,8 @@ class Datum {
   bool stated_ = false;
   Arena arena_;
   ClosedRegions regions_;
-  Vector weights_;              ///< For each row.
-  std::vector<double> masses_;  ///< Their sum in each region.
+  Vector weights_;              ///< Each row's weight in the mean: its mass in kg, or 0 for a well.
+  std::vector<double> masses_;  ///< The sum of the weights in each region.
 };
 
 }  // namespace flow3d

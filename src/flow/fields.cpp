@@ -13,7 +13,7 @@ std::vector<double>* stored(OptionalField& field, std::size_t size) {
   return &field.values;
 }
 
-/// Component -1 is all of them.
+/// The arrays that hold a field. A component of -1 selects all three permeabilities.
 Targets targets_of(Field field, int component, InitialFields& fields) {
   auto& [kx, ky, kz] = fields.permeability;
   switch (field) {

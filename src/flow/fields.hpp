@@ -1,5 +1,7 @@
 #pragma once
 
+// The initial fields on the host, and the mesh's departure from K-orthogonality.
+
 #include <array>
 #include <vector>
 
@@ -24,13 +26,13 @@ struct InitialFields {
   std::vector<double> porosity;                     ///< At the rock's reference pressure.
   std::array<std::vector<double>, 3> permeability;  ///< k_0 along x, y and z.
   OptionalField net_to_gross, temperature;
-  OptionalField multiplier;  ///< Of the transmissibility, for each side.
+  OptionalField multiplier;  ///< The transmissibility multiplier of each cell side.
 
   Vec3 k0(int i) const { return {permeability[0][i], permeability[1][i], permeability[2][i]}; }
 };
 
-/// The models' defaults, the imports, the initial values in order, the equilibria, and then
-/// net-to-gross. Collective.
+/// Applies, in order: the regions' defaults, the imported arrays, the initial values, the
+/// hydrostatic equilibria and net-to-gross. Collective.
 InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets);
 
 /// Overwrites the pressure in the equilibrium's cells. Collective.
@@ -40,13 +42,13 @@ void equilibrate(const Mesh& mesh, const Case& input, const Equilibrium& equilib
 /// What a function can read of a cell, at time 0.
 Arguments arguments_of(const Mesh& mesh, const InitialFields& fields, int cell);
 
-/// m^2
+/// The diagonal of the cell's permeability at the pressure p, in m^2.
 inline Vec3 permeability_of(const Material& material, const InitialFields& fields, int cell,
                             double p) {
   return permeability(material, fields.k0(cell), fields.porosity[cell], p).value;
 }
 
-/// Those of the blocks that are simulated; by default, of all.
+/// Restricts a mask of blocks to the simulated ones. An empty mask stands for all blocks.
 std::vector<bool> simulated_blocks(const Case& input, std::vector<bool> blocks = {});
 
 /// The same specification, for the simulated blocks alone.

@@ -29,7 +29,7 @@ struct AssembleRow {
   struct Own {
     int begin, end;
     Side side;
-    Dual stored;  ///< Its residual without the fluxes.
+    Dual stored;  ///< The accumulation and source terms of R_i.
     bool is_dirichlet;
   };
 
@@ -96,16 +96,16 @@ struct AssembleRow {
   View<double> rhs, residual;
 };
 
-/// A GPU's form. A team passes its rows' entries through scratch memory, so that it reads and
-/// writes whole cache lines. On an H100, that is a third faster.
+/// The assembly kernel for GPUs. A team stages its rows' entries in scratch memory, so that it
+/// reads and writes whole cache lines. On an H100, that is a third faster than AssembleRow alone.
 template <class Row>
 struct AssembleRowsByTeam {
   static constexpr int turns = usual_row_length;
-  static constexpr int usual = turns * cells_per_team;  ///< Entries.
+  static constexpr int usual = turns * cells_per_team;  ///< The entries of a team of hexahedra.
 
   Row row;
   int rows;
-  int capacity;  ///< Of the scratch memory, in entries.
+  int capacity;  ///< The number of entries that fit in the scratch memory.
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const CsrView& T = row.cells.T;
@@ -118,7 +118,7 @@ struct AssembleRowsByTeam {
     const ScratchView<double*> values(team.team_scratch(0), capacity);
     const ScratchView<int*> columns(team.team_scratch(0), capacity);
 
-    // All the usual loads are under way before the first is stored.
+    // Load the first `usual` entries into registers before storing any, so that the loads overlap.
     Fixed<double, turns> loaded_values;
     Fixed<int, turns> loaded_columns;
     for (int m = 0; m < turns; ++m) {

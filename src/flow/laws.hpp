@@ -78,8 +78,8 @@ FLOW3D_PORTABLE double fluid_mass(const Material& material, double pore_volume, 
   return pore_space(material.pores, pore_volume, p).value * density(material.fluid, p).value;
 }
 
-/// m(p) - m(old_p). The difference of the pressures is factored out, since that of
-/// two large masses would leave rounding noise, which a cell without storage cannot absorb.
+/// m(p) - m(old_p), with p - old_p factored out. Subtracting two large masses would leave rounding
+/// noise, which a cell without storage cannot absorb.
 FLOW3D_PORTABLE Dual mass_gain(const Material& material, double pore_volume, double old_p,
                                double p) {
   const Dual V = pore_space(material.pores, pore_volume, p);
@@ -98,7 +98,7 @@ struct Permeability {
   Vec3 slope;
 };
 
-/// From the cell's k_0 and its reference porosity.
+/// K(p), from the cell's k_0 and its porosity at the reference pressure.
 FLOW3D_PORTABLE Permeability permeability(const Material& material, const Vec3& k0, double porosity,
                                           double p) {
   using Kind = PermeabilityLaw::Kind;
@@ -165,8 +165,8 @@ struct Flux {
 
 /// F = lambda T Phi, with Phi = p_i - p_j - (rho_i + rho_j) (G_i - G_j) / 2.
 ///
-/// The mobility lambda is the upstream cell's. As in GEOS, the two are blended in a thin band
-/// around Phi = 0, and the derivatives leave out that of the weight.
+/// The mobility lambda is the upstream cell's. As in GEOS, the two cells' mobilities are blended in
+/// a thin band around Phi = 0, and the derivatives treat the blending weight as constant.
 FLOW3D_PORTABLE Flux two_point_flux(double T, const Side& i, const Side& j) {
   const double rho = 0.5 * (i.density.value + j.density.value);
   const double dG = i.G - j.G;

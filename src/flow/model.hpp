@@ -13,7 +13,7 @@
 
 namespace flow3d {
 
-/// A team assembles so many cells, one for each thread, with this many registers each.
+/// The assembly kernel's team size, with one cell for each thread, and its registers per thread.
 inline constexpr int cells_per_team = config::has_gpu ? 64 : 1;
 inline constexpr int assembly_registers = 64;
 
@@ -23,7 +23,7 @@ inline constexpr int usual_row_length = 7;
 /// A team holds a value and a column for each entry of its rows.
 inline constexpr int entry_bytes = sizeof(double) + sizeof(int);
 
-/// Nothing, if the entries do not fit.
+/// The team shape for the assembly, or nullopt if a team's entries do not fit in scratch memory.
 inline std::optional<TeamShape> assembly_team(int most_entries, const Limits& device) {
   // An even count, since Kokkos hands out scratch memory in whole doubles.
   const int entries = (std::max(most_entries, usual_row_length * cells_per_team) + 1) / 2 * 2;
@@ -34,7 +34,7 @@ inline std::optional<TeamShape> assembly_team(int most_entries, const Limits& de
   return shape;
 }
 
-/// The mesh's Connections.
+/// A copy of the mesh's Connections on the device.
 struct DeviceConnections {
   int most_faces;
   Array<int> across, offsets;
@@ -42,9 +42,9 @@ struct DeviceConnections {
 };
 
 struct Pattern {
-  Matrix matrix;  ///< With values of 0.
+  Matrix matrix;  ///< make_pattern leaves its values at 0.
   int cells = 0;
-  int cell_entries = 0;  ///< Those in their rows.
+  int cell_entries = 0;  ///< The number of entries in the cells' rows.
   int most_entries_in_team = 0;
   std::vector<int> ghost_columns;            ///< For each ghost of the mesh.
   std::vector<GlobalIndex> well_rows;        ///< Each is on the rank of the first perforation.
@@ -61,13 +61,14 @@ struct WellEntry {
   int column;
 };
 
-/// Fills and sorts each row. Its entries for wells are given at its end, in order.
+/// Fills and sorts the column indices of each row. `well_entries` gives the columns that wells add,
+/// which must be the last entries of their rows, in ascending order.
 void list_columns(const Pattern& pattern, const DeviceConnections& connections,
                   const std::vector<WellEntry>& well_entries);
 
 /// What transmissibilities are computed from.
 struct RockGeometry {
-  // As the mesh numbers them.
+  // These use the mesh's numbering of cells, not the Jacobian's.
   Array<Vec3> nodes, centre;
   Array<CellType> types;
   Array<int> cell_nodes;
@@ -87,7 +88,7 @@ struct Slopes {
 
 /// The reservoir without its state, on the device.
 struct Model {
-  /// That of the Jacobian. Its values between cells are transmissibilities in m^3, and 0 elsewhere.
+  /// The Jacobian's pattern. Its values are transmissibilities in m^3 between cells, else 0.
   Pattern pattern;
   Array<Material> materials;
   std::optional<Material> only_material;  ///< If there is just one, linear and of constant k.
@@ -113,7 +114,7 @@ struct Model {
 Model make_model(const Space& space, const Mesh& mesh, const InitialFields& fields,
                  const Case& input, const std::vector<Completion>& completions = {});
 
-/// Sets the transmissibilities, and any slopes. Only those need the pressure.
+/// Sets the transmissibilities, and their slopes if k depends on p. Only then is `pressure` read.
 void connect_cells(const Model& model, const RockGeometry& rock, const ConstVector& pressure);
 
 /// Puts a field of the owned cells on the device, for each column. Collective.

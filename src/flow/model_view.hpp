@@ -7,7 +7,7 @@
 
 namespace flow3d::kernels {
 
-/// With `uniform`, the model's only material travels with the kernel, and no cell looks it up.
+/// With `uniform`, the model's only material is captured by value, which saves a look-up per cell.
 template <bool uniform = false>
 struct ModelView {
   ModelView(const Model& model, const ConstVector& pressure)
@@ -30,7 +30,7 @@ struct ModelView {
   KOKKOS_FUNCTION Side side(int i) const {
     const Fluid fluid = material(i).fluid;
     if (!uniform || fluid.viscosibility != 0) return side_of(fluid, p(i), G(i));
-    // This saves a division for each neighbour, which a consumer card is slow at.
+    // This saves a division for each neighbour; consumer GPUs divide slowly in double precision.
     const Dual rho = density(fluid, p(i));
     return {p(i), G(i), rho, {rho.value * fluidity, rho.slope * fluidity}};
   }

@@ -13,18 +13,18 @@ namespace {
 
 constexpr int misses_to_log = 3;
 
-/// Beyond newtonMaxIter, for what GEOS would not have counted.
+/// The iterations allowed beyond newtonMaxIter, since the error test is stricter than GEOS's test.
 constexpr int most_extra_iterations = 30;
 
-/// These start from the solutions of the same iteration in earlier steps. Each costs four vectors,
-/// and a third gains nothing on SPE10.
+/// The first two linear solves of a step get an initial guess from the same solves of earlier
+/// steps. Each guess costs four vectors, and a third gains nothing on SPE10.
 constexpr int iterations_with_a_guess = 2;
 
-/// Of the wells' controls, in one iteration.
+/// The most times that one Newton iteration may switch well controls and solve again.
 constexpr int most_revisions = 20;
 
-/// Multigrid reduces the error about as fast as the residual. Other preconditioners leave its
-/// smooth part for last.
+/// The linear tolerance of a solve that only serves to estimate the error. Multigrid reduces the
+/// error about as fast as the residual. Other preconditioners reduce smooth errors last.
 double checking_tolerance(const SolverSettings& settings) {
   return settings.preconditioner == Preconditioning::amg ? 1e-2 : 1e-5;
 }
@@ -86,7 +86,7 @@ std::optional<NewtonResult> Newton::assemble_and_test(const Step& step, const Ve
   if (now.residual.norm > parameters_.max_norm)
     return now.failed("the norm is above maxAllowedResidualNorm");
 
-  // With other controls these are other equations, of which the last update says nothing.
+  // A switch of controls changes the equations, so the error estimate must start again.
   now.same_equations = now.iteration > 0 && sources_.wells.switches() == switches;
   if (!now.same_equations) now.error = {};
   now.error.note_residuals(now.previous.pressure, now.residual.pressure);
@@ -120,7 +120,7 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
       solve_with_controls(step, pressure, now.iteration, now.tolerance, first_tolerance, residual);
   if (sources_.wells.switches() != switches) now.error = {};
   if (!now.linear.converged()) {
-    // A right-hand side of rounding errors needed no solve.
+    // If the right-hand side is only rounding error, the missed tolerance does not matter.
     if (residual.norm == 0 && residual.pressure == 0 && !after_a_miss) return now.converged();
     if (!(now.linear.residual < 1)) return now.failed(in_words(now.linear));
   }
@@ -167,8 +167,8 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
   return norm_is_met || search.action != LineSearchAction::require;
 }
 
-/// An update that breaks a well's limit can be far too large. So it is not taken, but found again
-/// at the same pressure with other controls. Then the residual is theirs.
+/// An update that breaks a well's limit can be far too large. So it is discarded, the well switches
+/// control, and the system is solved again at the same pressure. `residual` is updated to match.
 SolveResult Newton::solve_with_controls(const Step& step, const ConstVector& pressure,
                                         int iteration, double tolerance, double first_tolerance,
                                         Residual& residual) {
@@ -214,8 +214,8 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
   return result;
 }
 
-/// Completes the update with all that the linear system leaves out. True if a well has then
-/// switched.
+/// Adds the datum shift, the Dirichlet cells and the wells' own unknowns to the update. Returns
+/// true if the completed update makes a well switch its control.
 bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
   const double rise = sources_.datum.apply(step, pressure, update_);
   set_dirichlet_updates(model_.space(), step, pressure, update_);
@@ -229,7 +229,7 @@ void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate
   reach_ = limit > 0 ? std::min(1.0, limit / size) : 1;
   move(1, pressure);
 
-  const Vector& change = system_.residual;  // Not needed until it is assembled again.
+  const Vector& change = system_.residual;  // Scratch space until the next assembly.
   copy(model_.space(), pressure.slice(0, model_.cells()), change);
   axpby(model_.space(), -1, step.old_pressure.slice(0, model_.cells()), 1, change);
   level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);

@@ -25,7 +25,7 @@ struct SolverEffort {
   double solve_seconds = 0;
 };
 
-/// All through which fluid enters and leaves the cells, and the datum of those that it cannot.
+/// The terms through which fluid enters and leaves the cells, and the datum for closed regions.
 struct SourceTerms {
   Conditions conditions;
   Boundary boundary;
@@ -36,16 +36,16 @@ struct SourceTerms {
 using SystemObserver = std::function<void(const Pattern&, const LinearSystem&)>;
 
 struct NewtonResult {
-  int iterations = 0;   ///< The updates made until GEOS's norm was met. The next step follows them.
-  double norm = 0;      ///< GEOS's, of the last residual assembled.
-  std::string failure;  ///< Empty if it converged.
+  int iterations = 0;  ///< The updates needed to meet the residual tolerance; they set the next dt.
+  double norm = 0;     ///< The norm of the last residual assembled.
+  std::string failure;   ///< Empty if it converged.
   bool physical = true;  ///< False if a law gives no positive value at the last iterate.
 
   bool converged() const { return failure.empty(); }
 };
 
-/// Solves the equations of one time step. It has converged when GEOS's norm is met, and the error
-/// is small too. All is collective.
+/// Solves the equations of one time step. It has converged when the residual norm meets its
+/// tolerance, as in GEOS, and the ErrorEstimate is small too. All methods are collective.
 class Newton {
  public:
   /// The source terms and the effort must outlive it.
@@ -55,25 +55,25 @@ class Newton {
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
 
-  /// Shows it the next system, as assembled.
+  /// Calls the observer once, with the next system that is assembled.
   void observe_once(SystemObserver observer) { observer_ = std::move(observer); }
 
  private:
   /// Two measures of a residual, in both of which rounding errors count as 0.
   struct Residual {
-    double norm = 0;      ///< GEOS's.
+    double norm = 0;      ///< residual_norm, combined with the wells' norm.
     double pressure = 0;  ///< The largest |R_i| / J_ii.
   };
 
-  /// The iteration of one step, so far.
+  /// The state of the Newton iteration within one time step.
   struct Progress {
     int iteration = 0;
     Residual residual, previous;
-    bool same_equations = false;  ///< As in the iteration before.
+    bool same_equations = false;  ///< No well has switched control since the last iteration.
     bool norm_is_met = false;
-    std::optional<int> met_at;  ///< The iteration in which GEOS would have stopped.
+    std::optional<int> met_at;  ///< The first iteration whose norm met the tolerance.
     ErrorEstimate error;
-    double tolerance = 0;  ///< Of the linear solves.
+    double tolerance = 0;  ///< The relative tolerance of the linear solves.
     SolveResult linear{StopReason::converged};
 
     NewtonResult converged() const { return {met_at.value_or(iteration), residual.norm, ""}; }
@@ -107,9 +107,9 @@ class Newton {
   LinearSolver solver_;
   std::vector<std::unique_ptr<InitialGuess>> guesses_;  ///< For the first iterations of a step.
   std::size_t fallbacks_logged_ = 0;
-  double checking_tolerance_;  ///< Of the solves that only the error estimate asks for.
+  double checking_tolerance_;  ///< The linear tolerance once the residual norm is met.
   Vector update_;
-  double reach_ = 1;  ///< The share of it that the limit on pressure changes allows.
+  double reach_ = 1;  ///< The fraction of update_ that max_pressure_change allows.
   double level_ = 0;  ///< The largest |p|, which sets the size of rounding errors.
   SolverEffort& effort_;
   SystemObserver observer_;

@@ -7,7 +7,7 @@
 namespace flow3d {
 namespace {
 
-/// Evaluates the functions that do not change.
+/// Evaluates the functions that depend on neither time nor pressure, to report bad values early.
 template <class ArgumentsOf>
 void evaluate_once(const std::vector<Specification>& entries,
                    const std::vector<Selection>& selections, const ArgumentsOf& arguments_of) {

@@ -4,8 +4,8 @@
 
 namespace flow3d {
 
-/// Where a case's conditions and wells meet the simulated cells, on the host. Each list follows the
-/// case's.
+/// The cells and faces on which a case's conditions and wells act, on the host. Each list is in the
+/// same order as the corresponding list of the Case.
 struct Placement {
   std::vector<Selection> dirichlet, sources;        ///< Cells.
   std::vector<Selection> face_pressures, aquifers;  ///< Sides.
@@ -16,7 +16,8 @@ struct Placement {
 Placement place_conditions(const Mesh& mesh, const InitialFields& fields, const Case& input,
                            EmptySets empty_sets);
 
-/// Throws what setting up the conditions and the wells would, but needs no device. Collective.
+/// Raises the input errors that setting up conditions and wells would, without a device.
+/// Collective.
 void check_start(const Mesh& mesh, const InitialFields& fields, const Case& input,
                  const Placement& placement);
 

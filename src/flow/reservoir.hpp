@@ -4,7 +4,7 @@
 
 namespace flow3d {
 
-/// In kg, over all ranks. It is that of the cells, Dirichlet cells included; wells are outside.
+/// The mass balance of the cells in kg, over all ranks. It includes Dirichlet cells, but not wells.
 struct MassBalance {
   double initial = 0;
   double present = 0;
@@ -46,7 +46,7 @@ class Reservoir {
   /// Makes the last attempt's result the state.
   void accept();
 
-  /// Of the owned cells.
+  /// The accepted pressure of the owned cells, in Pa.
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
   ConstVector trial_pressure() const { return trial_pressure_.slice(0, model_.cells()); }
   const Space& space() const { return model_.space(); }

@@ -17,7 +17,7 @@ bool varies_along(const Table& table, std::size_t axis) {
   return false;
 }
 
-/// Whether the function is evaluated anywhere between the knots' ends.
+/// Whether any cell centre, or the centre of any given side, lies within the knots' range.
 bool is_met(const Mesh& mesh, const Selection& sides, int axis, Extremes knots) {
   const double margin = 1e-9 * (knots.max - knots.min);
   const auto is_within = [&](const Vec3& x) {

@@ -44,8 +44,8 @@ inline Arguments arguments_at(const Vec3& point, double time = 0) {
   return {{point[0], point[1], point[2], time}};
 }
 
-/// Refuses a table in the entry's function that varies along an axis of space, if that axis holds
-/// the centre of no cell, and of none of the given sides. Only its ends would count. Collective.
+/// Throws if a table in the entry's function varies along x, y or z, but its range there contains
+/// no centre of a cell or of a given side, so that only its end values would be used. Collective.
 void check_table_ranges(const Mesh& mesh, const Specification& entry, const Selection& sides = {});
 
 }  // namespace flow3d

@@ -13,7 +13,7 @@ namespace flow3d::library {
 /// Starts whatever is not running. Collective.
 void start(MPI_Comm comm);
 
-/// Holds a solver's state until `release`, or the end.
+/// Keeps a solver's state alive until `release`, or until MPI or Kokkos is finalised.
 void keep(const std::shared_ptr<void>& state);
 void release(const void* state);
 

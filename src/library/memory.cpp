@@ -14,7 +14,7 @@
 namespace flow3d::library {
 namespace {
 
-/// The kernel answers with an error where a plain read would be a crash.
+/// Probes the address with a system call, which returns EFAULT where a plain read would crash.
 bool host_can_read(const void* address) {
   char byte = 0;
   const iovec to{&byte, 1};
@@ -22,7 +22,7 @@ bool host_can_read(const void* address) {
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1 || errno != EFAULT;
 }
 
-/// Where a byte is, in words, if that is not where it is said to be.
+/// Describes where the address really is if that contradicts `memory`; otherwise empty.
 std::string misplacement(const void* address, [[maybe_unused]] Memory memory) {
 #if FLOW3D_HAS_CUDA
   const Residence residence = residence_of(address);

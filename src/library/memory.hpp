@@ -17,10 +17,10 @@ void check_memory(const char* name, const void* data, std::size_t bytes, Memory 
 /// otherwise a copy, whose memory serves again for the next array of that size.
 class Mirror {
  public:
-  /// Without its contents.
+  /// Returns the device address that stands for the array, without copying its contents.
   void* place_for(const void* data, std::size_t bytes, Memory memory);
 
-  /// With them.
+  /// Like place_for, but also copies a host array's contents to the device.
   void* read(const void* data, std::size_t bytes, Memory memory);
 
   void write_back(void* data, std::size_t bytes, Memory memory) const;
@@ -29,7 +29,8 @@ class Mirror {
   Array<std::byte> copy_;
 };
 
-/// Of all the values, where they are. It shows whether the matrix has changed.
+/// A checksum of the values, computed wherever they reside. It shows whether the matrix has
+/// changed.
 std::uint64_t checksum_of(const Space& space, Span<const double> values);
 
 }  // namespace flow3d::library

@@ -22,7 +22,7 @@ namespace {
 using library::check_memory;
 using library::Mirror;
 
-/// Our messages must not meet the caller's, nor those of another solver.
+/// A duplicate communicator keeps our messages apart from the caller's and from other solvers'.
 struct OwnCommunicator {
   explicit OwnCommunicator(MPI_Comm given) { MPI_Comm_dup(given, &comm); }
   ~OwnCommunicator() { MPI_Comm_free(&comm); }
@@ -32,7 +32,8 @@ struct OwnCommunicator {
   MPI_Comm comm = MPI_COMM_NULL;
 };
 
-/// Neither side's kernels wait for the other's streams, so a call waits for the GPU at both ends.
+/// Wraps each public call. flow3d's streams and the caller's do not wait for each other, so it
+/// synchronises the GPU before and after the work.
 void call(const std::string& name, const std::function<void()>& work) {
   try {
     device::fence_and_check("before flow3d's " + name);
@@ -147,10 +148,10 @@ class Solver::State {
   Span<const double> given_;
   Mirror offsets_, columns_, values_, b_, x_;
   ImportedPattern pattern_;
-  std::optional<std::uint64_t> checksum_;  ///< Of the values, as of the last setup or refresh.
+  std::optional<std::uint64_t> checksum_;  ///< The values' checksum at the last setup or refresh.
 
  public:
-  std::optional<GeneralSolver> solver;  ///< Last, so that it ends first.
+  std::optional<GeneralSolver> solver;  ///< Declared last, so that it is destroyed first.
 };
 
 bool uses_gpu() { return config::has_gpu; }

@@ -10,7 +10,7 @@ namespace {
 
 struct Line {
   std::vector<double> nodes;
-  std::vector<int> interval;  ///< Of each cell.
+  std::vector<int> interval;  ///< The interval of the axis that each cell lies in.
 };
 
 /// Cell m of N has the width (L/N) (1 + b (N - 1 - 2m) / (N - 1)), which sums to the nodes below.
@@ -86,7 +86,7 @@ struct Crossing {
   Index3 other;
 };
 
-/// The axis along which each face of such a cell looks, and which way.
+/// The axis and the sign of the outward normal, for each face of a hexahedron.
 constexpr std::array<std::pair<int, int>, 6> directions{
     {{1, -1}, {0, 1}, {1, 1}, {0, -1}, {2, -1}, {2, 1}}};
 

@@ -10,7 +10,7 @@ namespace flow3d {
 inline constexpr int most_corners = 11;
 inline constexpr int no_node = -1;
 
-/// The first two are cones, and the others prisms.
+/// The tetrahedron and the pyramid are cones, and the others are prisms.
 enum class CellType : std::uint8_t {
   tetrahedron,
   pyramid,
@@ -58,8 +58,9 @@ struct Polygon {
   const int* end() const { return nodes.values + size; }
 };
 
-/// Anticlockwise as seen from outside. Face f < n rises from the base's edge f. Then come the base
-/// and the top, and beyond those there is none.
+/// The nodes of a face, anticlockwise as seen from outside. Face f < n rises from edge f of the
+/// base, face n is the base and face n + 1 is the top. A face that the cell lacks has under 3
+/// nodes.
 FLOW3D_PORTABLE Polygon face_nodes(const Cell& cell, int face) {
   const int n = cell.corners();
   Polygon polygon;

@@ -25,7 +25,7 @@ struct CellRows {
 struct Connection {
   int cell;
   int neighbour;
-  int face;       ///< Of the cell.
+  int face;       ///< The face of `cell` that it passes through.
   Face geometry;  ///< Where the two touch, the same at both ends. Its normal may point either way.
   double transmissibility = NAN;  ///< m^3. If this is NaN, it follows from the geometry.
 };
@@ -36,9 +36,9 @@ struct Connections {
   /// no_neighbour. Their geometry follows from the nodes. A box has no others.
   CellRows across;
 
-  /// The others, cell after cell. Face multipliers do not act on these.
+  /// All other connections, sorted by cell. Face multipliers do not act on these.
   std::vector<Connection> listed{};
-  std::vector<int> offsets{};  ///< CSR's, into that list; empty if it is.
+  std::vector<int> offsets{};  ///< Each cell's start in `listed`; empty if that is empty.
 
   int cells() const { return static_cast<int>(across.values.size()) / across.width; }
   int first_listed(int cell) const { return offsets.empty() ? 0 : offsets[cell]; }

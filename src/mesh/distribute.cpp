@@ -14,14 +14,14 @@
 namespace flow3d {
 namespace {
 
-/// With fewer, METIS may leave a rank without any.
+/// With fewer cells for each rank than this, METIS may leave a rank empty.
 constexpr int least_cells_for_metis = 32;
 
 /// What rank 0 works out for all ranks. A cell's row is its place in `order`.
 struct Partition {
-  std::vector<int> order;   ///< Rank by rank.
-  std::vector<int> counts;  ///< Of each rank's cells.
-  Connections connections;  ///< In the order of the cells, but they hold rows.
+  std::vector<int> order;   ///< The file's cells, sorted by owning rank.
+  std::vector<int> counts;  ///< The number of cells on each rank.
+  Connections connections;  ///< Indexed by the file's cells, but the neighbours are rows.
   std::vector<double> volume;
   std::vector<Vec3> centre;
 };
@@ -100,7 +100,7 @@ CellRows fetch(MPI_Comm comm, const CellRows& table, const std::vector<int>& wan
   return {width, fetch(comm, table.values, wanted, width)};
 }
 
-/// Takes those of this rank's cells, finds the ghosts, and turns rows into the halo's local
+/// Fetches the connections of this rank's cells, builds the halo, and turns rows into local
 /// indices.
 void take_connections(const Distribution& rows, const Connections& all,
                       const std::vector<int>& cells, Mesh& mesh) {

@@ -24,11 +24,12 @@ struct Ordering {
 /// Breadth first from a vertex of the least degree, the lesser degrees first; and then reversed.
 Ordering reverse_cuthill_mckee(const Graph& graph);
 
-/// That, or the graph's own order if it has neighbours closer together on average. A layered grid's
-/// own order does, and may also have the constant offsets that the multigrid is fastest on.
+/// Reverse Cuthill-McKee, or the graph's own order if that keeps neighbours closer on average. A
+/// layered grid's own order does, and may also have the constant offsets that multigrid is fastest
+/// on.
 Ordering order_for_locality(const Graph& graph);
 
-/// The place of each vertex in an order.
+/// The inverse permutation: the position of each vertex in `order`.
 std::vector<int> places_in(const std::vector<int>& order);
 
 /// The part of each vertex, by METIS's k-way method. Only in a build that has VTK.

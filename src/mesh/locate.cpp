@@ -41,7 +41,7 @@ class Columns {
   std::vector<std::vector<int>> members_;
 };
 
-/// Of the triangle with these corners, from the origin (Van Oosterom and Strackee, 1983).
+/// The solid angle of the triangle abc as seen from the origin (Van Oosterom and Strackee, 1983).
 double solid_angle(const Vec3& a, const Vec3& b, const Vec3& c) {
   const double A = length(a);
   const double B = length(b);
@@ -53,7 +53,7 @@ double solid_angle(const Vec3& a, const Vec3& b, const Vec3& c) {
 /// A cell's surface subtends 4 pi from within, and 0 from without. A warped face counts as a fan of
 /// triangles about its centre, which leaves no gap between cells.
 bool holds(const Mesh& mesh, int cell, Vec3 point) {
-  point = point + 1e-7 * (mesh.centre[cell] - point);  // So that the surface itself is within.
+  point = point + 1e-7 * (mesh.centre[cell] - point);  // Points on the surface count as inside.
   double angle = 0;
   for (int f = 0; f < mesh.cell(cell).faces(); ++f) {
     const Polygon polygon = face_nodes(mesh.cell(cell), f);

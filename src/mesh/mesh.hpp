@@ -51,7 +51,7 @@ struct Mesh : Cells {
   Face face(int side) const { return face_of(polygon(side), nodes.data()); }
   bool is_inner(int side) const { return connections.is_inner(cell_of(side), side % most_faces()); }
 
-  /// visit(connection) for each of an owned cell's, however it is stored.
+  /// Calls visit(connection) for each connection of the owned cell i, in `across` or in `listed`.
   template <class Visit>
   void for_each_connection(int i, const Visit& visit) const {
     for (int f = 0; f < most_faces(); ++f) {

@@ -16,7 +16,7 @@ class NodeLists {
 
   int size() const { return size_; }
 
-  /// For each list that has any of these nodes, how many.
+  /// Maps each list that contains any of these nodes to the number of them that it contains.
   template <class Nodes>
   std::map<int, int> overlaps(const Nodes& nodes) const {
     std::map<int, int> counts;

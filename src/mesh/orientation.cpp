@@ -1,4 +1,4 @@
-// The order of a cell's nodes, for files that give them otherwise than a Cell has them.
+// Reorders the nodes of cells that a file lists in another order than Cell expects.
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 namespace flow3d {
 namespace {
 
-/// A prism changes ends, and a cone's base its direction.
+/// Flips the sign of a cell's volume: swaps a prism's two ends, or reverses a cone's base.
 void turn_over(int* nodes, const Cell& cell) {
   if (cell.is_cone()) {
     std::reverse(nodes, nodes + cell.corners());
@@ -18,7 +18,7 @@ void turn_over(int* nodes, const Cell& cell) {
   }
 }
 
-/// Its two ends go round in opposite directions, so that its sides cross.
+/// Whether a prism's two ends go round in opposite directions, so that its sides cross.
 bool is_twisted(const Cell& prism, const Vec3* x) {
   const auto area_of = [&](int face) { return face_of(face_nodes(prism, face), x).area; };
   return dot(area_of(prism.corners()), area_of(prism.corners() + 1)) > 0;

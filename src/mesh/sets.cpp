@@ -12,7 +12,7 @@
 namespace flow3d {
 namespace {
 
-/// A set, made ready for questions about nodes.
+/// Tests whether nodes, faces and cells belong to a set.
 class Membership {
  public:
   Membership(const Mesh& mesh, const Shape& shape) : mesh_(mesh), shape_(shape) {
@@ -45,7 +45,7 @@ class Membership {
     return std::holds_alternative<Everywhere>(shape_) || (!is_surface() && has_all(cell));
   }
 
-  /// Three common nodes will do, so that two triangles can tag a quadrilateral, or it them.
+  /// A face need share only three nodes with a polygon, so triangles and quadrilaterals can match.
   bool has_face(const Polygon& face) const {
     if (!face.is_face() || !has_all(face)) return false;
     if (!is_surface()) return true;
@@ -54,8 +54,8 @@ class Membership {
                        [](const auto& each) { return each.second >= 3; });
   }
 
-  /// The items that pass, ascending, where cell i has those from i * per_cell on. This costs time
-  /// only for the cells near the set.
+  /// The items that pass the test, ascending. Cell i has the per_cell items from i * per_cell on.
+  /// Only the cells near the set are tested.
   template <class Test>
   std::vector<int> items_where(int per_cell, const Test& test) const {
     const std::vector<int> runs = mesh_.tree.runs_near(shape_);

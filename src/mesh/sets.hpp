@@ -16,15 +16,17 @@ struct Selection {
   GlobalIndex total = 0;  ///< Over all sets and all ranks.
 };
 
-/// The owned cells of those blocks.
+/// The owned cells that are inside the shape and in one of the marked blocks.
 std::vector<int> cells_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks);
 
-/// Their sides likewise. An inner face has two.
+/// The sides that are inside the shape, of owned cells in those blocks. An inner face has two
+/// sides.
 std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
                               const std::vector<bool>& blocks);
 
-/// An empty set is a warning, and `empty_sets` says what it is if all are. Collective.
+/// Warns of each empty set. `empty_sets` can silence that, or make it an error if all are empty.
+/// Collective.
 Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets empty_sets);
 Selection select_sides(const Mesh& mesh, const Specification& entry, EmptySets empty_sets);
 
@@ -33,7 +35,7 @@ std::string extent(const Vec3& lower, const Vec3& upper);
 
 struct Place {
   bool found = false;
-  int cell = -1;  ///< On the rank that owns it.
+  int cell = -1;  ///< The local index on the rank that owns the cell; -1 on the others.
 };
 
 /// The cell of those blocks that holds each point, boundary included. Where several do, it is the

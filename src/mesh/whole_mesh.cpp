@@ -118,7 +118,7 @@ void check_connected_once(const WholeMesh& mesh, const Connections& connections)
   });
 }
 
-/// Whether each has another end, so that what leaves one cell enters the other.
+/// Whether each listed connection has a reverse one, so that what leaves a cell enters the other.
 [[maybe_unused]] bool has_both_ends(const Connections& connections) {
   return std::all_of(
       connections.listed.begin(), connections.listed.end(), [&](const Connection& c) {
@@ -208,7 +208,7 @@ Connections connect(const WholeMesh& mesh) {
 }
 
 std::vector<std::pair<int, int>> misfits_of(const WholeMesh& mesh, const Connections& connections) {
-  std::vector<std::pair<std::array<int, 3>, int>> corners;  // Of the faces without a neighbour.
+  std::vector<std::pair<std::array<int, 3>, int>> corners;  // Corners of unconnected faces.
   for (int i = 0; i < mesh.cells(); ++i) {
     for (int f = 0; f < connections.across.width; ++f) {
       if (connections.is_inner(i, f)) continue;

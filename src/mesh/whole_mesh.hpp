@@ -14,7 +14,7 @@ namespace flow3d {
 struct MeshOutline {
   std::vector<std::string> blocks;
   std::vector<std::string> node_sets;
-  std::vector<int> components;  ///< Of each array.
+  std::vector<int> components;  ///< The number of components of each array.
   std::uint64_t checksum = 0;
 };
 
@@ -47,10 +47,10 @@ Connections connect(const WholeMesh& mesh);
 /// The pairs of cells whose faces have three nodes in common, but not all, and so are sealed.
 std::vector<std::pair<int, int>> misfits_of(const WholeMesh& mesh, const Connections& connections);
 
-/// Lists the nodes of cells so that their volumes are positive, where a negative one is only a
-/// matter of their order: in a mirrored mesh, and in wedges, which VTK lists in either order. A
-/// cell that is inverted against the others stays so. `is_upright` marks those that were given by
-/// their faces, and so tell nothing of a mirror.
+/// Reorders the nodes of cells whose negative volume is only a matter of node order: all cells of a
+/// mirrored mesh, and wedges, which VTK lists in either order. A cell that is inverted relative to
+/// the others stays so. `is_upright` marks the polyhedra, which were already oriented from their
+/// faces.
 void turn_upright(WholeMesh& mesh, const std::vector<bool>& is_upright);
 
 /// The nodes of the prism or the cone that has these faces, whichever way each goes round. Empty if

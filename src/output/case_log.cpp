@@ -16,7 +16,7 @@ namespace {
 /// m^2. Loose gravel is near this, and any permeability given in millidarcy far above it.
 constexpr double highest_likely_permeability = 1e-7;
 
-/// In degrees. A face loses the flux along it, which is about tan 5 = 9% of that across it.
+/// In degrees. A two-point flux omits the tangential term, here tan 5 = 9% of the normal one.
 constexpr double highest_harmless_skew = 5;
 
 std::string counted(GlobalIndex count, std::string_view noun) {

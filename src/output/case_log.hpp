@@ -9,7 +9,7 @@ namespace flow3d {
 
 GlobalIndex count_simulated_cells(const Mesh& mesh, const Case& input);
 
-/// Over the simulated cells.
+/// The least and the greatest value_of(cell) over the simulated cells.
 Extremes range_of(const Mesh& mesh, const Case& input, const std::function<double(int)>& value_of);
 
 /// Logs the fields' ranges, and warns of values in the wrong units.
@@ -27,12 +27,13 @@ void log_sets(const Mesh& mesh, const Case& input);
 /// Such as "1 to 2".
 std::string span(Extremes range);
 
-// What GEOS accepts, but few can mean. Each of these only warns.
+// Warnings about decks that GEOS accepts, but that are probably mistakes.
 
-/// Those that show before the first step. Collective.
+/// Warns of a Dirichlet condition that fixes every cell until the end of the run. Collective.
 void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placement& placement);
 
-/// After the last cycle of a run over that span, of which the steps covered so many seconds.
+/// Warns if the solver's steps covered only part of the span (`covered`, in s), or if maxCycle
+/// ended the run early.
 void warn_of_idle_time(const Schedule& schedule, TimeSpan span, double covered, int cycles);
 
 }  // namespace flow3d

@@ -13,19 +13,20 @@
 
 namespace flow3d {
 
-/// For each series of records, the key of its last, which is a step or a time, and how many have
-/// that key. A resumed run keeps those and all before, so its histories have no gap or repeat.
+/// How far each output series has been written: the key of its last record, which is a step or a
+/// time, and how many records have that key. A resumed run keeps the records up to there, so its
+/// histories have no gap or repeat.
 using Bookmarks = std::map<std::string, double>;
 
 /// The output folder, as rank 0 knows it.
 struct Folder {
   std::filesystem::path path;
-  std::optional<Manifest> manifest{};  ///< From the moment that the folder is locked.
+  std::optional<Manifest> manifest{};  ///< Set once the folder is locked.
   Bookmarks bookmarks{};
-  std::set<std::string> begun{};  ///< The series that this process has taken up.
+  std::set<std::string> begun{};  ///< The series that this process has started to write.
   std::map<std::string, TwinFile> twins{};
 
-  /// Once there is a restart, a history must be on the disk before it replaces its former self.
+  /// Once a restart exists, a rewritten history must be synced before it replaces the old file.
   WholeFile::Sync sync = WholeFile::Sync::none;
 };
 
@@ -34,7 +35,7 @@ std::filesystem::path claim(Folder& folder, const std::string& name);
 
 void move_bookmark(Folder& folder, const std::string& series, double key, std::size_t records);
 
-/// To be asked with the key of each record on disk in turn: whether it is within the bookmark.
+/// Returns a predicate for the records to keep. Call it with each record's key, in file order.
 std::function<bool(double)> within_bookmark(const Folder& folder, const std::string& series);
 
 /// A CSV file whose first column is the key.
@@ -45,7 +46,7 @@ struct CsvSeries {
   Planned planned() const { return {name, header}; }
 };
 
-/// Leaves the file with its header, and the rows up to its bookmark. Only the first call counts.
+/// Rewrites the file with its header and the rows up to its bookmark. Later calls do nothing.
 void take_up(Folder& folder, const CsvSeries& series);
 
 /// Each row is given by its columns after the key.

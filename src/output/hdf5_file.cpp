@@ -61,7 +61,7 @@ std::int64_t Hdf5File::checked(std::int64_t result) const {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, take_innermost, &reason);
-  // It buries the system's reason in two lines of offsets and addresses.
+  // HDF5 buries errno in two lines of offsets and addresses, so report only the system's reason.
   if (const std::size_t at = reason.find("errno = "); at != std::string::npos)
     reason = std::strerror(std::stoi(reason.substr(at + std::strlen("errno = "))));
   throw Error(ExitStatus::machine, fmt::format("cannot write {}: {}", path_.string(), reason));

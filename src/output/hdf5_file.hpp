@@ -15,10 +15,10 @@ class Hdf5File {
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
 
-  /// Nothing, if there is no such dataset.
+  /// All values of a dataset; empty if there is no such dataset.
   std::vector<double> read(const std::string& name) const;
 
-  /// Makes the array that record of the dataset of its name, and the last.
+  /// Writes the array as this record of the dataset of the same name, and drops any later records.
   void write(const DataArray& array, std::size_t record) const;
 
   void finish() const;

@@ -147,8 +147,8 @@ void Manifest::take_away(const std::vector<std::string>& kept, Earlier earlier, 
   has_begun_ = true;
 }
 
-/// The new folder gets the whole of the earlier run. What is kept here is linked to it, or copied
-/// if it will change.
+/// Moves the earlier run's files to a new folder earlier-N. Files that stay in use here are
+/// hard-linked there, or copied if they will change.
 void Manifest::set_aside(const std::set<std::string>& kept) const {
   int number = 1;
   const auto numbered = [&] { return folder_ / fmt::format("earlier-{}", number); };

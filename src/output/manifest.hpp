@@ -14,7 +14,7 @@ enum class Earlier { set_aside, erase };
 /// A file that a run may write, or a folder that holds one time of a plot.
 struct Planned {
   std::string name;         ///< Within the output folder.
-  std::string signature{};  ///< Text by which flow3d knows its own, if there is any.
+  std::string signature{};  ///< Text that marks the file as flow3d's; may be empty.
 };
 
 /// The list of what a run has written to its output folder, in order. It is kept there as a hidden
@@ -43,14 +43,14 @@ class Manifest {
   /// Empties the folder of the earlier run, but for the restart that this one starts from, if any.
   void begin_anew(Earlier earlier, const std::filesystem::path& restart);
 
-  /// Takes away what the earlier run wrote after that restart. With `histories_change`, they too
-  /// have something to lose.
+  /// Removes what the earlier run wrote after that restart. `histories_change` says that the
+  /// histories will lose records too, so that a copy is worth setting aside.
   void go_back_to(const std::string& restart, Earlier earlier, bool histories_change);
 
   bool has_begun() const { return has_begun_; }
 
-  /// Before a file is written. A restart goes to the end of the list each time. Any thread may call
-  /// this and the next.
+  /// Lists a file; call it before the file is written. A restart goes to the end of the list each
+  /// time. Any thread may call this and sync_histories.
   void add(const std::string& name);
 
   void sync_histories();
@@ -62,8 +62,9 @@ class Manifest {
 
   std::filesystem::path folder_;
   int file_ = -1;
-  std::vector<std::string> names_;             ///< The earlier run's.
-  std::set<std::filesystem::path> histories_;  ///< With their folders.
+  std::vector<std::string> names_;  ///< The earlier run's files, in order.
+  /// The history files and their folders, to be synced.
+  std::set<std::filesystem::path> histories_;
   std::set<std::string> listed_;
   std::set<std::string> strays_;  ///< Restarts that were brought into another run's folder.
   bool has_begun_ = false;

@@ -72,7 +72,7 @@ void write_blocks(const fs::path& path, const PlotOutput& plot, const Pieces& pi
   file.finish();
 }
 
-/// Leaves the times up to the bookmark.
+/// Rewrites the .pvd file with only the times up to its bookmark.
 void take_up_times(Folder& folder, const std::string& name) {
   WholeFile file(claim(folder, name));
   file.stream() << series_signature;

@@ -28,7 +28,7 @@ struct Report {
   std::vector<std::string> hosts, devices;  ///< By rank.
   NamedTexts versions;
   SelfCheck self_check;
-  NamedTexts phases;  ///< Where each one runs.
+  NamedTexts phases;  ///< The processor and library on which each phase runs.
   std::optional<SolverSettings> solver;
 
   GlobalIndex cells = 0;
@@ -47,7 +47,7 @@ struct Report {
   GlobalIndex peak_device_bytes = 0;
 };
 
-/// Into a folder that exists.
+/// Writes report.json. The folder must exist.
 void write_report(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace flow3d

@@ -38,7 +38,7 @@ struct Gatherer {
 /// No ghost is written.
 std::int64_t ghost_rank(int /*element*/) { return -1; }
 
-/// By side, as given in the last step. Of several entries, the last counts.
+/// The prescribed pressure on each side in the last step. A later entry overrides an earlier one.
 std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
   std::map<int, double> given;
   const TimeSpan so_far{snapshot.input.schedule.start, snapshot.state.time};

@@ -15,7 +15,7 @@ struct Snapshot {
   std::vector<double> pressure;
 };
 
-// Those of the wanted fields that the objects have, under GEOS's names.
+// Each function returns an array for each wanted field that its objects have, under GEOS's names.
 
 /// For some of the region's cells.
 std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& region,

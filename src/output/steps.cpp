@@ -30,8 +30,8 @@ WellRates rates_of(const Well& well, const Vec3& gravity, const WellState& state
           at_surface > 0 ? state.q[0] / at_surface : NAN};
 }
 
-/// For each well, if the deck wants them. A file is named for its controls as in GEOS, and for the
-/// well too if others share those.
+/// A rates file for each well, if the deck asks for them. As in GEOS, a file is named after the
+/// well's controls. The well's name is added if several wells share those.
 std::vector<CsvSeries> rates_files(const Case& input) {
   if (input.rates_folder.empty()) return {};
   std::map<std::string, int> users;

@@ -10,7 +10,7 @@ namespace flow3d {
 /// One accepted time step. The iterations include those of the attempts that were cut.
 struct StepRecord {
   GlobalIndex number;
-  double time;  ///< At its end.
+  double time;  ///< The time at the end of the step, in s.
   double dt;
   int cuts;
   GlobalIndex newton_iterations;

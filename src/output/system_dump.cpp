@@ -4,7 +4,7 @@
 namespace flow3d {
 namespace {
 
-/// For each column.
+/// The index in the file of each local column: a cell's id, with the wells after all the cells.
 std::vector<double> numbers_in_file(const Mesh& mesh, const Pattern& pattern) {
   const Matrix& A = pattern.matrix;
   std::vector<double> own(mesh.id.begin(), mesh.id.end());

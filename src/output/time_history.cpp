@@ -14,7 +14,7 @@ using Objects = Collection::Objects;
 
 double as_bookmark(std::uint64_t checksum) { return static_cast<double>(checksum >> 12U); }
 
-/// Of the two sides of an inner face, one is left out.
+/// On rank 0, the order by id of the members gathered from all ranks. An inner face appears once.
 std::vector<int> order_by_id(const Mesh& mesh, const std::vector<int>& members, bool sides,
                              std::uint64_t& sum_of_ids) {
   struct Place {
@@ -70,7 +70,7 @@ TimeHistory::TimeHistory(const Mesh& mesh, const Case& input, Collection collect
   const bool faces = collection_.objects == Objects::faces;
   Specification selection = collection_.selection;
   if (selection.sets.empty()) selection.sets = {{"all", Everywhere{}}};
-  // Only those sides know their face's pressure.
+  // facePressure exists only on the sides of simulated cells.
   if (collection_.field == "facePressure") selection = where_simulated(input, selection);
   const Selection chosen = (faces ? select_sides : select_cells)(mesh, selection, empty_sets);
   for (std::size_t s = 0; s < chosen.sets.size(); ++s) {

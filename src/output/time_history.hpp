@@ -26,7 +26,7 @@ class TimeHistory {
   struct Set {
     std::string suffix;
     std::vector<int> members;  ///< This rank's cells or sides.
-    std::vector<int> order;    ///< On rank 0, of the members of all ranks.
+    std::vector<int> order;    ///< On rank 0, the output order of all ranks' members.
   };
 
   std::vector<DataArray> gather_fields(const Snapshot& snapshot, const Set& set) const;
@@ -36,7 +36,7 @@ class TimeHistory {
   Collection collection_;
   std::vector<Set> sets_;
   std::uint64_t objects_ = 0;  ///< On rank 0, a checksum of what each record holds.
-  std::map<std::string, std::size_t> records_;  ///< In each file.
+  std::map<std::string, std::size_t> records_;  ///< The number of records in each file.
 };
 
 }  // namespace flow3d

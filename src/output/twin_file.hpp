@@ -16,7 +16,7 @@ class TwinFile {
   TwinFile(const TwinFile&) = delete;
   TwinFile& operator=(const TwinFile&) = delete;
 
-  /// Calls `apply` for each of the two, which must create one that is missing.
+  /// Calls `apply` on each of the two copies. `apply` must create the file if it is missing.
   void change(const std::function<void(const std::filesystem::path&)>& apply,
               WholeFile::Sync sync) const;
 

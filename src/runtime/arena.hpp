@@ -6,9 +6,9 @@
 
 namespace flow3d {
 
-/// Device memory for arrays that come and go. Asking the device takes longer than most kernels, so
-/// an array's memory returns here, and the next is cut from the first hole that fits it. The same
-/// requests thus find the same places again, and allocate nothing.
+/// A first-fit pool of device memory for temporary arrays, since a device allocation takes longer
+/// than most kernels. A repeated sequence of requests gets the same addresses, and allocates
+/// nothing.
 ///
 /// An arena serves one execution space. Its kernels run in order, so an array may be dropped while
 /// one that uses it is still queued.

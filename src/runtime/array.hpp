@@ -50,7 +50,7 @@ class Array {
   std::size_t size_ = 0;
 };
 
-/// To the beginning of the array.
+/// Copies a host vector to the beginning of the array.
 template <class T>
 void copy_in(const std::vector<T>& host, const Array<T>& array) {
   assert(host.size() <= array.size());

@@ -66,7 +66,7 @@ ByRank<T> room_for(const std::vector<int>& counts) {
   return room;
 }
 
-/// So that MPI counts items, and not their bytes.
+/// An MPI datatype for one T, so that MPI's int counts are of items and not of bytes.
 template <class T>
 struct ItemType {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -136,7 +136,7 @@ std::vector<T> broadcast(MPI_Comm comm, const std::vector<T>& items) {
 /// the lowest such rank, so that none is left waiting.
 void collectively(MPI_Comm comm, const std::function<void()>& work);
 
-/// The same, for work that rank 0 does for all.
+/// Like `collectively`, but only rank 0 runs the work.
 void on_first_rank(MPI_Comm comm, const std::function<void()>& work);
 
 }  // namespace flow3d

@@ -47,7 +47,7 @@ using ConstHostBytes = HostBytes::const_type;
 void start(int gpu, [[maybe_unused]] int threads) {
   if (Kokkos::is_initialized()) return;
 #ifdef KOKKOS_ENABLE_OPENMP
-  if (threads > 0) omp_set_num_threads(threads);  // Kokkos and hypre both take their count there.
+  if (threads > 0) omp_set_num_threads(threads);  // Kokkos and hypre both use this count.
 #endif
   checked("Kokkos::initialize", [&] { compat::initialize(gpu); });
   ours_to_stop = true;

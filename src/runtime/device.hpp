@@ -48,7 +48,7 @@ namespace flow3d::device {
 void start(int gpu, int threads);
 void stop();
 
-/// Whoever stops Kokkos, this is called first.
+/// Registers work to run just before Kokkos is finalised, whether by flow3d or by the application.
 void before_stop(const std::function<void()>& work);
 bool has_stopped();
 
@@ -59,24 +59,24 @@ std::string kokkos_version();
 /// The compiler of the GPU's code; empty in a CPU build.
 std::string compiler();
 
-/// Those that Kokkos Kernels calls in place of its own kernels.
+/// The libraries, such as cuSPARSE, that Kokkos Kernels calls in place of its own kernels.
 std::vector<std::string> vendor_libraries();
 int concurrency();
 
 /// Waits for all kernels, other libraries' included.
 void fence();
 
-/// The same, but a kernel that has failed is an Error, which names the moment.
+/// Like fence(), but throws if a kernel has failed. `moment` says when, for the message.
 void fence_and_check(const std::string& moment);
 
-/// Throws if the GPU has refused to launch a kernel since the last call of either.
+/// Throws if a kernel launch has failed since the last call of this or of forget_refusals.
 void check_launches(const std::string& label);
 void forget_refusals();
 
-/// Device memory that holds nothing yet. The label appears in profiles, and in the error.
+/// Allocates uninitialised device memory. The label appears in profiles and in error messages.
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
 
-/// The bytes that `allocate` has out now, and the most that it has had.
+/// The bytes now allocated through `allocate`, and their peak.
 std::size_t memory_in_use();
 std::size_t peak_memory();
 
@@ -113,7 +113,7 @@ class Phase {
   Stopwatch stopwatch_;
 };
 
-/// That of the innermost phase, or of the one that an exception has just left.
+/// The name of the innermost Phase, or of the one that an exception has just left.
 const std::string& phase_name();
 
 }  // namespace flow3d::device

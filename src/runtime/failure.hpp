@@ -9,8 +9,8 @@ namespace flow3d {
 /// `request` is such as "'arena' needs 800 bytes".
 Error out_of_device_memory(const std::string& request);
 
-/// Throws that error unless the GPU has so many bytes free. An allocation alone would not tell:
-/// WSL2 grants it from the host's memory, and every kernel then crawls.
+/// Throws out_of_device_memory unless the GPU has this many bytes free. A successful allocation
+/// does not prove it: WSL2 falls back to host memory, which makes every kernel very slow.
 void require_free_memory(std::size_t bytes, const std::string& request);
 
 Error refused_launch(const std::string& label, const std::string& reason);

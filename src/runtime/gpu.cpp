@@ -89,7 +89,7 @@ void copy_from_gpu(const void* device, void* host, std::size_t bytes) {
 
 const char* take_launch_error() {
   const cudaError_t error = cudaGetLastError();
-  // A GPU-aware MPI may leave the second behind.
+  // A GPU-aware MPI may leave the harmless cudaErrorPeerAccessAlreadyEnabled behind.
   if (error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled) return nullptr;
   return cudaGetErrorString(error);
 }

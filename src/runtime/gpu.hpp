@@ -35,7 +35,7 @@ const char* take_launch_error();
 
 Limits gpu_limits();
 
-/// Whether the GPU has no memory of its own. What is free then leaves out the host's file cache.
+/// Whether the GPU shares the host's memory. Its free memory then excludes the host's file cache.
 bool gpu_is_integrated();
 
 }  // namespace flow3d

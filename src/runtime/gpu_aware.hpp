@@ -19,7 +19,7 @@ struct GpuAwareness {
 struct MpiClaims {
   std::optional<int> query;  ///< MPIX_Query_cuda_support(), if there is one.
 
-  /// Before Open MPI 5, that answers how the library was built, and not how it runs.
+  /// Before Open MPI 5, the query tells how the library was built, not how it is configured to run.
   bool query_is_constant = false;
   std::optional<bool> switched_on;  ///< Its setting opal_cuda_support.
   bool ucx_lacks_cuda = false;      ///< UCX carries its messages, and has no CUDA module.
@@ -30,7 +30,8 @@ GpuAwareness weigh(const MpiClaims& claims);
 /// A Boolean setting of the running MPI, read through its tool interface.
 std::optional<bool> mpi_switch(const char* name);
 
-/// The same on all ranks. Device buffers can be turned off, but never forced. Collective.
+/// Decides, for all ranks alike, whether halos pass device buffers to MPI. The environment can turn
+/// that off, but not force it on. Collective.
 GpuAwareness choose_halo_path(MPI_Comm comm);
 
 }  // namespace flow3d

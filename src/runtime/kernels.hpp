@@ -35,7 +35,7 @@ View<T> view(const Array<T>& array) {
   return View<T>(array.data(), array.size());
 }
 
-/// As a table with rows of this width.
+/// Views the array as a row-major table with rows of this width.
 template <class T>
 View2D<T> view(const Array<T>& array, int width) {
   return View2D<T>(array.data(), width > 0 ? array.size() / width : 0, width);
@@ -54,9 +54,9 @@ using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, LightW
 using Teams = Kokkos::TeamPolicy<ExecutionSpace, LightWeight>;
 using Team = Teams::member_type;
 
-/// Launch bounds under which the compiler keeps to so many registers for each thread: a team of the
-/// largest size must find room in the 65,536 of a multiprocessor. Bounds that ask for several small
-/// teams would do the same, but Kokkos holds those against the shared memory too.
+/// A team policy whose launch bounds limit each thread to this many registers: one team of the
+/// largest size must fit in a multiprocessor's 65,536. Bounds of several small teams would do the
+/// same, but Kokkos then also checks them against the shared memory.
 template <int registers>
 using BoundedTeams =
     Kokkos::TeamPolicy<ExecutionSpace, LightWeight, Kokkos::LaunchBounds<65536 / registers, 1>>;
@@ -105,7 +105,7 @@ void parallel_scan(const std::string& label, const Policy& policy, const Body& b
 
 }  // namespace device
 
-/// call(instance...) calls a function of Kokkos Kernels, with the instance if that takes one.
+/// Calls a Kokkos Kernels function as call(instance), or as call() in releases that take none.
 template <class Call>
 void call_library(const std::string& label, const Space& space, const Call& call) {
   device::checked(label, [&] { compat::on(instance(space), call); });
@@ -113,13 +113,14 @@ void call_library(const std::string& label, const Space& space, const Call& call
 
 FLOW3D_PORTABLE int divide_up(int count, int size) { return (count + size - 1) / size; }
 
-/// Unlike std::max this can be used in a kernel, and unlike std::fmax it is no call on a CPU.
+/// max(value, least). Unlike std::max it works in kernels, and unlike std::fmax it inlines on a
+/// CPU.
 template <class T>
 FLOW3D_PORTABLE T at_least(T value, T least) {
   return value > least ? value : least;
 }
 
-/// The first i from `begin` up to `end` that is not before(i), given that those come first.
+/// Binary search for the first i in [begin, end) with !before(i), like std::partition_point.
 template <class Before>
 KOKKOS_INLINE_FUNCTION int partition_point(int begin, int end, const Before& before) {
   while (begin < end) {

@@ -22,7 +22,7 @@ inline bool is_finalized() {
 #if KOKKOS_VERSION >= 30700
   return Kokkos::is_finalized();
 #else
-  return false;  // It can start again.
+  return false;  // These releases can be initialised again.
 #endif
 }
 

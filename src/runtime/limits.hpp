@@ -15,7 +15,7 @@ struct Limits {
   int double_slowdown = 2;  ///< The rate of single-precision arithmetic over that of double.
 };
 
-/// Those of this rank's device. Needs a Runtime.
+/// The limits of this rank's device. Needs a Runtime.
 const Limits& limits();
 
 /// The compiler may give each thread this many registers, unless the kernel has launch bounds.
@@ -24,7 +24,7 @@ inline constexpr int unbounded_registers = 256;
 struct TeamShape {
   int threads = 1;
   int scratch_bytes = 0;  ///< Of the whole team; a multiple of 8.
-  int lanes = 1;          ///< Of each thread.
+  int lanes = 1;          ///< Vector lanes for each thread.
   int registers = unbounded_registers;
 };
 

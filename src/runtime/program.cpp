@@ -26,8 +26,8 @@ std::optional<Error> failure_of(const std::function<void()>& work) {
   }
 }
 
-/// Whether every rank has failed. One that has not may be waiting for a message that will never
-/// come, so there is a deadline: later for higher ranks, so that the lowest one speaks.
+/// Whether every rank has failed. A rank that has not may be waiting for a message that will never
+/// come, so there is a deadline. It grows with the rank, so that the lowest failed rank reports.
 bool all_failed(MPI_Comm failures) {
   const double deadline = 5 + std::log2(1 + rank_of(failures));
   MPI_Request barrier = MPI_REQUEST_NULL;
@@ -64,7 +64,7 @@ int run_program(const std::function<void()>& work,
     if (alone || rank == 0) {
       fmt::print(stderr, "error: {}{}\n", alone ? fmt::format("on rank {}: ", rank) : "",
                  error->what());
-      // What stopped the run may stop this too, and has been said.
+      // The handler may fail for the same reason, which is already printed, so ignore its error.
       failure_of([&] { on_failure(*error); });
     }
     if (alone) MPI_Abort(MPI_COMM_WORLD, status);

@@ -13,8 +13,8 @@ namespace flow3d {
 int run_program(const std::function<void()>& work,
                 const std::function<void(const Error&)>& on_failure);
 
-/// Under the launcher of another MPI, or under srun without PMI, each process takes itself for the
-/// only one, and the job would run once for each. Says so on the launcher's first rank.
+/// Detects the launcher of another MPI, or srun without PMI. Each process would then be rank 0 of
+/// 1, and run the whole job. Prints the error on the launcher's first rank.
 bool launcher_is_foreign();
 
 }  // namespace flow3d

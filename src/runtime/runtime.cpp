@@ -38,7 +38,7 @@ std::string host_name() {
   return name.data();
 }
 
-/// Returns the machine with this rank's card alone.
+/// Selects this rank's GPU, and returns the platform with only that card listed.
 doctor::Platform choose_gpu([[maybe_unused]] int rank_on_node) {
   doctor::Platform platform;
 #if FLOW3D_HAS_CUDA

@@ -16,10 +16,10 @@ struct Machine {
   std::vector<std::string> devices;  ///< By rank.
   int ranks_on_node = 1;
   int ranks_on_gpu = 1;
-  int gpu = 0;  ///< This rank's, in a GPU build, by CUDA's number.
+  int gpu = 0;  ///< This rank's CUDA device number, in a GPU build.
   doctor::Card card;
   Limits limits;
-  bool checks_memory = false;  ///< Whether requests are held against the GPU's free memory.
+  bool checks_memory = false;  ///< Whether allocations first check the GPU's free memory.
   SelfCheck self_check;
   GpuAwareness gpu_aware_mpi;
 };
@@ -33,7 +33,7 @@ struct PlaceOnNode {
   int ranks;
 };
 
-/// Among the ranks of the communicator. Collective.
+/// This rank's position among the communicator's ranks on the same node. Collective.
 PlaceOnNode place_on_node(MPI_Comm comm);
 
 /// What the user can switch off.
@@ -49,7 +49,7 @@ class Runtime {
   /// For flow3d's programs. Collective over all ranks.
   explicit Runtime(Checks checks = {});
 
-  /// For the library in someone else's, whose choice of GPU and threads it keeps. Not collective.
+  /// For use as a library. Keeps the application's choice of GPU and threads. Not collective.
   explicit Runtime(PlaceOnNode place);
 
   ~Runtime();
@@ -59,7 +59,7 @@ class Runtime {
 
 const Machine& machine();
 
-/// Has a library that started after Kokkos stopped before it.
+/// Registers the shutdown of a library, such as hypre, that must stop before Kokkos does.
 void at_shutdown(std::function<void()> stop);
 
 /// Such as "Open MPI v4.1.4".

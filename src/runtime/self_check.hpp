@@ -10,7 +10,7 @@
 namespace flow3d {
 
 struct SelfCheck {
-  std::vector<doctor::Library> gpu_code;  ///< The loaded libraries that have any.
+  std::vector<doctor::Library> gpu_code;  ///< The loaded libraries that contain GPU code.
   std::vector<std::string> warnings;
   double seconds = 0;
 };

@@ -6,10 +6,10 @@
 
 namespace flow3d {
 
-/// From now on, they are only noted. A second Ctrl-C still ends the process at once.
+/// From now on, these signals only set a flag. A second Ctrl-C still ends the process at once.
 void defer_termination();
 
-/// Whether this rank has had one. Any thread may ask.
+/// Whether this rank has received one of the signals. Any thread may call this.
 bool was_signalled();
 
 /// If any rank has had one, throws an Error with the status `stopped`, and the signal's name for

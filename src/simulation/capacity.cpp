@@ -21,8 +21,8 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
-/// Measured on a GPU: multigrid on SPE10, and the others with Jacobi, the least, on a million
-/// cells. hypre's include its pool of memory.
+/// Measured on a GPU: multigrid on SPE10, and Jacobi, the smallest of the other preconditioners, on
+/// a million cells. The figures for hypre include its memory pool.
 double preconditioner_bytes_per_cell(const SolverSettings& settings) {
   const bool multigrid = settings.preconditioner == Preconditioning::amg;
   if (settings.backend == Backend::hypre) return multigrid ? 1090 : 700;

@@ -12,7 +12,7 @@ void check_capacity(MPI_Comm comm, const MeshInput& spec, const Index3& split);
 /// Refuses, before its arrays are made, a run that cannot fit in the GPUs' free memory. Collective.
 void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings);
 
-/// An estimate for the largest rank. Collective.
+/// Logs an estimate of the memory that the rank with the most cells needs. Collective.
 void log_memory(const Mesh& mesh, const SolverSettings& settings);
 
 }  // namespace flow3d

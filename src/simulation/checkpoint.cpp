@@ -8,7 +8,7 @@
 
 namespace flow3d {
 
-/// Of the items in a checkpoint's lists.
+/// The names of the items in a checkpoint's lists, by which a restart matches them to the deck.
 struct Names {
   std::vector<std::string> events, wells, sources, aquifers;
 };
@@ -41,7 +41,8 @@ Names names_of(const Case& input) {
   return names;
 }
 
-/// Such as "<Mesh>, <Solvers>". Those of events and outputs do not count.
+/// Lists the deck's blocks that differ, as in "<Mesh>, <Solvers>". Ignores Events, Outputs and
+/// Tasks.
 std::string differing_blocks(const Fingerprint& saved, const Fingerprint& present) {
   std::vector<std::pair<std::string, std::uint64_t>> differences;
   std::set_symmetric_difference(saved.begin(), saved.end(), present.begin(), present.end(),
@@ -80,8 +81,8 @@ void migrate_format1(Json& json, const Case& input) {
   json.at("stepper").at("habit")["ramp"] = 0.0;
 }
 
-/// Whether it has the model's lengths, and whole numbers where the model has: the JSON library
-/// would cast any real. An empty list in the model stands for any.
+/// Whether `saved` has the array lengths of `model`, and integers wherever `model` has them, since
+/// the JSON library would silently truncate a real. An empty array in `model` matches any array.
 bool is_like(const Json& saved, const Json& model) {
   if (model.is_primitive()) return saved.is_number_integer() || !model.is_number_integer();
   if (model.is_array()) {

@@ -13,8 +13,8 @@ constexpr double no_limit = std::numeric_limits<double>::max() / 2;
 
 bool is_active(const Event& event, double t) { return event.begin <= t && t < event.end; }
 
-/// What may be left between the end of a step of dt and a time that it was meant to reach. Steps
-/// add up their rounding errors, and arithmetic in a deck keeps only 7 digits.
+/// The largest gap between the end of a step of dt and a target time that still counts as reaching
+/// it. Steps accumulate rounding errors, and arithmetic in a deck keeps only 7 digits.
 double sliver(double dt, double time) {
   return std::max(std::min(1e-2 * dt, 1e-6 * std::abs(time)), rounding_of_time(time));
 }
@@ -57,7 +57,7 @@ bool EventClock::holds_solver(int e) const {
                      [](const Event& event) { return event.target.kind == Target::Kind::solver; });
 }
 
-/// Of an active event.
+/// The longest step that the active event e and its children allow.
 double EventClock::own_request(int e, double proposal) const {
   const Event& event = schedule_.events[e];
   const double t = state_.time;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The event loop: the length of each cycle, and which events run in it.
+
 #include <functional>
 #include <optional>
 #include <vector>
@@ -19,19 +21,19 @@ struct ClockState {
   double time = 0;
   int cycle = 0;
   std::vector<LastRun> last_runs;
-  std::optional<double> end{};  ///< Of the cycle, once that has begun.
+  std::optional<double> end{};  ///< The end time of the cycle, once the cycle has begun.
 };
 
 /// What the solver needs to know of a cycle.
 struct Cycle {
   TimeSpan span;
-  bool forced = false;         ///< By a forceDt on the solver.
-  bool follows_error = false;  ///< No event names a step.
+  bool forced = false;         ///< A forceDt on the solver's event sets the step.
+  bool follows_error = false;  ///< No event limits dt, so ErrorControl chooses it.
 
-  /// Whether a knot or another event limits it. The next step need not be as short.
+  /// Whether a table's knot or another event shortened the cycle. The next need not be as short.
   bool interrupted = false;
 
-  /// False if the cycles are counted, so that steps which follow the error must stay within one.
+  /// Whether ErrorControl may end the cycle early. If not, as under maxCycle, it takes sub-steps.
   bool may_shorten = true;
 };
 
@@ -47,14 +49,15 @@ class EventClock {
 
   bool running() const;
 
-  /// Takes the shortest step that any event asks for; the solver's may ask for `proposal`. A cycle
-  /// that the solver was interrupted in, at the time `reached`, can only get shorter.
+  /// Begins a cycle with the shortest step that any event asks for; the solver's event asks for
+  /// `proposal`. A cycle resumed from a restart, solved up to `reached`, can only get shorter.
   Cycle begin_cycle(double proposal, double reached);
 
-  /// Before any event of the cycle has run.
+  /// Shortens the cycle. Call it before any event of the cycle has run.
   void end_sooner(double end) { state_.end = end; }
 
-  /// The next event that runs in this cycle, or null. After a restart, only the solver's run again.
+  /// The next event due in this cycle, or null. Of those that ran before a restart, only the
+  /// solver's event runs again.
   const Event* next_event(const Trigger& triggered);
 
   void end_cycle();
@@ -66,7 +69,7 @@ class EventClock {
   bool halted() const { return halted_; }
   const ClockState& state() const { return state_; }
 
-  /// A cycle in which the solver had taken no step begins anew.
+  /// Restores a checkpoint. A cycle in which the solver had taken no step begins anew.
   void restore(const ClockState& state, double reached);
 
  private:
@@ -102,7 +105,7 @@ class Triggers {
 
   const Mesh& mesh_;
   const InitialFields& fields_;
-  std::map<const Event*, Selection> cells_;  ///< Of the gates that vary in space.
+  std::map<const Event*, Selection> cells_;  ///< The cells of each gate that varies in space.
   std::map<const Event*, double> last_tests_;
 };
 

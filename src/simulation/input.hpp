@@ -15,14 +15,14 @@ namespace flow3d {
 Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
                 const Parameters& overrides);
 
-/// Says what it is in the log, and releases a mesh file's cells. Collective.
+/// Builds or distributes the mesh, logs its size, and frees the mesh file's data. Collective.
 Mesh make_mesh(MPI_Comm comm, MeshInput& spec, const std::optional<Index3>& wanted_split);
 
-/// The one asked for, or else the deck's, or else the fastest.
+/// The back end from the command line, or else the deck's, or else kokkos.
 Backend backend_for(const Case& input, std::optional<Backend> asked_for);
 
-/// Turns the deck's wishes into a plan that this build can run. Its first candidate names all that
-/// was replaced. For `direct`, the tolerance in `input` changes too.
+/// Turns the deck's solver settings into a plan that this build can run. The first candidate lists
+/// the settings that were replaced. For `direct`, it also tightens the linear tolerance in `input`.
 SolverPlan choose_solver(Case& input, std::optional<Backend> asked_for, bool reuse = true);
 
 }  // namespace flow3d

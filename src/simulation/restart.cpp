@@ -175,7 +175,7 @@ RestartFile::RestartFile(Folder& folder, const std::string& run, const Case& inp
   write_block(to_json_text(checkpoint, input));
 }
 
-/// Its length, its bytes, and the checksum of all blocks so far. An empty one ends the file.
+/// Writes a block's length, its bytes, and the checksum so far. An empty block ends the file.
 void RestartFile::write_block(std::string_view bytes) {
   sum_ = checksum(bytes, sum_);
   file_.stream() << bytes_of(std::vector<std::uint64_t>{bytes.size()}) << bytes

@@ -1,14 +1,15 @@
 #pragma once
 
+// Restart files: a Checkpoint as JSON, and then the cells' pressures. docs/outputs.md has the
+// format.
+
 #include "core/files.hpp"
 #include "output/folder.hpp"
 #include "simulation/stepper.hpp"
 
 namespace flow3d {
 
-// A run's state apart from its cells, and the JSON that a restart file holds it in.
-
-/// Its lists follow the case's.
+/// A run's state apart from its cells. Its lists are in the same order as those of the Case.
 struct Checkpoint {
   ClockState clock;
   StepperState stepper;
@@ -18,17 +19,17 @@ struct Checkpoint {
 
 std::string to_json_text(const Checkpoint& checkpoint, const Case& input);
 
-/// Fits a checkpoint of that format to the case. Events, wells, sources and aquifers find their
-/// states by name, and new ones have none. Nothing, if no run could have written the text. Throws
-/// the reason if it is of another reservoir.
+/// Parses a checkpoint and fits it to the case. Events, wells, sources and aquifers are matched by
+/// name, and new ones get a blank state. Returns nullopt if the text is damaged, and throws if it
+/// belongs to another reservoir.
 std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int format,
                                          const Case& input);
 
-// Restart files. docs/outputs.md gives their format.
+// The restart file itself.
 
 inline constexpr const char* restart_signature = "flow3d restart, format ";
 
-/// Of the owned cells.
+/// The pressures of the owned cells, in Pa.
 struct CellStates {
   std::vector<double> pressure;
   std::vector<double> earlier_pressure;  ///< A step before; empty unless steps follow the error.
@@ -55,17 +56,17 @@ class RestartFile {
     GlobalIndex id;
     double pressure, earlier_pressure;
   };
-  static constexpr std::size_t most_rows = 1 << 18;  ///< In a block.
+  static constexpr std::size_t most_rows = 1 << 18;  ///< The most rows in one block.
 
   static Row row_of(const Mesh& mesh, const CellStates& cells, int i);
 
   RestartFile(Folder& folder, const std::string& run, const Case& input,
               const Checkpoint& checkpoint);
 
-  /// Their ids ascend.
+  /// Writes a block of rows, whose ids must ascend.
   void add(const std::vector<Row>& rows);
 
-  /// The histories are on the disk, and then this file, whole, before it has its name.
+  /// Syncs the histories and then this file to disk, and only then gives the file its final name.
   void finish();
 
  private:

@@ -22,13 +22,13 @@ struct Problem {
 /// Takes a problem through its events. All is collective.
 class Run {
  public:
-  /// All but the plan must outlive it. It keeps the report up to date.
+  /// All arguments but the plan must outlive the Run, which keeps the report up to date.
   Run(Problem& problem, const SolverPlan& plan, Folder& folder, Report& report);
 
   void resume(const Restart& restart);
 
-  /// The folder must be this run's by now. On a signal, it writes a restart of the last accepted
-  /// state, and throws.
+  /// Runs the remaining events; call take_over first. On a signal, it writes a restart of the last
+  /// accepted state, and throws.
   void finish();
 
   /// Has the next linear system written to files with this prefix.
@@ -54,9 +54,9 @@ class Run {
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
-  SignalRestart::State safe_;  ///< What a signal leaves.
+  SignalRestart::State safe_;  ///< The state to save if a signal arrives.
   std::optional<SignalRestart> signal_restart_;
-  double covered_ = 0;  ///< s, by this process's steps.
+  double covered_ = 0;  ///< The simulated time in s, not counting that before a restart.
   bool dump_is_due_ = false;
 };
 

@@ -19,7 +19,7 @@ using Rows = std::vector<RestartFile::Row>;
 
 constexpr std::chrono::milliseconds polling_period(10);
 
-/// Without Kokkos, which the main thread is using.
+/// Copies a vector to the host without calling Kokkos, which the main thread is using.
 std::vector<double> fetch(const ConstVector& values) {
   std::vector<double> host(values.size());
   if constexpr (config::has_gpu) {
@@ -98,7 +98,8 @@ void SignalRestart::watch() {
   }
 }
 
-/// The count of steps keeps apart the pieces of ranks that the signal met at different states.
+/// One rank's partial file. The name has the step count, so that states of different steps never
+/// mix.
 fs::path SignalRestart::piece(int rank, GlobalIndex steps) const {
   return folder_.path / fmt::format("restart_{}_{}_{}.partial", token_, steps, rank);
 }

@@ -18,7 +18,7 @@ namespace flow3d {
 /// iteration.
 class SignalRestart {
  public:
-  /// All but the name must outlive it. Collective.
+  /// The folder, the mesh and the case must outlive it. Collective.
   SignalRestart(Folder& folder, std::string run, const Mesh& mesh, const Case& input);
   ~SignalRestart();
   SignalRestart(const SignalRestart&) = delete;
@@ -32,7 +32,7 @@ class SignalRestart {
   /// Runs work that leaves the state's vectors as they are. Meanwhile, a signal saves that state.
   void during(const State& state, const std::function<void()>& work);
 
-  /// Waits for a file that is being written, but no longer for other ranks.
+  /// Stops the thread. It finishes a file that it is writing, but stops waiting for other ranks.
   void stop();
 
  private:

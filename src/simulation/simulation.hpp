@@ -13,7 +13,7 @@ struct RunOptions {
   std::filesystem::path folder = ".";
   Earlier earlier = Earlier::set_aside;
   std::filesystem::path final_state;  ///< None is written if this is empty.
-  std::filesystem::path restart;      ///< Or none.
+  std::filesystem::path restart;      ///< The file to resume from, or empty.
   bool resume = false;      ///< From the last restart in the folder that fits, if there is one.
   std::string dump_prefix;  ///< For the first linear system; none is written if this is empty.
   std::optional<Index3> split;

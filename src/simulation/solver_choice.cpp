@@ -29,7 +29,7 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"block", Preconditioning::amg},       {"direct", Preconditioning::amg},
     {"ick", Preconditioning::ilu},         {"multiscale", Preconditioning::amg}};
 
-/// The fastest method, whichever the deck names.
+/// Notes that CG with multigrid replaces the deck's method, unless that is what the deck names.
 void take_fastest(const LinearParameters& linear, std::vector<std::string>& replacements) {
   const std::string preconditioner = linear.preconditioner.value_or("amg");
   if (linear.method == "cg" && preconditioner == "amg") return;

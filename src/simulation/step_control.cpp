@@ -38,7 +38,8 @@ void StepControl::end_cycle() {
 
 namespace {
 
-/// For one step, as a share of the range. A decaying mode is then off by 0.4% at most.
+/// The local error allowed in a step, as a fraction of ErrorHistory::range. The global error of a
+/// decaying mode is then at most 0.4%.
 constexpr double tolerance = 2e-4;
 
 /// The first two steps have no estimate, since cells without storage answer a jump at once.
@@ -76,7 +77,7 @@ bool ErrorControl::judge(double dt, const ConstVector& before, const ConstVector
     const double allowed = tolerance * range + 1e-9 * extremes(space_, comm_, after).magnitude();
     factor = error > 0 ? std::clamp(std::sqrt(allowed / error), 0.1, most_growth) : most_growth;
   }
-  // In quarters of an octave, so that other ranks and solvers take the same steps.
+  // Round down to a power of 2^(1/4), so that the steps do not depend on the partition or solver.
   history_.proposal =
       std::max(dt * std::exp2(std::floor(4 * std::log2(factor)) / 4), history_.least_dt);
   if (factor < 0.5 && dt > 2 * history_.least_dt) return false;

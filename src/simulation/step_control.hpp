@@ -7,7 +7,7 @@
 
 namespace flow3d {
 
-/// What the steps so far mean for the next.
+/// The state that StepControl carries from one step to the next.
 struct StepControlState {
   static constexpr int not_holding = -1;
 
@@ -31,7 +31,7 @@ class StepControl {
 
   void begin_cycle(double dt);
 
-  /// After a jump in a condition, where the cycle would otherwise take dt.
+  /// Starts the ramp after a jump in a condition, at initialDt or else at dt / 100.
   void start_small(double dt);
 
   bool was_cut() const { return state_.cycles_since_cut == 0; }
@@ -39,7 +39,8 @@ class StepControl {
   /// The step to try after one of `dt` has failed.
   double cut(double dt);
 
-  /// A step that was interrupted leaves a longer proposal as it is, unless it was hard to solve.
+  /// Sets the next proposal from the Newton count. An easy step that was only shortened to land on
+  /// an event (`interrupted`) keeps the earlier, longer proposal.
   void accept(double dt, int newton_iterations, bool interrupted = false);
 
   void end_cycle();
@@ -53,9 +54,9 @@ class StepControl {
   StepControlState state_;
 };
 
-/// What the errors so far mean for the next step.
+/// The state that ErrorControl carries from one step to the next.
 struct ErrorHistory {
-  int steps = 0;       ///< Since the start or a jump, up to the two that an estimate needs.
+  int steps = 0;       ///< Steps since the start or a jump, capped at the 2 an estimate needs.
   double last_dt = 0;  ///< s, as are the next two.
   double proposal = 0;
   double least_dt = 0;  ///< No step is cut below this: a formula may hide a jump.
@@ -66,10 +67,10 @@ struct ErrorHistory {
 /// far a step ends from the line through the last two states. All is collective.
 class ErrorControl {
  public:
-  /// From the owned cells' pressures at the start.
+  /// `pressure` is the initial pressure of the owned cells.
   ErrorControl(const Space& space, MPI_Comm comm, const ConstVector& pressure);
 
-  /// Forgets the earlier steps, and proposes a small share of the time to the next landing.
+  /// Forgets the earlier steps, and proposes a small fraction of `span`, the time to the next stop.
   void start_small(double span);
   void forget() { history_ = {0, 0, 0, 0, history_.range}; }
   bool has_started() const { return history_.proposal > 0; }
@@ -80,7 +81,7 @@ class ErrorControl {
 
   void accept(double dt, const ConstVector& before);
 
-  /// One step before the present one.
+  /// The pressure one step before the last accepted state.
   const Vector& earlier_pressure() const { return earlier_; }
   const ErrorHistory& history() const { return history_; }
   void restore(const ErrorHistory& history) { history_ = history; }

@@ -9,7 +9,7 @@
 namespace flow3d {
 
 struct StepperState {
-  StepControlState habit;  ///< Restart files know it by this name.
+  StepControlState habit;  ///< The name is a key in restart files, so it cannot change.
   ErrorHistory errors;
   GlobalIndex steps = 0;
   GlobalIndex cuts = 0;
@@ -20,7 +20,7 @@ struct StepperState {
 /// condition jumps within it, or a step is cut. All is collective.
 class Stepper {
  public:
-  /// The reservoir must be at its start, and both must outlive this.
+  /// The reservoir must be in its initial state. It and the case must outlive the Stepper.
   Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm);
 
   /// The step that the solver asks the events for.
@@ -59,10 +59,10 @@ class Stepper {
   GlobalIndex unconverged_ = 0;
 
   Cycle cycle_{};
-  int substeps_ = 0;  ///< Since a cut, or the jump after it.
+  int substeps_ = 0;  ///< Sub-steps since a cut; a jump in a condition resets the count.
   std::string last_failure_;
 
-  // The step in hand.
+  // The step that is being solved.
   TimeSpan span_{};
   NewtonResult result_;
   SolverEffort effort_before_;

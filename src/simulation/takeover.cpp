@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By their cycles. They are the entries of a folder whose names have the cycle between two texts.
+/// The entries of a folder named `before`, a cycle number and the regex `after`, keyed by cycle.
 std::multimap<GlobalIndex, std::string> numbered_in(const fs::path& folder,
                                                     const std::string& before,
                                                     const std::string& after) {
@@ -69,7 +69,8 @@ Plan plan_deck_outputs(const fs::path& folder, const Case& input, const std::str
   return plan;
 }
 
-/// Without a list, the earlier run's files are known by how they begin. A time history cannot be.
+/// If the folder has no manifest, recognises an earlier run's files by their first bytes. That is
+/// not possible for an HDF5 time history.
 void add_by_content(const fs::path& folder, Plan& plan) {
   const std::regex restart(R"([^/]*_restart_([0-9]{9,10})\.root)");
   std::error_code ignored;
@@ -95,7 +96,7 @@ void add_by_content(const fs::path& folder, Plan& plan) {
   }
 }
 
-/// Those of the command line, by their paths.
+/// The outputs that the command line names: the final state and the dumped system.
 std::vector<Planned> named_outputs(const RunOptions& options) {
   std::vector<Planned> named;
   if (!options.final_state.empty()) named.push_back({options.final_state, final_state_header});
@@ -106,7 +107,7 @@ std::vector<Planned> named_outputs(const RunOptions& options) {
   return named;
 }
 
-/// Its name within the folder, or nothing if it lies elsewhere.
+/// The path relative to the folder, or empty if it lies outside.
 std::string name_in(const fs::path& folder, const fs::path& path) {
   std::error_code ignored;
   const fs::path parent = fs::weakly_canonical(fs::absolute(path).parent_path(), ignored);
@@ -168,7 +169,7 @@ void report_failure(Folder& folder, const Report& report) {
   if (!folder.manifest) folder.manifest.emplace(folder.path);
   if (!folder.manifest->has_begun()) {
     folder.manifest->check({{report_name, report_signature}});
-    // A folder without a list may still hold a run, and steps.csv is the first sign of one.
+    // A folder without a manifest may still hold a run, which steps.csv then shows.
     if (folder.manifest->has_results() || has_steps_after(folder, -1)) return;
   }
   write_report(folder.path, report);

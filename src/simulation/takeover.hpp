@@ -12,7 +12,7 @@ namespace flow3d {
 void reserve_outputs(Folder& folder, const Case& input, const RunOptions& options,
                      const std::string& run);
 
-/// Those of this name in the folder, the latest first. Any rank may ask.
+/// The restart files of the named run in the folder, the latest first. Any rank may call this.
 std::vector<std::filesystem::path> restarts_in(const std::filesystem::path& folder,
                                                const std::string& run);
 

@@ -11,7 +11,7 @@
 namespace flow3d {
 namespace {
 
-/// Between this and its inverse, the products in a Krylov method neither overflow nor vanish.
+/// If max |b_i| lies between this and its inverse, Krylov dot products neither over- nor underflow.
 constexpr double largest_ordinary = 1e30;
 
 /// A power of 2 near the size, so that scaling by it is exact.
@@ -102,10 +102,10 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
   return result;
 }
 
-/// Large rows, such as penalties, can make up all of |b|, and the tolerance then says nothing of
-/// the others. So this goes on until it also holds with each row divided by its size, and returns
-/// that residual. Once the large rows are solved to rounding, the next correction sees only the
-/// rest.
+/// Rows with large entries, such as penalty rows, can dominate |b|, and the tolerance then says
+/// nothing about the other rows. So this refines x until the tolerance also holds with each row
+/// divided by its size, and returns that scaled residual. Once the large rows are solved to
+/// rounding, the next correction works on the others.
 double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal,
                                          double b_unit, SolveResult& result) {
   constexpr int most_passes = 12;
@@ -146,8 +146,8 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
   }
 }
 
-/// Iterative refinement: the linear solver takes the regular form for b / unit, and A itself
-/// judges.
+/// Iterative refinement: corrections are solved with regular_form() and a residual divided by
+/// `unit`, and convergence is tested with the original A.
 SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const Goal& goal,
                                   double unit) {
   const Vector r = arena_.take<double>("solver::residual", b.size());

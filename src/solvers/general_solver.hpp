@@ -17,7 +17,7 @@ class GeneralSolver {
   /// Throws if the system is inconsistent.
   SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
 
-  /// Lines on the matrix, the datum and the methods taken. Not collective, nor is the next.
+  /// Describes the matrix, the datum and the methods tried. Like failure(), it is not collective.
   std::vector<std::string> notes() const;
 
   /// Why the last solve failed, and what to do. Empty if it did not.
@@ -25,7 +25,7 @@ class GeneralSolver {
 
   std::vector<LevelSize> levels() const;
 
-  /// Of the method in use, after a setup.
+  /// The settings of the method in use. Valid only after a setup.
   const SolverSettings& settings() const { return solver_->settings(); }
 
  private:

@@ -27,11 +27,13 @@ struct Triangles {
   Levels upper;
 };
 
-/// Takes the rows in the order of a sequential sweep, and `level_of` for each row in that order.
+/// Groups the rows, given in sweep order, by level. level_of(row, levels so far) gives a row's
+/// level.
 template <class LevelOf>
 Levels sort_into_levels(std::vector<int> rows, LevelOf level_of) {
   const int count = static_cast<int>(rows.size());
-  // A single thread runs a kernel in order, and keeps the matrix's locality by doing so.
+  // One thread runs a kernel in order, so a single level is correct and keeps the matrix's
+  // locality.
   if (device::concurrency() == 1) return {to_device("ilu::rows", rows), {0, count}};
 
   std::vector<int> level(count, -1);
@@ -130,7 +132,7 @@ struct Forward {
   }
 };
 
-/// z = U^-1 z, likewise.
+/// z = U^-1 z, without the ghost columns.
 struct Backward {
   Factors f;
   View<double> z;

@@ -6,10 +6,11 @@
 namespace flow3d {
 namespace {
 
-/// A solution adds nothing if the newer ones explain all but this share of its energy.
+/// A solution is dropped if its part A-orthogonal to the newer ones has less than this fraction of
+/// its energy x . A x.
 constexpr double least_novelty = 1e-11;
 
-/// G c = f by elimination, given the columns of G. Unknowns that add nothing are set to 0.
+/// Solves G c = f by elimination, given the columns of G. An unknown with a tiny pivot is set to 0.
 std::vector<double> solve_small(std::vector<std::vector<double>> G, std::vector<double> f) {
   const std::size_t n = f.size();
   std::vector<double> least(n);

@@ -11,8 +11,8 @@ class InitialGuess {
 
   void remember(const ConstVector& x);
 
-  /// The x in their span whose residual is orthogonal to it: for a symmetric A, the best in the
-  /// energy norm. False if there is none. Collective.
+  /// Sets x to the Galerkin solution in the span of the stored solutions: for a symmetric A, the
+  /// best in the energy norm. Returns false if none is stored or x is not finite. Collective.
   bool find(const ConstVector& b, const Vector& x);
 
  private:

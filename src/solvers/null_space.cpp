@@ -10,7 +10,7 @@
 namespace flow3d {
 namespace {
 
-/// An imbalance that leaves a smaller residual is rounding, whatever the tolerance.
+/// An imbalance in b that forces a relative residual below this counts as rounding error.
 constexpr double least_imbalance = 1e-13;
 
 constexpr double null_vector_tolerance = 1e-8;
@@ -31,12 +31,13 @@ void NullSpace::find(const Matrix& A, const RowStatistics& statistics) {
   by_columns_ = symmetric_ ? by_rows_ : closed_by(RowProperty::zero_column_sum);
   null_sums_.clear();
 
-  // Storage makes sums of the diagonal's sign, and rounding makes them of both.
+  // Storage gives row sums with the diagonal's sign, so sums of the other sign suggest a singular
+  // matrix whose entries were rounded.
   const bool rounded = symmetric_ && !exists() && statistics.any(RowProperty::short_row_sum);
   by_rounded_rows_ = rounded ? closed_by(RowProperty::small_row_sum) : ClosedRegions();
 }
 
-// If A y = A 1, then v = 1 - y has A v = 0.
+// Solving A y = A 1 gives the null vector v = 1 - y.
 void NullSpace::find_null_vector(const Matrix& A, LinearSolver& solver) {
   if (by_rows_.count() > 0 || by_columns_.count() == 0) return;
   null_vector_ = arena_.take<double>("null_space::null_vector", A.rows.owned());

@@ -5,7 +5,8 @@
 
 namespace flow3d {
 
-/// The closed regions of a matrix, and what they mean for b and x. All is collective but `datum`.
+/// The null space of a matrix with closed regions: the condition on b, and the datum for x. The
+/// methods that take a matrix or a vector are collective.
 class NullSpace {
  public:
   NullSpace(int first_index, Arena& arena) : first_index_(first_index), arena_(arena) {}
@@ -14,7 +15,7 @@ class NullSpace {
 
   bool exists() const { return by_rows_.count() + by_columns_.count() > 0; }
 
-  /// Whether a b without a solution would pass `room_for_error`.
+  /// Whether room_for_error, which tests only zero column sums, could miss an inconsistent b.
   bool hides_imbalance() const { return by_rows_.count() > by_columns_.count(); }
 
   /// Only a symmetric matrix can be made regular by `ground`.
@@ -24,17 +25,18 @@ class NullSpace {
   /// Where only the columns sum to 0, the datum needs the null vector, and that needs a solve.
   void find_null_vector(const Matrix& A, LinearSolver& solver);
 
-  /// No x can remove the mean of b in a region with zero column sums. Returns what that leaves of
-  /// the tolerance, and throws if it is nothing. The user's b is `unit` times this one.
+  /// The mean of b in a region with zero column sums stays in the residual for every x. Returns the
+  /// part of the tolerance that this leaves, and throws if none is left. `unit` scales b for
+  /// messages.
   double room_for_error(const ConstVector& b, double unit, double tolerance) const;
 
   void remove_imbalance(const Vector& r) const;
   void set_datum(const Vector& x) const;
 
-  /// In words; empty for a regular matrix.
+  /// Describes the closed regions and the datum. Empty for a regular matrix.
   std::string datum() const;
 
-  /// Of a matrix that is regular only by the rounding of its entries; otherwise empty.
+  /// A warning if the matrix is regular only because its entries were rounded; otherwise empty.
   std::string warning(const ConstVector& b) const;
 
  private:
@@ -45,7 +47,7 @@ class NullSpace {
   bool symmetric_ = true;
   ClosedRegions by_rows_, by_columns_, by_rounded_rows_;
   Vector null_vector_;
-  std::vector<double> null_sums_;  ///< In each region; empty if that vector is not known.
+  std::vector<double> null_sums_;  ///< null_vector_'s sum in each region; empty if not found.
 };
 
 }  // namespace flow3d

@@ -14,7 +14,7 @@ struct SolverSettings {
   Method method = Method::cg;
   Preconditioning preconditioner = Preconditioning::amg;
   int max_iterations = 1000;
-  int restart = 50;  ///< Of GMRES.
+  int restart = 50;  ///< The restart length of GMRES.
   int ilu_fill = 0;
   double ilu_threshold = 0;  ///< ILUT drops smaller entries, relative to their row.
   AmgOptions amg;            ///< For hypre.
@@ -24,7 +24,7 @@ inline bool uses_own_multigrid(const SolverSettings& settings) {
   return settings.backend == Backend::kokkos && settings.preconditioner == Preconditioning::amg;
 }
 
-/// Settings that their back end can run, and a sentence for each wish that had to be replaced.
+/// Settings that the back end can run, with a message for each setting that had to be replaced.
 struct AdaptedSettings {
   SolverSettings settings;
   std::vector<std::string> replacements;

@@ -19,20 +19,20 @@ struct ClosedRegions {
   std::vector<double> sizes;
   std::vector<GlobalIndex> anchors;  ///< The row with the largest diagonal entry.
 
-  /// This rank's rows, region by region, in stretches that one thread can sum.
+  /// This rank's rows, sorted by region and cut into chunks ("stretches"), one for each thread.
   Array<int> members, stretch_starts;
   std::vector<int> region_of_stretch;
 
   int count() const { return static_cast<int>(first_rows.size()); }
 };
 
-/// Those in which every row has the property, such as `RowProperty::zero_row_sum`.
+/// Finds the connected components in which every row has the property, such as zero_row_sum.
 ClosedRegions find_closed_regions(const Matrix& A, const RowStatistics& statistics,
                                   RowProperty property, Arena& arena);
 
 struct RegionSums {
-  std::vector<double> net;    ///< Of x, in each region.
-  std::vector<double> gross;  ///< Of |x|.
+  std::vector<double> net;    ///< The sum of x in each region.
+  std::vector<double> gross;  ///< The sum of |x| in each region.
 };
 
 RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Arena& arena);
@@ -41,14 +41,15 @@ RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Are
 void subtract_means(const ClosedRegions& regions, const std::vector<double>& sums,
                     const std::vector<double>& totals, const Vector& x, Arena& arena);
 
-/// The same, in proportion to the weights, whose sums are the totals.
+/// x_i -= weights_i sums[r] / totals[r] in each region r, where totals[r] is the sum of its
+/// weights.
 void subtract_shares(const ClosedRegions& regions, const std::vector<double>& sums,
                      const ConstVector& weights, const std::vector<double>& totals, const Vector& x,
                      Arena& arena);
 
-/// Doubles each anchor's diagonal entry. That makes a nearly symmetric matrix regular, and leaves a
-/// consistent system the one of its solutions that is 0 at the anchors. Another matrix's null
-/// vector may all but vanish there.
+/// Doubles each anchor's diagonal entry, which makes a nearly symmetric matrix regular. A
+/// consistent system then has that solution of the original one which is 0 at the anchors. This can
+/// fail for an unsymmetric matrix, whose null vector may be nearly 0 at an anchor.
 void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena);
 
 /// The label of a row that is connected to one without the property.

@@ -41,7 +41,8 @@ Array<int> find_components(const Matrix& matrix, bool symmetric, Arena& arena) {
   Array<int> parents = arena.take<int>("components::parents", A.rows);
   const UnionFind sets{view(parents)};
 
-  // On a grid this joins nearly all, without an atomic.
+  // Link each row to its first lower neighbour. On a grid that joins nearly all rows without
+  // atomics.
   device::parallel_for(
       "components::start", rows, KOKKOS_LAMBDA(int i) {
         int k = A.begin(i);
@@ -117,7 +118,7 @@ std::vector<Link> link_ranks(const Matrix& A, const RowStatistics& statistics,
   return all_gather(A.comm(), links).items;
 }
 
-/// The new label of each one that changes.
+/// Merges the linked labels, and returns a map from each label that changes to its new value.
 std::map<GlobalIndex, GlobalIndex> merge(const std::vector<Link>& links) {
   std::map<GlobalIndex, GlobalIndex> parent;
   const auto root = [&](GlobalIndex label) {
@@ -151,7 +152,7 @@ std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
   if (pieces == 0) return std::nullopt;
 
   const std::map<GlobalIndex, GlobalIndex> merged = merge(link_ranks(A, statistics, labels, arena));
-  if (static_cast<double>(merged.size()) == pieces) return std::nullopt;  // None is left a root.
+  if (static_cast<double>(merged.size()) == pieces) return std::nullopt;  // All joined open rows.
 
   std::vector<GlobalIndex> result;
   for (const double label : to_host(labels)) {

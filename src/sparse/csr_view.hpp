@@ -18,7 +18,7 @@ struct CsrView {
   KOKKOS_FUNCTION int begin(int i) const { return offsets(i); }
   KOKKOS_FUNCTION int end(int i) const { return offsets(i + 1); }
 
-  /// The place of a_ij, which must be stored.
+  /// The index of a_ij in `values`. The entry must be stored.
   KOKKOS_FUNCTION int find(int i, int j) const {
     int k = begin(i);
     while (columns(k) != j) ++k;

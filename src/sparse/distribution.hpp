@@ -30,7 +30,7 @@ struct Distribution {
 /// Gives each rank as many rows as it asks for. Collective.
 Distribution distribute(MPI_Comm comm, int owned);
 
-/// In shares that differ by at most one row. Collective.
+/// Splits the rows into shares that differ by at most one row. Collective.
 Distribution distribute_evenly(MPI_Comm comm, GlobalIndex rows);
 
 }  // namespace flow3d

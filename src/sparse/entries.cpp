@@ -65,7 +65,7 @@ HostCsr sort_into_rows(const Distribution& rows, const Halo& halo, std::vector<E
   return A;
 }
 
-/// Sorts each row, and sums its repeats.
+/// Sorts each row by column, and sums duplicate entries.
 void tidy_rows(HostCsr& A) {
   std::vector<std::pair<int, double>> row;
   int kept = 0;
@@ -73,7 +73,7 @@ void tidy_rows(HostCsr& A) {
     row.clear();
     for (int k = A.offsets[i]; k < A.offsets[i + 1]; ++k)
       row.emplace_back(A.columns[k], A.values[k]);
-    std::sort(row.begin(), row.end());  // By value too, so that no sum depends on the ranks.
+    std::sort(row.begin(), row.end());  // By value too, so the sums do not depend on the partition.
     A.offsets[i] = kept;
     for (const auto& [column, value] : row) {
       if (kept > A.offsets[i] && A.columns[kept - 1] == column) {

@@ -14,7 +14,7 @@ struct Entry {
   double value;
 };
 
-/// Row by row.
+/// Orders entries by row, and then by column.
 inline bool comes_before(const Entry& a, const Entry& b) {
   return a.row < b.row || (a.row == b.row && a.column < b.column);
 }
@@ -23,7 +23,7 @@ inline bool comes_before(const Entry& a, const Entry& b) {
 Matrix make_matrix(const Space& space, const Distribution& rows, const Distribution& columns,
                    std::vector<Entry> entries);
 
-/// The same for a single column.
+/// Like make_matrix, for a vector, whose entries are all in column 0.
 Vector make_vector(const Distribution& rows, std::vector<Entry> entries);
 
 /// The entries of this rank's rows, in the order in which they are stored.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between the device and a calculation on the host that touches only a few rows.
+// Transfers between the device and host code that touches only a few rows, such as the wells'.
 
 #include <map>
 
@@ -30,13 +30,13 @@ class SparseUpdate {
   /// The slot for that element. All slots are made before the first `apply`.
   int slot(int element);
 
-  /// A slot of -1 takes nothing.
+  /// A slot of -1 is ignored.
   void add(int slot, double value) {
     if (slot >= 0) sums_[slot] += value;
   }
 
-  /// Adds the sums to the array, if there is one, and clears them. A sum other than 0 replaces an
-  /// element that is `blank`.
+  /// Adds the sums to `target`, unless it is empty, and clears them. An element equal to `blank` is
+  /// a placeholder, and a nonzero sum replaces it.
   void apply(const Space& space, const Vector& target, double blank = 0);
 
  private:

@@ -8,7 +8,7 @@
 namespace flow3d {
 namespace kernels {
 
-/// The caller's integers. Only the view of their width has any.
+/// The caller's 32-bit or 64-bit indices. The view of the other width is empty.
 struct IndexView {
   explicit IndexView(const RawIndices& raw)
       : narrow(static_cast<const std::int32_t*>(raw.data), raw.bytes == 4 ? raw.size : 0),
@@ -69,7 +69,7 @@ Array<int> narrowed(const Space& space, const RawIndices& offsets) {
 struct Columns {
   View<const int> offsets;
   IndexView given;
-  View<const int> sources;  ///< Empty if they are in order.
+  View<const int> sources;  ///< The sorting permutation; empty if the rows came sorted.
 
   KOKKOS_FUNCTION GlobalIndex operator()(int k) const {
     return given(sources.size() > 0 ? sources(k) : k);
@@ -80,7 +80,7 @@ struct Place {
   GlobalIndex row, column;
 };
 
-/// The first entry k that is_bad(k, whether it begins its row).
+/// The first entry k for which is_bad(k, whether k begins its row) holds.
 template <class IsBad>
 std::optional<Place> first_entry(const Space& space, const Columns& columns,
                                  const Distribution& rows, IsBad is_bad) {
@@ -121,7 +121,8 @@ struct IsOutOfOrder {
   }
 };
 
-/// By Shell's method, which needs no room, and does well enough on the odd long row.
+/// Returns the permutation that sorts each row by column. Shell sort needs no extra memory, and is
+/// fast enough for an occasional long row.
 Array<int> sort_rows(const Space& space, const Columns& columns, int rows) {
   Array<int> sources("import::sources", columns.given.size);
   const auto all = view(sources);
@@ -193,7 +194,7 @@ Array<int> localised(const Space& space, const Columns& columns, const Halo& hal
 }  // namespace kernels
 
 void check_rank_size(GlobalIndex rows, GlobalIndex entries, int ranks) {
-  constexpr GlobalIndex most = 1'800'000'000;  // Multigrid pads its rows.
+  constexpr GlobalIndex most = 1'800'000'000;  // Below 2^31, since multigrid pads its rows.
   const GlobalIndex largest = std::max(rows, entries);
   const GlobalIndex needed = (largest - 1) / most + 1;
   if (needed <= ranks) return;

@@ -15,7 +15,7 @@ struct RawIndices {
 
 struct ImportedPattern {
   Matrix matrix;       ///< Without values. It shares the given arrays where they need no change.
-  Array<int> sources;  ///< Where each entry was; empty if the rows were in order already.
+  Array<int> sources;  ///< Each entry's index in the input; empty if the rows came sorted.
 };
 
 /// Checks the pattern of a square matrix, and names the first row at fault. Collective.

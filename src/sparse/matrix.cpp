@@ -25,7 +25,7 @@ void multiply_add(double a, const Matrix& matrix, const ConstVector& input, doub
   const auto y = view(result);
   device::parallel_for(
       "sparse::multiply", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
-        // A whole batch of loads is under way before the first is needed.
+        // On a GPU, the loads of 8 entries are issued together, so that their latencies overlap.
         constexpr int batch = config::has_gpu ? 8 : 1;
         const int end = A.end(i);
         double sum = 0;
@@ -102,7 +102,7 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
       },
       Kokkos::Max<double>(largest));
 
-  // In units of the largest, no square overflows.
+  // Divide by the largest scaled |b_i|, so that the squares do not overflow.
   const double unit = 1 / global_max(A.comm(), largest);
   Sums<2> squares = sum_over<2>(
       "sparse::scaled_norms", A.space, a.rows, arena, KOKKOS_LAMBDA(int i, Sums<2>& sums) {

@@ -9,11 +9,11 @@ namespace flow3d {
 /// One rank's rows of a distributed matrix, as CSR on the device. Copies share the arrays.
 ///
 /// Row i has the entries from offsets[i] up to offsets[i + 1]. Its columns are the halo's local
-/// indices, in the order of those or of the global ones. Either way the owned columns ascend, with
-/// no ghost between them.
+/// indices, sorted by either local or global index. In both cases the owned columns ascend, with no
+/// ghost between them.
 struct Matrix {
   Distribution rows;
-  std::shared_ptr<const Halo> halo;  ///< Of the columns.
+  std::shared_ptr<const Halo> halo;  ///< The numbering of the columns, and their ghost exchange.
   Array<int> offsets;
   Array<int> columns;
   Vector values;

@@ -7,7 +7,7 @@
 namespace flow3d {
 namespace kernels {
 
-// As shares of a row's sum of magnitudes. The first allows for a file with 15 digits.
+// Thresholds relative to sum_j |a_ij|. negligible_sum allows for a file written with 15 digits.
 constexpr double negligible_sum = 1e-14;
 constexpr double small_sum = 1e-5;
 constexpr double negligible_asymmetry = 1e-12;
@@ -20,11 +20,11 @@ struct Mirror {
 
 struct ClassifyRow {
   CsrView A;
-  int lower_ghosts;                ///< Those that lower ranks own.
-  View<const int> first_crossing;  ///< Of each row.
-  View<const Mirror> mirrors;      ///< Of each crossing.
+  int lower_ghosts;                ///< The number of ghosts that lower ranks own.
+  View<const int> first_crossing;  ///< Each row's first entry in a ghost column ("crossing").
+  View<const Mirror> mirrors;      ///< a_ji for each crossing a_ij.
   View<RowProperties> properties;
-  View<Sums<2>> unpaired{};  ///< For each column: the sum of such entries, and of their sizes.
+  View<Sums<2>> unpaired{};  ///< Each column's sum of a_ij and of |a_ij| with no stored a_ji.
 
   KOKKOS_FUNCTION Mirror entry(int i, int j) const {
     const int begin = A.begin(i);
@@ -92,7 +92,8 @@ struct ClassifyRow {
   }
 };
 
-/// The order of these sums varies, but they are only held against a threshold far above rounding.
+/// Adds each a_ij without a stored a_ji to the sums of column j. The order of the atomic additions
+/// varies, but the sums are only compared with a threshold.
 void add_unpaired(const Space& space, const ClassifyRow& rows) {
   device::parallel_for(
       "statistics::add_unpaired", range(space, rows.A.rows), KOKKOS_LAMBDA(int i) {
@@ -106,7 +107,7 @@ void add_unpaired(const Space& space, const ClassifyRow& rows) {
       });
 }
 
-/// Also fills in the place of each row's first among them.
+/// Lists the entries in ghost columns, and sets first_crossing to each row's offset in that list.
 std::vector<Entry> list_crossings(const Matrix& matrix, const Array<int>& first_crossing,
                                   Arena& arena) {
   const CsrView A(matrix);
@@ -205,7 +206,8 @@ RowStatistics row_statistics(const Matrix& A, Arena& arena) {
   classify();
   if (!statistics.any(RowProperty::unpaired)) return statistics;
 
-  // A column's sum has missed those entries that its own row does not lead to.
+  // Column sums were taken over the pattern of the row, and so missed the unpaired entries. Add
+  // those.
   std::vector<Sums<2>> from_other_ranks(rows);
   for (const Entry& entry : fetched.unpaired) {
     Sums<2>& column = from_other_ranks[entry.row - A.rows.first()];

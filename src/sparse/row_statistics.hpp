@@ -8,7 +8,7 @@
 
 namespace flow3d {
 
-/// Multigrid tolerates entries with the diagonal's sign up to this share of it.
+/// Multigrid tolerates off-diagonal entries of the diagonal's sign up to this fraction of |a_ii|.
 inline constexpr double most_positive_share = 0.1;
 
 enum class RowProperty {
@@ -17,13 +17,13 @@ enum class RowProperty {
   empty_column,
   zero_diagonal,
   negative_diagonal,
-  positive_couplings,  ///< Entries with the diagonal's sign come to more than that share.
+  positive_couplings,  ///< Its entries of the diagonal's sign exceed most_positive_share.
   unsymmetric,
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
-  zero_row_sum,  ///< To rounding, as is the next.
+  zero_row_sum,  ///< Zero to rounding, like zero_column_sum.
   zero_column_sum,
-  small_row_sum,  ///< It may be 0, rounded to 6 digits.
-  short_row_sum,  ///< It is small, but not 0, and has not the diagonal's sign.
+  small_row_sum,  ///< The sum could be 0 with entries rounded to 6 digits.
+  short_row_sum,  ///< The sum is small but not 0, and opposite in sign to the diagonal.
 };
 inline constexpr int row_property_count = 12;
 
@@ -36,7 +36,7 @@ FLOW3D_PORTABLE RowProperties bit(RowProperty property) {
 struct RowStatistics {
   Space space;
   Distribution rows;
-  Array<RowProperties> properties;  ///< Of each owned row.
+  Array<RowProperties> properties;  ///< A bit mask for each owned row.
   std::array<GlobalIndex, row_property_count> counts{};
 
   /// The entries in the columns of other ranks, with local indices.
@@ -49,7 +49,7 @@ struct RowStatistics {
 
 RowStatistics row_statistics(const Matrix& A, Arena& arena);
 
-/// Of the rows that have the property. There must be one.
+/// The least global row that has the property. There must be one.
 GlobalIndex first_row(const RowStatistics& statistics, RowProperty property);
 
 }  // namespace flow3d

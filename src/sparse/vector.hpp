@@ -41,7 +41,7 @@ void gather(const Space& space, const ConstVector& x, const Array<const int>& in
 void scatter(const Space& space, double a, const ConstVector& x, const Array<const int>& index,
              double b, const Vector& y);
 
-/// y[index_i] += x_i likewise, but an x_i other than 0 replaces an element that is `blank`.
+/// y[index_i] += x_i, for distinct indices. A nonzero x_i replaces an element equal to `blank`.
 void scatter_add(const Space& space, const ConstVector& x, const Array<const int>& index,
                  double blank, const Vector& y);
 
@@ -65,7 +65,7 @@ FLOW3D_PORTABLE std::uint64_t checksum_term(double x, std::size_t i) {
   return (bits ^ (bits >> 29U)) * (2 * i + 1);
 }
 
-/// Of this rank's part.
+/// The checksum of this rank's part of x.
 std::uint64_t checksum_of(const Space& space, const ConstVector& x);
 
 /// The least and the greatest element. A NaN among them makes the range infinite.

@@ -47,8 +47,9 @@ Tensor squared_extent(const Cell& cell, const Vec3* x) {
   return second;
 }
 
-/// A hexahedron has three axes, which join opposite faces. Another prism has its own, and any
-/// direction in the plane of its base. A tetrahedron or a pyramid has any. Ties go to the first.
+/// The axis of the cell that is nearest to `direction`. A hexahedron has three, which join opposite
+/// faces. Other prisms have their own axis and every direction in the plane of their base. For a
+/// tetrahedron or a pyramid, `direction` itself is used. Ties go to the first axis.
 Vec3 nearest_axis(const Cell& cell, const Vec3* x, const Vec3& direction) {
   if (cell.is_cone()) return unit(direction);
   const int n = cell.corners();

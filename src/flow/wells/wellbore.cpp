@@ -18,27 +18,27 @@ double reference_potential(const Well& well, const Vec3& gravity) {
   return gravity[2] * well.controls.reference_elevation;
 }
 
-/// From the top element's centre.
+/// The BHP: the top element's pressure p_0, carried hydrostatically to the reference elevation.
 Dual bhp_from(const Well& well, const Vec3& gravity, double p_0) {
   const Dual rho = density(well.fluid, p_0);
   const double dG = reference_potential(well, gravity) - potential(well, gravity, 0);
   return {p_0 + rho.value * dG, 1 + rho.slope * dG};
 }
 
-/// rho*
+/// rho*, the density that converts the mass rate to the volume rate of the well's target.
 Dual metered_density(const Well& well, double p_0) {
   if (!well.controls.rate_at_surface) return density(well.fluid, p_0);
   return {density(well.fluid, well.controls.surface_pressure).value, 0};
 }
 
-/// A NaN must not pass for convergence, and a target of 0 gives no scale.
+/// norm = max(norm, |residual| / scale). A NaN counts as infinite, and a scale of 0 as 1.
 void raise_norm(double residual, double scale, double& norm) {
   const double scaled = std::abs(residual) / (scale > 0 ? scale : 1);
   norm = std::isnan(scaled) ? HUGE_VAL : std::max(norm, scaled);
 }
 
-/// A difference of pressures near p. In a very short step, the fluid that its rounding error stands
-/// for would be a large rate.
+/// Returns 0 for a pressure difference within the rounding error of p. In a very short step, the
+/// mass that corresponds to that error would amount to a large rate.
 double beyond_rounding(double difference, double p) {
   return std::abs(difference) <= rounding_of(p) ? 0 : difference;
 }
@@ -79,7 +79,7 @@ void reduce_weights(const Well& well, const Vec3& gravity, const WellTargets& ta
 /// dm/dp of an element.
 double storage(const Well& well, int e) { return well.volume(e) * density(well.fluid, 0).slope; }
 
-/// Closes the perforations that flow against the well's type. If all do, the one nearest to turning
+/// Closes the perforations with crossflow. If all have it, the one with the least reverse drawdown
 /// stays open, so that the well's pressure is still tied to a cell's; the well then stops.
 void close_against_crossflow(const Well& well, std::vector<Flux>& flows) {
   const auto forward_drawdown = [&](const Flux& Q) {
@@ -132,7 +132,8 @@ WellState first_guess(const Well& well, const Vec3& gravity, Control control,
     rho += contact.density / static_cast<double>(contacts.size());
   const double G = reference_potential(well, gravity);
 
-  // From the perforation nearest the reference elevation.
+  // Under rate control, the BHP is guessed from the cell perforated nearest the reference
+  // elevation.
   const double factor = 1 + (well.controls.injector ? 1 : -1) * well.controls.first_drawdown;
   std::pair nearest{HUGE_VAL, 0.0};
   for (std::size_t k = 0; k < contacts.size(); ++k) {
@@ -215,7 +216,7 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
     reduced.diagonal += by_own[e] * reduced.gain[e];
     reduced.rhs -= reduced.mass[e] + by_own[e] * reduced.shift[e];
     const double volume = std::max(dt * std::abs(targets.rate), well.volume(e));
-    // The top element takes up the rounding of all the perforations.
+    // Ignore a residual within the rounding of all perforations, since the top element collects it.
     if (std::abs(reduced.mass[e]) <= dt * reduced.sensitivity * rounding_of(state.p[e])) continue;
     raise_norm(reduced.mass[e], density(well.fluid, old.p[e]).value * volume, reduced.norm);
   }
@@ -242,7 +243,7 @@ WellState substitute_back(const Well& well, const ReducedWell& reduced, double d
 Control next_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
                      const WellState& state, const WellState& update, double sensitivity,
                      double rise) {
-  constexpr double doubt = 0.05;  // So much of an update may be the linear solve's error.
+  constexpr double doubt = 0.05;  // This fraction of an update may be linear solver error.
   const double sign = well.controls.injector ? 1 : -1;
   const double p = state.p[0] + update.p[0];
   const double noise = 1e-12 * std::max(std::abs(state.p.back()), atmosphere);

@@ -19,10 +19,10 @@ namespace flow3d {
 struct WellState {
   std::vector<double> p, q;
   Control control = Control::bhp;
-  bool shut = false;  ///< By its schedule. Then p and q keep their last values.
+  bool shut = false;  ///< Shut in by its schedule. Then p and q keep their last values.
 };
 
-/// At one moment.
+/// A well's targets at one time.
 struct WellTargets {
   double bhp;
   double rate;  ///< m^3/s, negative for a producer.
@@ -31,7 +31,7 @@ struct WellTargets {
 
 WellTargets targets_at(const WellControls& controls, double time);
 
-/// What a perforation sees of its cell.
+/// The well index of a perforation, and the state of the fluid in its cell.
 struct Contact {
   double index;  ///< WI
   double p;
@@ -57,7 +57,7 @@ void check_surface_density(const Well& well);
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
                       const WellTargets& targets, const std::vector<Contact>& contacts);
 
-/// The control under which the well gives the cells most: an injector's rate, or a producer's stop.
+/// The control with the largest flow into the reservoir: rate for an injector, stopped otherwise.
 inline Control most_giving(const Well& well) {
   return well.controls.injector ? Control::rate : Control::stopped;
 }
@@ -70,20 +70,21 @@ std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const
 struct ReducedWell {
   std::vector<Flux> flows;
   std::vector<double> gain, shift;     ///< dp_e = gain x + shift. Under BHP control, the gain is 0.
-  std::vector<double> mass;            ///< The residuals of those equations.
-  double top_shift = 0, top_gain = 0;  ///< Under rate control, dq_0 likewise.
+  std::vector<double> mass;            ///< The residuals of the mass equations, in kg.
+  double top_shift = 0, top_gain = 0;  ///< Under rate control, dq_0 = top_gain x + top_shift.
 
   /// Under rate control:  diagonal x - dt sum (dQ/dp_cell) dp_cell = rhs.
   double diagonal = 0;
   double rhs = 0;
 
   double drawdown = 0;     ///< The mean across its perforations, in Pa.
-  double sensitivity = 0;  ///< Of its rate to its pressure, in kg/(s Pa).
-  double norm = 0;         ///< Of all its residuals, by GEOS's scales.
+  double sensitivity = 0;  ///< |d rate / d pressure| of the well, in kg/(s Pa).
+  double norm = 0;         ///< The largest of its residuals, each scaled as in GEOS.
 };
 
-/// An injector whose rate is a volume gives more mass as the pressure rises. Far from the answer
-/// that feedback can turn the update round, so a step's first iteration leaves it out.
+/// Linearises the well's equations and eliminates all unknowns but x. An injector with a volume
+/// target injects more mass as the pressure rises. Far from the solution that derivative can
+/// reverse the update, so a step's first iteration leaves it out.
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,
                    const WellState& old, const WellState& state,
                    const std::vector<Contact>& contacts, bool first_iteration);

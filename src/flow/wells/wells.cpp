@@ -92,8 +92,8 @@ void Wells::restore(const std::vector<WellState>& states, double time,
   guess_missing(time, pressure);
 }
 
-// As in GEOS, the steps up to time 0 only bring the reservoir to its start, and the wells begin
-// anew.
+// As in GEOS, steps before time 0 only initialise the reservoir. So each step that begins at or
+// before 0 starts the wells from a new first guess.
 void Wells::begin_step(TimeSpan span, const ConstVector& pressure) {
   if (span.begin <= 0 && span.begin != std::exchange(last_start_, span.begin))
     restore(std::vector<WellState>(wells_.size()), 0, pressure);
@@ -110,9 +110,9 @@ void Wells::switch_to(std::size_t well, Control control) {
   switches_ += std::exchange(trial_[well].control, control) != control ? 1 : 0;
 }
 
-// What a well gives is max(least, min(most, the flow at its BHP limit)). Newton on a max alone, or
-// on a min alone, is monotone for an M-matrix. So the choices in the min settle before any in the
-// max may change, as in Hoffman and Karp's policy iteration.
+// A well's flow into the reservoir is max(lower bound, min(upper bound, flow at its BHP limit)).
+// Newton on a max alone, or on a min alone, is monotone for an M-matrix. So the choices in the min
+// settle before any in the max may change, as in Hoffman and Karp's policy iteration.
 bool Wells::revise_controls(double rise) {
   std::vector<std::pair<std::size_t, Control>> in_min;
   std::vector<std::pair<std::size_t, Control>> in_max;
@@ -153,7 +153,7 @@ bool Wells::relieve(double surplus_everywhere) {
   return any;
 }
 
-/// A well that needs no row gets the equation x = 0, at the scale of its neighbours.
+/// Adds one well's terms. If x is not an unknown, its row is x = 0, scaled like its cells' rows.
 void Wells::add_terms(std::size_t well, double dt, const std::vector<double>& known) {
   const ReducedWell& reduced = reduced_[well];
   const bool has_row = reduced.diagonal != 0;
@@ -197,7 +197,7 @@ double Wells::assemble(const Step& step, const ConstVector& pressure, const Line
   }
   by_cell_.apply(space_, system.residual);
   rhs_.apply(space_, system.rhs);
-  // A sealed cell needs its stand-in no longer, which would hide that its region is closed.
+  // Replace the placeholder diagonal of a sealed cell: adding to it would hide a closed region.
   jacobian_.apply(space_, system.jacobian.values, nonzero_diagonal(0));
   symmetric_.apply(space_, system.symmetric ? system.symmetric->values : Vector(),
                    nonzero_diagonal(0));

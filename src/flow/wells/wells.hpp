@@ -17,42 +17,42 @@ class Wells {
 
   void begin_step(TimeSpan span, const ConstVector& pressure);
 
-  /// Switches controls whose limits the update would break. False if there is none. `rise` is that
-  /// of next_control.
+  /// Switches the control of wells whose limits the update would break, and returns whether any
+  /// switched. For `rise`, see next_control.
   bool revise_controls(double rise);
 
-  /// Puts those wells under BHP control that would meet their limit if the pressure ran away. It
-  /// rises in the rows with a positive surplus, and falls in those with a negative one. False if
-  /// there is no such well.
+  /// Switches to BHP control the wells that would reach their BHP limit if the pressure ran away:
+  /// upwards in rows with a positive mass surplus, downwards in rows with a negative one. Returns
+  /// whether any well switched.
   bool relieve(const ConstVector& surplus);
   bool relieve(double surplus_everywhere);
 
-  /// Of all controls, in this attempt.
+  /// The number of control switches in this attempt at the step.
   int switches() const { return switches_; }
 
   /// Adds to the cells' equations, and fills the wells' rows. Returns GEOS's norm of the wells' own
   /// residuals.
   double assemble(const Step& step, const ConstVector& pressure, const LinearSystem& system);
 
-  /// Finds the update of their own unknowns from the system's.
+  /// Recovers the update of each well's p and q from the solution of the linear system.
   void find_update(const Step& step, const ConstVector& update);
   void move(double fraction);
   bool has_negative_pressure() const;
 
-  /// The largest update of a pressure or a rate, in units of the error that it may keep. The
-  /// arguments are that error in a cell, and the least that is asked of any pressure.
+  /// The largest update of a well's pressure or rate, divided by the error allowed in it. `allowed`
+  /// is the error allowed in a cell's pressure and `resolution` is its floor, both in Pa.
   double update_size(double allowed, double resolution) const;
 
-  /// Of the present attempt.
+  /// The wells' states at the present Newton iterate.
   const std::vector<WellState>& trials() const { return trial_; }
 
-  /// kg/s, in and out together.
+  /// The sum of |q_0| over the open wells, in kg/s.
   double gross_rate() const;
 
   /// Adds the step's flow to the kg that entered each cell.
   void accept(const Step& step, const ConstVector& pressure, const Vector& inflow);
 
-  /// As of the last accepted step.
+  /// The wells' states after the last accepted step.
   const std::vector<WellState>& states() const { return accepted_; }
 
   /// A well whose state is empty is new, and gets a first guess.
@@ -77,19 +77,19 @@ class Wells {
   Space space_;
   Vec3 gravity_;
   std::vector<Well> wells_;
-  std::vector<Fluid> fluids_;  ///< Of each region.
+  std::vector<Fluid> fluids_;  ///< The fluid of each region.
   bool has_dirichlet_;
   std::vector<Completion> completions_;
-  std::vector<std::size_t> first_;  ///< Of each well's completions.
+  std::vector<std::size_t> first_;  ///< Each well's offset in completions_.
 
-  ElementReader reader_;  ///< Of each perforation's cell, and then each well's row.
+  ElementReader reader_;  ///< Reads each perforation's cell, and then each well's row.
   std::vector<Slots> slots_;
   SparseUpdate jacobian_, symmetric_, rhs_, by_cell_;
 
-  double last_start_ = NAN;  ///< Of an attempt.
+  double last_start_ = NAN;  ///< The start time of the last attempt that reset the wells.
   std::vector<WellTargets> targets_;
   int switches_ = 0;
-  bool has_moved_ = false;  ///< In this attempt.
+  bool has_moved_ = false;  ///< Whether this attempt has applied a Newton update.
   std::vector<WellState> accepted_, trial_, updates_;
   std::vector<ReducedWell> reduced_;
 };

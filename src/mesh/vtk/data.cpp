@@ -189,7 +189,7 @@ std::vector<int> Data::points_of(vtkIdType cell, const std::vector<Vec3>& x) con
   return nodes;
 }
 
-// Its stream has the count of faces, and then each one's count of points and its points.
+// A polyhedron's stream has the count of faces, and then each face's count of points and points.
 std::vector<int> Data::points_of_polyhedron(vtkIdType cell, const std::vector<Vec3>& x) const {
   auto* grid = vtkUnstructuredGrid::SafeDownCast(&set_);
   if (!has_faces(*grid)) {

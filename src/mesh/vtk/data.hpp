@@ -33,18 +33,19 @@ class Data {
   /// Empty if there are none, or if the source ignores them.
   std::vector<GlobalIndex> global_ids(On where, const VtkSource& source) const;
 
-  /// Translated, and then scaled. One that is not finite is refused only if a cell has it.
+  /// The points, translated and then scaled. A point that is not finite is refused only if it is
+  /// used.
   std::vector<Vec3> points(const VtkSource& source) const;
 
-  /// Whether it is blanked, or a copy of another piece's.
+  /// Whether the cell is blanked, or is a ghost copy of another piece's cell.
   bool is_absent(vtkIdType cell) const;
   int dimension(vtkIdType cell) const;
 
-  /// Of a cell below three dimensions: whether it is in a list, and has as many points as a solid.
+  /// Whether a cell of under 3 dimensions, in an unstructured grid, has as many points as a solid.
   bool could_be_solid(vtkIdType cell) const;
   Error mistyped(vtkIdType cell) const;
 
-  /// A 3-D cell's points are in the order of a Cell, for which a polyhedron needs their places.
+  /// A cell's points; for a 3-D cell, in the order of Cell. A polyhedron is oriented by means of x.
   std::vector<int> points_of(vtkIdType cell, const std::vector<Vec3>& x) const;
 
  private:

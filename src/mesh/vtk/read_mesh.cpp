@@ -24,7 +24,7 @@ struct NodeSet {
 };
 using NodeSets = std::map<std::string, NodeSet>;
 
-/// That of all cells if the file has no such array. It is left out of a block's name.
+/// The attribute of all cells if the file has no attribute array. It is left out of block names.
 constexpr GlobalIndex no_attribute = -1;
 
 /// For each index, the least one that has the same key.
@@ -89,8 +89,9 @@ bool has_volume(const Cell& cell, const std::vector<Vec3>& x) {
   return std::abs(volume_of(cell, x.data())) > 1e-6 * reach * reach * reach;
 }
 
-/// The suspects are not typed as solids, but enclose a volume. So does a warped face, but that lies
-/// within one solid; and a well's line, but that does not lean on any. The rest would leave holes.
+/// Refuses solids that have a 1-D or 2-D type, since they would leave holes. `suspects` are cells
+/// of such types that enclose a volume. Two kinds are harmless: a warped face, which shares all its
+/// nodes with one solid, and a well's line, which shares fewer than three with any.
 void check_types(const vtk::Data& data, const Solids& suspects, const Solids& solids) {
   if (suspects.types.empty()) return;
   NodeLists lists;
@@ -149,8 +150,8 @@ CellRows rows_of(const Solids& solids, const std::string& name) {
 /// Gmsh saves its physical groups in the first of these arrays, and meshio in the second.
 constexpr std::array<std::string_view, 2> group_arrays{"CellEntityIds", "gmsh:physical"};
 
-/// A group's number is negative for a member that it holds reversed. But if Gmsh saves all its
-/// cells, which it does down to single points, -1 is for those in no group.
+/// Gmsh negates a group's number for a member with reversed orientation, so signs are dropped. But
+/// if it saved all cells, which shows in a 0-D cell marked -1, then -1 means no group and is kept.
 void drop_signs(const vtk::Data& data, std::vector<GlobalIndex>& group) {
   bool has_ungrouped = false;
   for (vtkIdType c = 0; c < data.count(On::cells) && !has_ungrouped; ++c)

@@ -18,7 +18,7 @@ inline constexpr std::uint8_t polyhedron = 42;
 struct CellShape {
   int nodes;
   std::uint8_t type;
-  const char* name;  ///< GEOS's, for a block of such cells.
+  const char* name;  ///< GEOS's name for a block of such cells.
 };
 
 /// By CellType.
@@ -36,7 +36,7 @@ inline constexpr std::array<CellShape, 11> shapes{{{4, 10, "tetrahedra"},
 
 inline const CellShape& shape_of(CellType type) { return shapes.at(static_cast<int>(type)); }
 
-/// Of a cell that is known to be a solid with so many nodes.
+/// The type of a 3-D cell with this many nodes.
 inline CellType solid_with(int nodes) {
   return nodes < 6 ? cone_on(nodes - 1) : prism_on(nodes / 2);
 }
@@ -53,7 +53,8 @@ bool is_face_stream(const Index* at, const Index* end) {
 inline constexpr const char* face_stream_fault =
     "its numbers are not a count of faces and then, for each, a count of points and those points";
 
-/// From VTK's order to a Cell's. A voxel's base goes by rows, and before 9.7 a wedge's clockwise.
+/// Converts VTK's node order to that of Cell. A voxel lists its base row by row, and before VTK 9.7
+/// a wedge lists its base clockwise.
 template <class Index>
 void swap_order(int type, Index* nodes) {
   if (type == wedge) {

@@ -12,11 +12,11 @@ namespace {
 
 struct Choice {
   int number;
-  const char* on_gpu = nullptr;  ///< The substitute, for one that crashes or crawls there.
+  const char* on_gpu = nullptr;  ///< Its substitute on a GPU, if it crashes or is very slow there.
 };
 using Choices = std::map<std::string, Choice>;
 
-// Which are ported is from the manual of hypre 2.32, "GPU-supported Options".
+// GPU support is taken from the manual of hypre 2.32, "GPU-supported Options".
 const Choices coarsenings = {{"CLJP", {0, "PMIS"}},
                              {"RugeStueben", {3, "PMIS"}},
                              {"Falgout", {6, "PMIS"}},

@@ -1,7 +1,8 @@
 #pragma once
 
-// All of hypre's index widths and precisions share their symbols' names, so the wrong library links
-// and loads. Configuring uses this header too, so it needs nothing of flow3d.
+// Checks that the loaded hypre matches its headers. Builds with different index widths or precision
+// export the same symbols, so a wrong one links and loads. CMake's configure step also compiles
+// this header, so it includes nothing from flow3d.
 
 #include <_hypre_utilities.h>
 
@@ -31,7 +32,7 @@ std::string compare_bits(void (*swap)(T*, HYPRE_Int, HYPRE_Int), const std::stri
          ". Use one installation for both, or rebuild it with their " + options;
 }
 
-/// How the loaded library differs from the headers, and the cure; or nothing. Starts nothing.
+/// Describes any mismatch of library and headers, with its fix; else empty. Does not start hypre.
 inline std::string compare_with_headers() {
   for (const std::string& mismatch :
        {compare_bits(hypre_swap, "local index width", "HYPRE_ENABLE_BIGINT"),

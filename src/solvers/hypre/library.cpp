@@ -41,7 +41,7 @@ bool is_running() {
 #endif
 }
 
-/// Another hypre than the one built against may be found when the program starts.
+/// The dynamic loader may find a different hypre from the one that flow3d was built against.
 void refuse_if(const std::string& mismatch) {
   if (mismatch.empty()) return;
   Dl_info library{};
@@ -119,7 +119,7 @@ void start() {
 }
 
 ScopedState::ScopedState() {
-  // The caller may have finalised it under a living solver.
+  // The application may have finalised hypre while a solver still exists.
   if (has_been_used) start();
   if (!is_running()) return;
   HYPRE_MemoryLocation memory{};

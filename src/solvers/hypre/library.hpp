@@ -15,8 +15,8 @@ namespace flow3d::hypre {
 /// before Kokkos.
 void start();
 
-/// For as long as this lives, hypre is as flow3d needs it. A caller that uses hypre too then gets
-/// back its memory location, its execution policy and its error flag.
+/// Sets hypre's global state for flow3d within a scope. An application that also uses hypre gets
+/// back its memory location, execution policy and error flag at the end of the scope.
 class ScopedState {
  public:
 #if FLOW3D_HAS_HYPRE
@@ -32,7 +32,7 @@ class ScopedState {
 #endif
 };
 
-/// With its index widths and its precision.
+/// hypre's release, index widths and precision.
 std::string version();
 
 /// Refuses a matrix with so many entries on a rank that BoomerAMG's products might overflow hypre's
@@ -46,7 +46,7 @@ void trim_pool();
 /// and fail later calls. True if any rank had an error other than missing a tolerance. Collective.
 bool failed(MPI_Comm comm);
 
-/// The same, where no matrix should make hypre fail.
+/// Like failed(), but throws. For calls that should succeed with any matrix.
 void check(MPI_Comm comm, const std::string& task);
 
 }  // namespace flow3d::hypre

@@ -102,7 +102,7 @@ ParMatrix::ParMatrix(const Matrix& A) : space_(A.space), values_(A.values) {
   }
   HYPRE_IJMatrixAssemble(matrix);
   HYPRE_IJMatrixGetObject(matrix, reinterpret_cast<void**>(&parcsr_));
-  // Its halo plan, which hypre's triple product expects to find.
+  // hypre's triple product expects the matrix's communication package to exist already.
   if (hypre_ParCSRMatrixCommPkg(parcsr_) == nullptr) hypre_MatvecCommPkgCreate(parcsr_);
   check(A.comm(), "assemble a matrix");
 

@@ -23,7 +23,7 @@ class ParMatrix {
   /// Collective.
   explicit ParMatrix(const Matrix& A);
 
-  /// Takes up the matrix's present values.
+  /// Copies the present values of the Matrix into hypre's copy.
   void update() const;
 
   HYPRE_ParCSRMatrix get() const { return parcsr_; }
@@ -49,7 +49,7 @@ class ParVector {
 
   HYPRE_ParVector get() const { return vector_; }
 
-  /// hypre's own memory.
+  /// The vector's elements, as a view of hypre's memory.
   const Vector& values() const { return values_; }
 
  private:

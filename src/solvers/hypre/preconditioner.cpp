@@ -44,7 +44,8 @@ Handle make_amg(const AmgOptions& options) {
   HYPRE_BoomerAMGSetAggPMaxElmts(amg, options.interpolation_entries.value());
 
   HYPRE_BoomerAMGSetRelaxType(amg, relaxation_number(options.smoother.value()));
-  // hypre's own default, which no deck can name: forward on the way down, and backward up.
+  // l1gs is hypre's default, which no deck can name: forward going down, and backward (14) going
+  // up.
   if (options.smoother == "l1gs") HYPRE_BoomerAMGSetCycleRelaxType(amg, 14, way_up);
   HYPRE_BoomerAMGSetRelaxOrder(amg, 0);
   HYPRE_BoomerAMGSetRelaxWt(amg, options.relaxation_weight.value());
@@ -60,7 +61,7 @@ Handle make_amg(const AmgOptions& options) {
   return made;
 }
 
-/// A cycle with one level is its smoother.
+/// A relaxation method as a preconditioner: BoomerAMG with one level applies only its smoother.
 Handle make_relaxation(AmgOptions options) {
   options.coarse_solver = options.smoother;
   Handle made = make_amg(options);
@@ -68,7 +69,7 @@ Handle make_relaxation(AmgOptions options) {
   return made;
 }
 
-/// Of each rank's diagonal block, in the matrix's own order.
+/// Block Jacobi with an ILU of each rank's diagonal block, without reordering.
 Handle make_ilu(const SolverSettings& settings) {
   HYPRE_Solver ilu = nullptr;
   HYPRE_ILUCreate(&ilu);
@@ -92,7 +93,7 @@ Handle make_handle(const SolverSettings& settings) {
   }
 }
 
-// hypre's interface can only print these.
+// Reads the level sizes from hypre's internal structs, since its public interface only prints them.
 std::vector<LevelSize> measure_amg(MPI_Comm comm, const Handle& amg) {
   auto* data = reinterpret_cast<hypre_ParAMGData*>(amg.data.get());
   std::vector<LevelSize> sizes;
@@ -150,7 +151,7 @@ class HyprePreconditioner final : public Preconditioner {
         b_(A.rows),
         x_(A.rows) {}
 
-  // With new objects each time: hypre leaks when a live preconditioner is set up again.
+  // Creates new hypre objects each time, since hypre leaks when a preconditioner is set up twice.
   void setup() override {
     solver_.reset();
     preconditioner_ = make_handle(settings_);

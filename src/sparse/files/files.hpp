@@ -27,7 +27,7 @@ struct StoredSystem {
 StoredSystem read_system(MPI_Comm comm, const std::filesystem::path& matrix,
                          const std::filesystem::path& right_side = {});
 
-/// With all digits, and row by row.
+/// Writes a Matrix Market file at full precision, row by row.
 void write(const std::filesystem::path& path, const Matrix& A);
 void write(const std::filesystem::path& path, const Distribution& rows, const ConstVector& x);
 

@@ -47,13 +47,13 @@ const std::vector<Foreign> foreign_formats{
     {"<html", web_page},
     {"version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"}};
 
-/// PETSc's numbers for a matrix and a vector, big-endian in 4 or 8 bytes.
+/// A PETSc file begins with the class id of a matrix or a vector, big-endian in 4 or 8 bytes.
 bool is_petsc(std::string_view bytes) {
   if (starts_with(bytes, "\0\0\0\0"sv)) bytes.remove_prefix(4);
   return starts_with(bytes, "\0\x12\x7B\x50"sv) || starts_with(bytes, "\0\x12\x7B\x4E"sv);
 }
 
-/// Its first line has the range of its rows, and for a matrix that of its columns.
+/// A hypre IJ file begins with the range of its rows, and for a matrix the range of its columns.
 bool is_hypre(const Text& text) {
   std::string_view rest = text.all().substr(0, 1000);
   const std::vector<std::string> words = split(text.take_data_line(rest));
@@ -64,7 +64,7 @@ bool is_hypre(const Text& text) {
          std::all_of(words.begin(), words.end(), is_integer);
 }
 
-/// Its third line begins with a type, such as RSA for real, symmetric and assembled.
+/// A Harwell-Boeing file's third line begins with a type, such as RSA: real, symmetric, assembled.
 bool is_boeing(std::string_view bytes) {
   const std::vector<std::string> lines = split(bytes.substr(0, 400), "\r\n");
   return lines.size() > 2 &&

@@ -26,7 +26,7 @@ struct Extent {
   Range rows, columns;
 };
 
-/// A file without a rank's number stands alone.
+/// The files of all the ranks that wrote `path`, or only `path` if it has no rank suffix.
 std::vector<std::string> files_beside(const std::string& path) {
   std::smatch name;
   if (!std::regex_match(path, name, std::regex(R"((.*\.)([0-9]{5})(\.gz|\.xz)?)"))) return {path};
@@ -70,7 +70,7 @@ struct Part {
     return bad_input(text.locate(place), message);
   }
 
-  /// use(entry, its place), with indices from 0.
+  /// Calls use(entry, its line in the text) for each entry, with indices counted from 0.
   template <class Use>
   void for_each_entry(const Extent& all, const Use& use) const {
     std::string_view rest = body;

@@ -14,7 +14,8 @@
 namespace flow3d::matrix_files {
 namespace {
 
-/// So many rows beyond the entries are left for a later message, which can name an empty one.
+/// A matrix with more empty rows than this is refused before memory is allocated for them. With
+/// fewer, a later check names the first empty row.
 constexpr GlobalIndex most_empty_rows = 1'000'000;
 
 struct File {
@@ -57,7 +58,7 @@ Entry parse_entry(const File& file, const std::string_view whole) {
   return {row, column, value};
 }
 
-/// use(entry, its place), for this rank's share. An array's entries get no row or column.
+/// Calls use(entry, its line) for this rank's share. In array format, row and column are left at 0.
 template <class Use>
 void for_each_entry(const File& file, const Use& use) {
   std::string_view rest = file.share;
@@ -99,7 +100,8 @@ GlobalIndex check_count(const File& file, GlobalIndex own) {
   return earlier;
 }
 
-/// An array goes down each column: all of it, or from the diagonal on, or from below that.
+/// Assigns rows and columns to the values of an array-format file. It lists each column whole
+/// (general), from the diagonal down (symmetric), or from below the diagonal (skew-symmetric).
 void place_array(const Header& header, GlobalIndex earlier, std::vector<Entry>& entries) {
   if (entries.empty()) return;
   const auto top = [&](GlobalIndex column) {
@@ -116,7 +118,7 @@ void place_array(const Header& header, GlobalIndex earlier, std::vector<Entry>& 
   entries.erase(std::remove_if(entries.begin(), entries.end(), is_zero), entries.end());
 }
 
-/// A symmetric file may give a pair on either side. On both, it may mean their sum, or not.
+/// A symmetric file may give a_ij or a_ji. Giving both is refused, since it might mean their sum.
 void refuse_both_sides(const File& file, const std::vector<Entry>& entries) {
   const auto anywhere = [&](auto holds) {
     return global_max(file.comm, std::any_of(entries.begin(), entries.end(), holds) ? 1 : 0) == 1;

@@ -12,7 +12,7 @@ enum class Symmetry { general, symmetric, skew };
 struct AmgxOptions {
   int block_size = 1;
   int first_index = 1;
-  bool has_diagonal = false;  ///< Apart from the entries.
+  bool has_diagonal = false;  ///< The diagonal blocks follow the entries.
   bool has_b = false;
   bool has_guess = false;
 
@@ -27,18 +27,18 @@ struct Header {
   GlobalIndex rows = 0;
   GlobalIndex columns = 1;
   GlobalIndex listed = 0;  ///< The entries that the file must hold.
-  std::string_view sizes;  ///< That line.
+  std::string_view sizes;  ///< The line of sizes.
   std::string_view body;   ///< The entries.
   AmgxOptions amgx;
-  std::string_view appendix;  ///< What AMGX puts after them.
+  std::string_view appendix;  ///< The diagonal and vectors that AMGX puts after the entries.
 };
 
 Header read_header(const Text& text);
 
-/// Any other comment changes nothing.
+/// Reads the options of a "%%AMGX" comment line, and ignores any other line.
 void read_amgx_line(std::string_view line, AmgxOptions& options);
 
-/// Adds to the matrix, and to those vectors that the system has.
+/// Reads the diagonal blocks into the matrix, and then b and the guess if `system` has them.
 void read_amgx_appendix(const Text& text, const Header& header, StoredSystem& system);
 
 }  // namespace flow3d::matrix_files

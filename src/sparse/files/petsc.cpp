@@ -57,10 +57,10 @@ struct Object {
 
 struct Objects {
   std::vector<Object> matrices, vectors;
-  int count = 0;  ///< With the index sets.
+  int count = 0;  ///< The number of objects, index sets included.
 };
 
-/// Nothing, unless the objects fill the file exactly with scalars of this width.
+/// Parses the file with scalars of this width; nullopt unless the objects then fill it exactly.
 std::optional<Objects> list_objects(std::string_view rest, int scalar_width) {
   const int width = rest[1] == '\0' ? 8 : 4;
   bool whole = true;
@@ -103,8 +103,8 @@ std::optional<Objects> list_objects(std::string_view rest, int scalar_width) {
   return whole ? std::optional(objects) : std::nullopt;
 }
 
-/// Floats with a vector after them may be as long as doubles without one. The vector's class, at
-/// just that place, is no coincidence.
+/// Infers the scalar width. A float matrix followed by a vector can be as long as a double matrix
+/// alone, so the reading that finds more objects wins: a class id is unlikely to appear by chance.
 Objects objects_in(const FileBytes& file) {
   const std::optional<Objects> doubles = list_objects(file.bytes, 8);
   const std::optional<Objects> floats = list_objects(file.bytes, 4);
@@ -121,7 +121,7 @@ Error bad_row(const Location& where, GlobalIndex row, const std::string& fault) 
   return bad_input(where, fmt::format("row {}, counted from 0, {}", row, fault));
 }
 
-/// The row has so many of the object's entries, from `first` on.
+/// Appends one row, which consists of `length` of the object's entries from `first` on.
 void append_row(const Object& object, GlobalIndex row, GlobalIndex first, GlobalIndex length,
                 const Location& where, std::vector<Entry>& entries) {
   for (GlobalIndex j = 0; j < length; ++j) {

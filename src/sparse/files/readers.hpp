@@ -10,7 +10,8 @@ namespace flow3d::matrix_files {
 
 enum class Format { market, hypre, petsc, tar };
 
-/// By the first bytes. Any other format is refused, by its name if they tell it. Not collective.
+/// Detects the format from the first bytes. Throws for any other, naming it if known. Not
+/// collective.
 Format format_of(const FileBytes& file);
 
 /// With a length, a reader fills only `b`, with a vector that must have so many rows. Without one,
@@ -23,7 +24,7 @@ StoredSystem read_petsc(MPI_Comm comm, const FileBytes& file, Length length);
 /// From any one of the files NAME.00000, NAME.00001 and so on.
 StoredSystem read_hypre(MPI_Comm comm, const std::string& path, Length length);
 
-/// Refuses, at that place, a shape that is not the one wanted, or too large for the ranks.
+/// Throws if the shape is not the one that `length` asks for, or is too large for the ranks.
 void check_shape(MPI_Comm comm, const Location& where, GlobalIndex rows, GlobalIndex columns,
                  GlobalIndex entries, Length length);
 

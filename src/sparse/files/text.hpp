@@ -8,7 +8,7 @@
 
 namespace flow3d::matrix_files {
 
-/// Places in it are views of its text.
+/// A text file in memory. A position in it is passed as a string_view into its bytes.
 class Text {
  public:
   explicit Text(FileBytes file);
@@ -24,7 +24,7 @@ class Text {
   /// Whole lines of `body`: the share of one rank.
   std::string_view share(std::string_view body, int rank, int ranks) const;
 
-  /// Counts the lines up to there, so it is for errors only.
+  /// The file and line of a position. It counts lines from the start, so use it only for errors.
   Location locate(std::string_view place) const;
 
   /// A warning if the last line has no end, and otherwise empty.

@@ -17,7 +17,7 @@ namespace flow3d::vtk {
 /// Throws bad input for what would make VTK overrun, and leaves every other fault to VTK.
 void check_before_read(const std::filesystem::path& path, const std::string& extension);
 
-/// Its part for the lists of cells in a legacy file.
+/// The part of check_before_read that checks the cell lists of a legacy .vtk file.
 void check_legacy_counts(const std::filesystem::path& path);
 
 /// VTK's reader of .vtu files, which looks at each array before VTK uses it. VTK itself ignores the
@@ -26,7 +26,7 @@ class VtuReader : public vtkXMLUnstructuredGridReader {
  public:
   static VtuReader* New();
 
-  std::string fault;  ///< The first.
+  std::string fault;  ///< The first fault found, or empty.
 
  protected:
   int ReadArrayValues(vtkXMLDataElement* element, vtkIdType place, vtkAbstractArray* array,
@@ -35,7 +35,7 @@ class VtuReader : public vtkXMLUnstructuredGridReader {
  private:
   std::string fault_in(vtkXMLDataElement& element, vtkDataArray& array, vtkIdType length);
 
-  std::vector<vtkIdType> types_, face_offsets_;  ///< Of the present piece.
+  std::vector<vtkIdType> types_, face_offsets_;  ///< The arrays of the piece being read.
 };
 
 /// While this lives, VTK's messages are collected. Its readers go on after an error, and would only

@@ -21,7 +21,7 @@ struct Scanner {
   std::ifstream file;
   bool binary = false;
 
-  /// In capitals; empty at the end.
+  /// The next word in upper case; empty at the end of the file.
   std::string word() {
     std::string text;
     file >> std::setw(256) >> text;
@@ -34,7 +34,7 @@ struct Scanner {
     if (binary) file.ignore(256, '\n');
   }
 
-  /// Stops early if the numbers do. Binary ones have the highest byte first.
+  /// Appends up to `count` integers, fewer if the input ends. Binary ones are big-endian.
   void append(std::int64_t count, int bytes, Integers& to) {
     for (std::int64_t value = 0; count > 0 && file; --count) {
       std::uint64_t bits = 0;
@@ -45,7 +45,7 @@ struct Scanner {
     }
   }
 
-  /// Then a keyword was only the name of an array in a FIELD.
+  /// Whether a type name follows, in which case the keyword was only the name of a FIELD's array.
   bool type_follows() {
     while (file.peek() == ' ' || file.peek() == '\t') file.ignore();
     return std::isalpha(file.peek()) != 0;
@@ -134,7 +134,7 @@ void check_legacy_counts(const std::filesystem::path& path) {
   const std::vector<std::string> lists = split("CELLS VERTICES LINES POLYGONS TRIANGLE_STRIPS");
   std::optional<List> cells;
   bool typed = false;
-  bool in_strings = scan.binary;  // Those of a FIELD, before the POINTS, are then not escaped.
+  bool in_strings = scan.binary;  // A binary FIELD before POINTS may hold unescaped strings.
   for (std::string word; scan.file && word != "CELL_DATA" && word != "POINT_DATA";
        word = scan.word()) {
     in_strings = in_strings && word != "POINTS";

@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 
 /// What the XML of a file declares.
 struct Declarations {
-  std::map<std::string, std::string> types;  ///< Of each array.
-  std::vector<std::string> pieces;           ///< Their files.
+  std::map<std::string, std::string> types;  ///< The data type of each array.
+  std::vector<std::string> pieces;           ///< The file of each piece.
 
   explicit Declarations(const fs::path& path) {
     const vtkNew<vtkXMLDataParser> parser;
@@ -63,7 +63,7 @@ std::string attribute_of(vtkXMLDataElement& element, const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// One that is no index becomes -1.
+/// The array's values as indices, with -1 for any value that is out of range.
 std::vector<vtkIdType> indices_in(vtkDataArray& array) {
   std::vector<vtkIdType> indices(array.GetNumberOfTuples());
   for (vtkIdType k = 0; k < array.GetNumberOfTuples(); ++k) {
