@@ -22,6 +22,13 @@ class Manual(unittest.TestCase):
                 if anchor:
                     self.assertIn(anchor, anchors(target), page.name)
 
+    def test_the_design_names_files_that_exist(self):
+        names = re.findall(r"`([\w/]+\.[ch]pp)`", (ROOT / "docs/design.md").read_text())
+        self.assertGreater(len(names), 40)
+        folders = [ROOT, ROOT / "src", ROOT / "src/solvers/multigrid"]
+        self.assertEqual([name for name in names
+                          if not any((folder / name).exists() for folder in folders)], [])
+
     def test_messages(self):
         files = [path for folder in ("src", "scripts", "cmake")
                  for path in (ROOT / folder).rglob("*") if path.is_file()]

@@ -93,7 +93,7 @@ struct Schedule {
   bool transient = true;      ///< False if nothing stores fluid.
 
   /// Whether an estimate of the error chooses the steps, wherever no event names one.
-  bool follows_error = false;
+  bool adaptive = false;
 };
 
 }  // namespace flow3d

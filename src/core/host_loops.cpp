@@ -20,14 +20,14 @@ std::size_t threads = 1;
 
 void set_host_threads(int count) { threads = count; }
 
-void in_stretches(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
-  const std::size_t stretches = std::clamp<std::size_t>(count / shortest_stretch, 1, threads);
+void in_chunks(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  const std::size_t chunks = std::clamp<std::size_t>(count / shortest_stretch, 1, threads);
   std::vector<std::future<void>> others;
-  for (std::size_t k = 1; k < stretches; ++k) {
+  for (std::size_t k = 1; k < chunks; ++k) {
     others.push_back(
-        std::async(std::launch::async, work, count * k / stretches, count * (k + 1) / stretches));
+        std::async(std::launch::async, work, count * k / chunks, count * (k + 1) / chunks));
   }
-  work(0, count / stretches);
+  work(0, count / chunks);
   for (std::future<void>& other : others) other.get();
 }
 
@@ -38,7 +38,7 @@ double installed_memory() {
 void provide_pages(void* memory, std::size_t bytes) {
   if (std::align(large_page, large_page, memory, bytes) == nullptr) return;
   madvise(memory, bytes, MADV_HUGEPAGE);
-  in_stretches(bytes, [&](std::size_t begin, std::size_t end) {
+  in_chunks(bytes, [&](std::size_t begin, std::size_t end) {
     for (std::size_t at = begin; at < end; at += page) static_cast<volatile char*>(memory)[at] = 0;
   });
 }

@@ -11,14 +11,14 @@ namespace flow3d {
 /// One, until this is called.
 void set_host_threads(int count);
 
-/// work(begin, end) for stretches that together cover 0 up to count, side by side. If several
-/// throw, the error is that of the first stretch.
-void in_stretches(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
+/// work(begin, end) for chunks that together cover 0 up to count, side by side. If several
+/// throw, the error is that of the first chunk.
+void in_chunks(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
 
 /// body(i) for i from 0 up to count, in any order.
 template <class Body>
 void for_each_on_host(std::size_t count, const Body& body) {
-  in_stretches(count, [&](std::size_t begin, std::size_t end) {
+  in_chunks(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
 }

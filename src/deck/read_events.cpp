@@ -252,9 +252,9 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
   const auto lacks_step = [](const Event& event) {
     return event.target.kind == Target::Kind::solver && event.forced_dt <= 0 && event.max_dt <= 0;
   };
-  schedule.follows_error = schedule.transient && !input.steps.initial_dt &&
-                           (find(block, "maxTime") || has_no_end) &&
-                           std::any_of(schedule.events.begin(), schedule.events.end(), lacks_step);
+  schedule.adaptive = schedule.transient && !input.steps.initial_dt &&
+                      (find(block, "maxTime") || has_no_end) &&
+                      std::any_of(schedule.events.begin(), schedule.events.end(), lacks_step);
 }
 
 }  // namespace flow3d::deck

@@ -131,7 +131,7 @@ void compute_inflow(const Model& model, const Step& step, const ConstVector& pre
         double passed_on = 0;  // The diagonal's transmissibility is 0, and adds nothing.
         for (int k = cells.T.begin(i); k < cells.T.end(i); ++k) {
           passed_on +=
-              two_point_flux(cells.T.values(k), cells.side(i), cells.side(cells.T.columns(k)))
+              two_point_flux(cells.T.values(k), cells.state(i), cells.state(cells.T.columns(k)))
                   .value;
         }
         entered(i) = cells.mass_gain(i, old_p(i)).value + dt * passed_on;

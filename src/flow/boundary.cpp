@@ -123,9 +123,9 @@ void Boundary::accept(const Model& model, const Step& step, const ConstVector& p
     add_to_inflow(space_, faces_, step, inflow);
   }
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
-    const Source& source = aquifers_[a];
+    const AquiferState& aquifer = aquifers_[a];
     drained[a] += step.dt * sum(space_, model.comm(),
-                                faces_.influx.slice(source.first, source.shares.size()));
+                                faces_.influx.slice(aquifer.first, aquifer.shares.size()));
   }
 }
 

@@ -60,7 +60,7 @@ class Boundary {
   std::vector<double> drained;
 
  private:
-  struct Source {
+  struct AquiferState {
     Aquifer aquifer;
     std::size_t first;  ///< The index of its first face in faces_.
     Vector shares;      ///< Each face's fraction of the aquifer's total area.
@@ -71,7 +71,7 @@ class Boundary {
   double gravity_;  ///< The z component of g, in m/s^2.
   BoundaryFaces faces_;
   std::vector<ConditionValues> pressures_;
-  std::vector<Source> aquifers_;
+  std::vector<AquiferState> aquifers_;
 };
 
 }  // namespace flow3d

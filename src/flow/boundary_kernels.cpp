@@ -8,8 +8,8 @@ namespace kernels {
 
 /// F = lambda M t Phi. The mobility lambda is that of the cell's fluid at the upstream pressure.
 KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Material& material,
-                                      const Side& cell, double p_face) {
-  const Side face = side_of(material.fluid, p_face, boundary.G);
+                                      const FluidState& cell, double p_face) {
+  const FluidState face = fluid_state(material.fluid, p_face, boundary.G);
   const Dual t =
       half_transmissibility(boundary.face, boundary.centre,
                             permeability(material, boundary.k0, boundary.porosity, cell.p));
@@ -24,7 +24,8 @@ KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Materi
 }
 
 /// Converts the aquifer's influx q, in m^3/s, to an outflow in kg/s, with the upstream density.
-KOKKOS_INLINE_FUNCTION Flux aquifer_flux(const BoundaryFace& boundary, const Side& cell, Dual q) {
+KOKKOS_INLINE_FUNCTION Flux aquifer_flux(const BoundaryFace& boundary, const FluidState& cell,
+                                         Dual q) {
   const Dual rho = q.value > 0 ? Dual{boundary.aquifer_density, 0} : cell.density;
   const Dual entering = rho * q;
   return {-entering.value, -entering.slope, 0, -rho.value * q.slope, 0};
@@ -44,17 +45,17 @@ void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVe
   const auto outflow = view(faces.outflow);
   device::parallel_for(
       "flow::boundary_flows", range(model.space(), cell.size()), KOKKOS_LAMBDA(int c) {
-        const Side side = cells.side(cell(c));
+        const FluidState state = cells.state(cell(c));
         Flux sum{};
         for (int m = offsets(c); m < offsets(c + 1); ++m) {
           const int k = by_cell(m);
           const double rho = all(k).aquifer_density;
           const bool open = !std::isnan(outside(k));
-          influx(k) = open && rho > 0 ? J(k) * (outside(k) - (side.p - rho * side.G)) : 0;
+          influx(k) = open && rho > 0 ? J(k) * (outside(k) - (state.p - rho * state.G)) : 0;
           if (!open) continue;
           const Flux F =
-              rho > 0 ? kernels::aquifer_flux(all(k), side, {influx(k), -J(k)})
-                      : kernels::face_flux(all(k), cells.material(cell(c)), side, outside(k));
+              rho > 0 ? kernels::aquifer_flux(all(k), state, {influx(k), -J(k)})
+                      : kernels::face_flux(all(k), cells.material(cell(c)), state, outside(k));
           sum = {sum.value + F.value, sum.by_pi + F.by_pi, 0, sum.conductance + F.conductance, 0};
         }
         outflow(c) = sum;

@@ -24,7 +24,7 @@ ConditionValues::ConditionValues(const Space& space, MPI_Comm comm, Kind kind,
   if (changes_shape_) {
     for (std::size_t k = 0; k < places.size(); ++k) arguments_.push_back(arguments_of(k));
   } else {
-    weigh({}, arguments_of);
+    evaluate({}, arguments_of);
   }
 }
 
@@ -32,8 +32,8 @@ double ConditionValues::value_in(TimeSpan step, Evaluator& function, const Argum
   return averaged_ ? mean_over(step, timeline_.bends, function, at) : function(at);
 }
 
-void ConditionValues::weigh(TimeSpan step,
-                            const std::function<Arguments(std::size_t)>& arguments_of) {
+void ConditionValues::evaluate(TimeSpan step,
+                               const std::function<Arguments(std::size_t)>& arguments_of) {
   std::vector<double> values(weights_.size());
   collectively(comm_, [&] {
     sample(
@@ -57,7 +57,7 @@ void ConditionValues::apply(TimeSpan step, const ConstVector& pressure, double k
   } else if (changes_shape_) {
     if (follows_pressure_) gather(space_, pressure, places_, weights_);
     const std::vector<double> p = follows_pressure_ ? to_host(weights_) : std::vector<double>();
-    weigh(step, [&](std::size_t k) {
+    evaluate(step, [&](std::size_t k) {
       Arguments at = arguments_[k];
       at[Variable::time] = time;
       if (follows_pressure_) at[Variable::pressure] = p[k];

@@ -35,7 +35,7 @@ class ConditionValues {
   double total() const { return factor_ == 0 ? 0 : factor_ * sum(space_, comm_, weights_); }
 
  private:
-  void weigh(TimeSpan step, const std::function<Arguments(std::size_t)>& arguments_of);
+  void evaluate(TimeSpan step, const std::function<Arguments(std::size_t)>& arguments_of);
   double value_in(TimeSpan step, Evaluator& function, const Arguments& at) const;
 
   Space space_;

@@ -107,7 +107,7 @@ bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Mat
 
   fill(space_, work, 0);
   subtract_means(regions_, deficits, regions_.sizes, work, arena_);
-  if (wells.relieve(work)) return false;
+  if (wells.switch_to_bhp(work)) return false;
   throw bad_input(fmt::format(
       "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
       "{:g} kg/s {} them. Balance the sources and the wells' rates, or add a compressibility or a "

@@ -28,7 +28,7 @@ struct AssembleRow {
   /// All that a row needs of its own cell.
   struct Own {
     int begin, end;
-    Side side;
+    FluidState state;
     Dual stored;  ///< The accumulation and source terms of R_i.
     bool is_dirichlet;
   };
@@ -37,7 +37,7 @@ struct AssembleRow {
     const Dual gain = cells.mass_gain(i, old_p(i));
     return {cells.T.begin(i),
             cells.T.end(i),
-            cells.side(i),
+            cells.state(i),
             {gain.value + dt * withdrawal(i), gain.slope},
             !std::isnan(dirichlet(i))};
   }
@@ -60,8 +60,8 @@ struct AssembleRow {
         continue;
       }
       const double given_j = dirichlet(j);
-      const Side other = cells.side(j);
-      Flux F = two_point_flux(T(k - first), own.side, other);
+      const FluidState other = cells.state(j);
+      Flux F = two_point_flux(T(k - first), own.state, other);
       if (!uniform && slopes.size() > 0) {
         F.by_pi += F.by_T * slopes(k).by_pi;
         F.by_pj += F.by_T * slopes(k).by_pj;
@@ -79,7 +79,7 @@ struct AssembleRow {
 
     J(own_entry - first) = nonzero_diagonal(diagonal);
     if (symmetric.size() > 0) symmetric(own_entry) = nonzero_diagonal(symmetric_diagonal);
-    residual(i) = own.is_dirichlet ? nonzero_diagonal(diagonal) * (own.side.p - dirichlet(i)) : R;
+    residual(i) = own.is_dirichlet ? nonzero_diagonal(diagonal) * (own.state.p - dirichlet(i)) : R;
     rhs(i) = own.is_dirichlet ? 0 : -R - known;
   }
 

@@ -144,14 +144,14 @@ FLOW3D_PORTABLE Transmissibility in_series(Dual t_i, Dual t_j) {
 }
 
 /// What a flux needs to know of the cell on one side.
-struct Side {
+struct FluidState {
   double p;
   double G;  ///< g . x at the centre, in m^2/s^2.
   Dual density;
   Dual mobility;  ///< rho / mu
 };
 
-FLOW3D_PORTABLE Side side_of(const Fluid& fluid, double p, double G) {
+FLOW3D_PORTABLE FluidState fluid_state(const Fluid& fluid, double p, double G) {
   const Dual rho = density(fluid, p);
   return {p, G, rho, rho / viscosity(fluid, p)};
 }
@@ -167,7 +167,7 @@ struct Flux {
 ///
 /// The mobility lambda is the upstream cell's. As in GEOS, the two cells' mobilities are blended in
 /// a thin band around Phi = 0, and the derivatives treat the blending weight as constant.
-FLOW3D_PORTABLE Flux two_point_flux(double T, const Side& i, const Side& j) {
+FLOW3D_PORTABLE Flux two_point_flux(double T, const FluidState& i, const FluidState& j) {
   const double rho = 0.5 * (i.density.value + j.density.value);
   const double dG = i.G - j.G;
   const double Phi = i.p - j.p - rho * dG;

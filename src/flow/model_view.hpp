@@ -27,9 +27,9 @@ struct ModelView {
     return only;
   }
 
-  KOKKOS_FUNCTION Side side(int i) const {
+  KOKKOS_FUNCTION FluidState state(int i) const {
     const Fluid fluid = material(i).fluid;
-    if (!uniform || fluid.viscosibility != 0) return side_of(fluid, p(i), G(i));
+    if (!uniform || fluid.viscosibility != 0) return fluid_state(fluid, p(i), G(i));
     // This saves a division for each neighbour; consumer GPUs divide slowly in double precision.
     const Dual rho = density(fluid, p(i));
     return {p(i), G(i), rho, {rho.value * fluidity, rho.slope * fluidity}};

@@ -176,9 +176,10 @@ SolveResult Newton::solve_with_controls(const Step& step, const ConstVector& pre
   for (int revision = 0; revision < most_revisions; ++revision) {
     // With too little storage to take up the wells' net rate, the system is all but singular.
     const bool is_stuck = !linear.converged() && !(linear.residual < 0.01);
-    const bool relieved = is_stuck && revision < most_revisions / 4 &&
-                          sources_.wells.relieve(sum(model_.space(), model_.comm(), system_.rhs));
-    if (!relieved && (!(linear.residual < 1) || !revise_controls(step, pressure))) return linear;
+    const bool switched =
+        is_stuck && revision < most_revisions / 4 &&
+        sources_.wells.switch_to_bhp(sum(model_.space(), model_.comm(), system_.rhs));
+    if (!switched && (!(linear.residual < 1) || !revise_controls(step, pressure))) return linear;
     residual = assemble_at(step, pressure);
     linear = solve_linear(iteration, tolerance);
   }
@@ -226,7 +227,7 @@ bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
 void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate& error) {
   const double size = range_in_cells(update_).magnitude();
   const double limit = parameters_.max_pressure_change;
-  reach_ = limit > 0 ? std::min(1.0, limit / size) : 1;
+  damping_ = limit > 0 ? std::min(1.0, limit / size) : 1;
   move(1, pressure);
 
   const Vector& change = system_.residual;  // Scratch space until the next assembly.
@@ -244,10 +245,10 @@ Extremes Newton::range_in_cells(const ConstVector& values) const {
 }
 
 void Newton::move(double fraction, const Vector& pressure) const {
-  axpby(model_.space(), fraction * reach_, update_.slice(0, model_.cells()), 1,
+  axpby(model_.space(), fraction * damping_, update_.slice(0, model_.cells()), 1,
         pressure.slice(0, model_.cells()));
   model_.halo().exchange(model_.space(), pressure);
-  sources_.wells.move(fraction * reach_);
+  sources_.wells.move(fraction * damping_);
 }
 
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {

@@ -109,8 +109,8 @@ class Newton {
   std::size_t fallbacks_logged_ = 0;
   double checking_tolerance_;  ///< The linear tolerance once the residual norm is met.
   Vector update_;
-  double reach_ = 1;  ///< The fraction of update_ that max_pressure_change allows.
-  double level_ = 0;  ///< The largest |p|, which sets the size of rounding errors.
+  double damping_ = 1;  ///< The fraction of update_ that max_pressure_change allows.
+  double level_ = 0;    ///< The largest |p|, which sets the size of rounding errors.
   SolverEffort& effort_;
   SystemObserver observer_;
 };

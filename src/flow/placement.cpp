@@ -62,11 +62,12 @@ void check_start(const Mesh& mesh, const InitialFields& fields, const Case& inpu
   });
 
   const Distribution& cells = mesh.halo->distribution();
-  std::vector<std::vector<Contact>> contacts(input.wells.size());
+  std::vector<std::vector<PerforatedCell>> contacts(input.wells.size());
   for (const Completion& at : placement.completions) {
     const double p =
         global_sum(mesh.comm(), cells.owns(at.row) ? fields.pressure[at.row - cells.first()] : 0);
-    contacts[at.well].push_back(contact_at(at.index, input.regions[at.region].material.fluid, p));
+    contacts[at.well].push_back(
+        perforated_cell(at.index, input.regions[at.region].material.fluid, p));
   }
   for (std::size_t w = 0; w < contacts.size(); ++w) {
     const WellControls& controls = input.wells[w].controls;

@@ -22,7 +22,7 @@ template <class ArgumentsOf, class Use, class ValueOf = PointValue>
 void sample(const Specification& entry, std::size_t count, const ArgumentsOf& arguments_of,
             const Use& use, const ValueOf& value_of = {}) {
   if (!entry.function) return for_each_on_host(count, [&](std::size_t k) { use(k, entry.scale); });
-  in_stretches(count, [&](std::size_t begin, std::size_t end) {
+  in_chunks(count, [&](std::size_t begin, std::size_t end) {
     Evaluator function(*entry.function);
     for (std::size_t k = begin; k < end; ++k) {
       const Arguments at = arguments_of(k);

@@ -37,7 +37,7 @@ void add_cell(const Mesh& mesh, int i, const Vec3& K, Angles& angles) {
 Skew measure_skew(const Mesh& mesh, const InitialFields& fields, const Case& input) {
   Angles own;
   std::mutex guard;
-  in_stretches(mesh.owned(), [&](std::size_t begin, std::size_t end) {
+  in_chunks(mesh.owned(), [&](std::size_t begin, std::size_t end) {
     Angles angles;
     for (int i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
       const Region& region = input.region_of(mesh.block[i]);

@@ -103,7 +103,7 @@ void match(const WholeMesh& mesh, std::vector<Side>& sides, CellRows& neighbours
 }
 
 void check_connected_once(const WholeMesh& mesh, const Connections& connections) {
-  in_stretches(mesh.cells(), [&](std::size_t begin, std::size_t end) {
+  in_chunks(mesh.cells(), [&](std::size_t begin, std::size_t end) {
     std::vector<int> row;
     for (int i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
       row.clear();
@@ -186,7 +186,7 @@ Connections connect(const WholeMesh& mesh) {
   std::fill(neighbours.values.begin(), neighbours.values.end(), no_neighbour);
 
   const Buckets buckets = sides_by_least_node(mesh, width);
-  in_stretches(mesh.nodes.size(), [&](std::size_t begin, std::size_t end) {
+  in_chunks(mesh.nodes.size(), [&](std::size_t begin, std::size_t end) {
     std::vector<Side> sides;
     for (std::size_t node = begin; node < end; ++node) {
       sides.clear();

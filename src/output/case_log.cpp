@@ -92,7 +92,7 @@ Extremes range_of(const Mesh& mesh, const Case& input, const std::function<doubl
   const std::vector<bool> simulated = simulated_blocks(input);
   std::vector<double> ends;
   std::mutex mutex;
-  in_stretches(mesh.owned(), [&](std::size_t begin, std::size_t end) {
+  in_chunks(mesh.owned(), [&](std::size_t begin, std::size_t end) {
     Extremes range{HUGE_VAL, -HUGE_VAL};
     for (std::size_t i = begin; i < end; ++i) {
       if (!simulated[mesh.block[i]]) continue;

@@ -30,7 +30,7 @@ std::function<bool(double)> within_bookmark(const Folder& folder, const std::str
   };
 }
 
-void take_up(Folder& folder, const CsvSeries& series) {
+void reopen(Folder& folder, const CsvSeries& series) {
   if (!folder.begun.insert(series.name).second) return;
   const std::filesystem::path path = claim(folder, series.name);
   make_folder(path.parent_path());
@@ -56,7 +56,7 @@ void take_up(Folder& folder, const CsvSeries& series) {
 
 void add_rows(Folder& folder, const CsvSeries& series, double key,
               const std::vector<std::string>& rows) {
-  take_up(folder, series);
+  reopen(folder, series);
   std::string text;
   for (const std::string& row : rows) text += fmt::format("{},{}\n", key, row);
   append_to(folder.path / series.name, text);

@@ -47,7 +47,7 @@ struct CsvSeries {
 };
 
 /// Rewrites the file with its header and the rows up to its bookmark. Later calls do nothing.
-void take_up(Folder& folder, const CsvSeries& series);
+void reopen(Folder& folder, const CsvSeries& series);
 
 /// Each row is given by its columns after the key.
 void add_rows(Folder& folder, const CsvSeries& series, double key,

@@ -64,8 +64,8 @@ bool has_steps_after(const Folder& folder, GlobalIndex step) {
 }
 
 void begin_step_files(Folder& folder, const Case& input) {
-  take_up(folder, steps_file);
-  if (!input.wells.empty()) take_up(folder, wells_file);
+  reopen(folder, steps_file);
+  if (!input.wells.empty()) reopen(folder, wells_file);
 }
 
 void write_step(Folder& folder, const Case& input, const StepRecord& step,

@@ -114,7 +114,7 @@ void check_launches([[maybe_unused]] const std::string& label) {
 #endif
 }
 
-void forget_refusals() {
+void clear_launch_error() {
 #if FLOW3D_HAS_CUDA
   take_launch_error();
 #endif

@@ -69,9 +69,9 @@ void fence();
 /// Like fence(), but throws if a kernel has failed. `moment` says when, for the message.
 void fence_and_check(const std::string& moment);
 
-/// Throws if a kernel launch has failed since the last call of this or of forget_refusals.
+/// Throws if a kernel launch has failed since the last call of this or of clear_launch_error.
 void check_launches(const std::string& label);
-void forget_refusals();
+void clear_launch_error();
 
 /// Allocates uninitialised device memory. The label appears in profiles and in error messages.
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);

@@ -54,7 +54,7 @@ std::optional<bool> mpi_switch(const char* name) {
   return is_on;
 }
 
-GpuAwareness weigh(const MpiClaims& claims) {
+GpuAwareness judge_gpu_awareness(const MpiClaims& claims) {
   if (!claims.query) return {false, "this MPI has no MPIX_Query_cuda_support()"};
   const std::string answer = fmt::format("MPIX_Query_cuda_support() is {}", *claims.query);
   if (*claims.query != 1 || !claims.query_is_constant) return {*claims.query == 1, answer};
@@ -65,7 +65,7 @@ GpuAwareness weigh(const MpiClaims& claims) {
 
 GpuAwareness choose_halo_path(MPI_Comm comm) {
   GpuAwareness found{false, "FLOW3D_HALOS_THROUGH_HOST is set"};
-  if (std::getenv("FLOW3D_HALOS_THROUGH_HOST") == nullptr) found = weigh(ask_mpi());
+  if (std::getenv("FLOW3D_HALOS_THROUGH_HOST") == nullptr) found = judge_gpu_awareness(ask_mpi());
   const bool everywhere = global_min(comm, found.confirmed ? 1 : 0) == 1;
   if (found.confirmed && !everywhere) found = {false, "not every rank's MPI is GPU-aware"};
   return found;

@@ -25,7 +25,7 @@ struct MpiClaims {
   bool ucx_lacks_cuda = false;      ///< UCX carries its messages, and has no CUDA module.
 };
 
-GpuAwareness weigh(const MpiClaims& claims);
+GpuAwareness judge_gpu_awareness(const MpiClaims& claims);
 
 /// A Boolean setting of the running MPI, read through its tool interface.
 std::optional<bool> mpi_switch(const char* name);

@@ -80,7 +80,7 @@ namespace device {
 /// Runs something that launches kernels.
 template <class Launch>
 void checked(const std::string& label, const Launch& launch) {
-  forget_refusals();
+  clear_launch_error();
   launch();
   check_launches(label);
 }

@@ -127,7 +127,7 @@ double EventClock::nearest_landing(double dt) const {
 
 Cycle EventClock::begin_cycle(double proposal, double reached) {
   const double t = state_.time;
-  Cycle cycle{{t, t}, false, schedule_.follows_error};
+  Cycle cycle{{t, t}, false, schedule_.adaptive};
   cycle.may_shorten = schedule_.max_cycles == Schedule().max_cycles;
   for (int e = 0; e < static_cast<int>(schedule_.events.size()); ++e) {
     const Event& event = schedule_.events[e];
@@ -139,13 +139,13 @@ Cycle EventClock::begin_cycle(double proposal, double reached) {
     cycle.forced = cycle.forced || (event.forced_dt > 0 && holds_solver(e));
     if (event.forced_dt <= 0 && event.max_dt <= 0) continue;
     cycle.interrupted = cycle.interrupted || !holds_solver(e);
-    if (event.kind != Event::Kind::solo || holds_solver(e)) cycle.follows_error = false;
+    if (event.kind != Event::Kind::solo || holds_solver(e)) cycle.adaptive = false;
   }
-  if (state_.end || cycle.follows_error) proposal = no_limit;
+  if (state_.end || cycle.adaptive) proposal = no_limit;
 
   double dt = request(proposal);
   const double to_knot = next_after(schedule_.timeline.knots, t) - t;
-  if (!cycle.forced && !cycle.follows_error && to_knot < dt) {
+  if (!cycle.forced && !cycle.adaptive && to_knot < dt) {
     dt = to_knot;
     cycle.interrupted = true;
   }

@@ -27,8 +27,8 @@ struct ClockState {
 /// What the solver needs to know of a cycle.
 struct Cycle {
   TimeSpan span;
-  bool forced = false;         ///< A forceDt on the solver's event sets the step.
-  bool follows_error = false;  ///< No event limits dt, so ErrorControl chooses it.
+  bool forced = false;    ///< A forceDt on the solver's event sets the step.
+  bool adaptive = false;  ///< No event limits dt, so ErrorControl chooses it.
 
   /// Whether a table's knot or another event shortened the cycle. The next need not be as short.
   bool interrupted = false;

@@ -25,7 +25,7 @@ Run::Run(Problem& problem, const SolverPlan& plan, Folder& folder, Report& repor
       reservoir_(Space(), problem.mesh, problem.fields, problem.input, problem.placement, plan),
       stepper_(reservoir_, problem.input, problem.mesh.comm()),
       clock_(problem.input.schedule),
-      safe_{{}, reservoir_.pressure(), stepper_.earlier_pressure()} {
+      last_accepted_{{}, reservoir_.pressure(), stepper_.earlier_pressure()} {
   update_report();
 }
 
@@ -49,7 +49,7 @@ void Run::dump_next_system(const std::string& prefix) {
   });
 }
 
-void Run::finish() {
+void Run::run_to_end() {
   defer_termination();
   signal_restart_.emplace(folder_, report_.name, problem_.mesh, problem_.input);
   on_first_rank(problem_.mesh.comm(), [&] { begin_step_files(folder_, problem_.input); });
@@ -60,8 +60,8 @@ void Run::finish() {
     update_report();
     if (error.status() != ExitStatus::stopped) throw;
     signal_restart_->stop();
-    save(safe_.checkpoint);
-    const std::string name = restart_name(report_.name, safe_.checkpoint.clock.cycle);
+    save(last_accepted_.checkpoint);
+    const std::string name = restart_name(report_.name, last_accepted_.checkpoint.clock.cycle);
     throw Error(ExitStatus::stopped,
                 fmt::format("{} has stopped the run at {:g} s; to go on, add -r {}", error.what(),
                             time_of_state(), (folder_.path / name).string()));
@@ -79,7 +79,7 @@ void Run::run_events() {
   while (clock_.running()) {
     clock_.end_sooner(
         stepper_.begin_cycle(clock_.begin_cycle(stepper_.proposal(), reservoir_.state().time)));
-    safe_.checkpoint = checkpoint();
+    last_accepted_.checkpoint = checkpoint();
     stop_if_signalled(problem_.mesh.comm());
     while (const Event* event = clock_.next_event(triggered)) {
       if (event->target.kind == Target::Kind::solver) {
@@ -87,7 +87,7 @@ void Run::run_events() {
       } else {
         write(event->target);
       }
-      safe_.checkpoint = checkpoint();
+      last_accepted_.checkpoint = checkpoint();
     }
     clock_.end_cycle();
   }
@@ -95,7 +95,7 @@ void Run::run_events() {
   report_.time = clock_.state().time;
 
   // The restart comes last, so that it knows of the other outputs.
-  safe_.checkpoint = checkpoint();
+  last_accepted_.checkpoint = checkpoint();
   std::vector<const Event*> closing = clock_.closing_events();
   std::stable_partition(closing.begin(), closing.end(), [](const Event* event) {
     return event->target.kind != Target::Kind::restart;
@@ -112,7 +112,7 @@ double Run::time_of_state() const { return std::max(clock_.state().time, reservo
 void Run::solve() {
   const device::Phase phase("step", report_.step_seconds);
   while (stepper_.has_steps_left()) {
-    signal_restart_->during(safe_, [&] { stepper_.solve_step(); });
+    signal_restart_->during(last_accepted_, [&] { stepper_.solve_step(); });
     const StepRecord step = stepper_.accept_step();
     covered_ += step.dt;
     update_report();
@@ -120,7 +120,7 @@ void Run::solve() {
                   [&] { write_step(folder_, problem_.input, step, reservoir_.state().wells); });
     progress_.add(step,
                   fraction_done(problem_.input.schedule, step.time, clock_.state().cycle + 1));
-    safe_.checkpoint = checkpoint();
+    last_accepted_.checkpoint = checkpoint();
   }
 }
 
@@ -129,7 +129,7 @@ void Run::write(const Target& target) {
   stop_if_signalled(problem_.mesh.comm());
   const device::Phase phase("output", report_.output_seconds);
   if (target.kind == Target::Kind::restart) return save(checkpoint());
-  signal_restart_->during(safe_, [&] { write_output(target); });
+  signal_restart_->during(last_accepted_, [&] { write_output(target); });
 }
 
 void Run::write_output(const Target& target) {
@@ -154,7 +154,7 @@ void Run::write_output(const Target& target) {
 
 void Run::save(const Checkpoint& checkpoint) {
   write_restart(folder_, report_.name, problem_.mesh, problem_.input, checkpoint,
-                {to_host(safe_.pressure), to_host(safe_.earlier_pressure)});
+                {to_host(last_accepted_.pressure), to_host(last_accepted_.earlier_pressure)});
 }
 
 void Run::update_report() {

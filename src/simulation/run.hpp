@@ -29,7 +29,7 @@ class Run {
 
   /// Runs the remaining events; call take_over first. On a signal, it writes a restart of the last
   /// accepted state, and throws.
-  void finish();
+  void run_to_end();
 
   /// Has the next linear system written to files with this prefix.
   void dump_next_system(const std::string& prefix);
@@ -54,7 +54,7 @@ class Run {
   Stepper stepper_;
   EventClock clock_;
   ProgressLog progress_;
-  SignalRestart::State safe_;  ///< The state to save if a signal arrives.
+  SignalRestart::State last_accepted_;  ///< The state to save if a signal arrives.
   std::optional<SignalRestart> signal_restart_;
   double covered_ = 0;  ///< The simulated time in s, not counting that before a restart.
   bool dump_is_due_ = false;

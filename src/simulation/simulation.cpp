@@ -125,7 +125,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   if (!options.dump_prefix.empty()) run.dump_next_system(options.dump_prefix);
   report.startup_seconds += stopwatch.seconds();
 
-  run.finish();
+  run.run_to_end();
   const std::vector<double> pressure = to_host(run.pressure());
   if (!options.final_state.empty()) {
     const device::Phase phase("output", report.output_seconds);

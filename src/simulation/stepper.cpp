@@ -22,7 +22,7 @@ Stepper::Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm)
       schedule_(input.schedule),
       parameters_(input.steps),
       control_(input.steps, input.newton.max_iterations) {
-  if (schedule_.follows_error) errors_.emplace(reservoir.space(), comm, reservoir.pressure());
+  if (schedule_.adaptive) errors_.emplace(reservoir.space(), comm, reservoir.pressure());
 }
 
 StepperState Stepper::state() const {
@@ -51,12 +51,12 @@ bool Stepper::jumps_at(double time) const {
 double Stepper::begin_cycle(const Cycle& cycle) {
   cycle_ = cycle;
   substeps_ = 0;
-  if (errors_ && !cycle.follows_error) errors_->forget();
+  if (errors_ && !cycle.adaptive) errors_->forget();
   const TimeSpan span = cycle.span;
   if (reservoir_.state().time > span.begin) return span.end;
 
-  if (cycle.follows_error && cycle.may_shorten) cycle_.span = next_span();
-  if (!cycle.follows_error && !cycle.forced) {
+  if (cycle.adaptive && cycle.may_shorten) cycle_.span = next_span();
+  if (!cycle.adaptive && !cycle.forced) {
     if (schedule_.transient && jumps_at(span.begin)) control_.start_small(span.length());
     if (control_.state().ramp > 0) cycle_.span = first_step(span, control_.state().ramp);
   }
@@ -68,11 +68,9 @@ double Stepper::begin_cycle(const Cycle& cycle) {
 TimeSpan Stepper::next_span() {
   const Timeline& timeline = schedule_.timeline;
   TimeSpan span{std::max(cycle_.span.begin, reservoir_.state().time), cycle_.span.end};
-  const double stop =
-      next_after(cycle_.follows_error ? timeline.bends : timeline.jumps, span.begin);
+  const double stop = next_after(cycle_.adaptive ? timeline.bends : timeline.jumps, span.begin);
   if (stop < span.end - rounding_of_time(span.end)) span.end = stop;
-  if (!cycle_.follows_error)
-    return control_.was_cut() ? first_step(span, control_.proposal()) : span;
+  if (!cycle_.adaptive) return control_.was_cut() ? first_step(span, control_.proposal()) : span;
 
   if (!errors_->has_started()) errors_->start_small(span.length());
   return first_step(span, errors_->proposal());
@@ -122,7 +120,7 @@ void Stepper::solve_step() {
       continue;
     }
     if (!result_.converged()) give_up_or_warn();
-    if (!cycle_.follows_error ||
+    if (!cycle_.adaptive ||
         errors_->judge(span_.length(), reservoir_.pressure(), reservoir_.trial_pressure()))
       return;
     const TimeSpan shorter = first_step(span_, errors_->proposal());
@@ -133,12 +131,11 @@ void Stepper::solve_step() {
 
 StepRecord Stepper::accept_step() {
   const double dt = span_.length();
-  if (cycle_.follows_error) errors_->accept(dt, reservoir_.pressure());
-  if (cycle_.follows_error && jumps_at(span_.end)) errors_->forget();
+  if (cycle_.adaptive) errors_->accept(dt, reservoir_.pressure());
+  if (cycle_.adaptive && jumps_at(span_.end)) errors_->forget();
   reservoir_.accept();
   control_.accept(dt, result_.iterations, cycle_.interrupted);
-  substeps_ =
-      control_.was_cut() && !cycle_.follows_error && !jumps_at(span_.end) ? substeps_ + 1 : 0;
+  substeps_ = control_.was_cut() && !cycle_.adaptive && !jumps_at(span_.end) ? substeps_ + 1 : 0;
   if (!has_steps_left()) control_.end_cycle();
 
   const SolverEffort& effort = reservoir_.state().effort;

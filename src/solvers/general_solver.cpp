@@ -154,7 +154,7 @@ SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const G
   const Vector dx = arena_.take<double>("solver::correction", b.size());
   axpby(A_.space, 1 / unit, b, 0, r);
   const double b_norm = norm(A_.space, A_.comm(), r);
-  const double room = null_space_.room_for_error(r, unit, goal.tolerance);
+  const double room = null_space_.tolerance_left(r, unit, goal.tolerance);
   if (goal.start == Start::from_zero) fill(A_.space, x, 0);
 
   SolveResult result{StopReason::converged, 0, HUGE_VAL, 1, 1};

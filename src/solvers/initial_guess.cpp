@@ -8,13 +8,13 @@ namespace {
 
 /// A solution is dropped if its part A-orthogonal to the newer ones has less than this fraction of
 /// its energy x . A x.
-constexpr double least_novelty = 1e-11;
+constexpr double least_pivot = 1e-11;
 
 /// Solves G c = f by elimination, given the columns of G. An unknown with a tiny pivot is set to 0.
 std::vector<double> solve_small(std::vector<std::vector<double>> G, std::vector<double> f) {
   const std::size_t n = f.size();
   std::vector<double> least(n);
-  for (std::size_t p = 0; p < n; ++p) least[p] = least_novelty * std::abs(G[p][p]);
+  for (std::size_t p = 0; p < n; ++p) least[p] = least_pivot * std::abs(G[p][p]);
   for (std::size_t p = 0; p < n; ++p) {
     for (std::size_t i = p + 1; i < n && G[p][p] > least[p]; ++i) {
       const double factor = G[p][i] / G[p][p];

@@ -33,7 +33,7 @@ void NullSpace::find(const Matrix& A, const RowStatistics& statistics) {
 
   // Storage gives row sums with the diagonal's sign, so sums of the other sign suggest a singular
   // matrix whose entries were rounded.
-  const bool rounded = symmetric_ && !exists() && statistics.any(RowProperty::short_row_sum);
+  const bool rounded = symmetric_ && !exists() && statistics.any(RowProperty::wrong_sign_row_sum);
   by_rounded_rows_ = rounded ? closed_by(RowProperty::small_row_sum) : ClosedRegions();
 }
 
@@ -53,7 +53,7 @@ void NullSpace::find_null_vector(const Matrix& A, LinearSolver& solver) {
   if (std::none_of(sums.begin(), sums.end(), is_lost)) null_sums_ = sums;
 }
 
-double NullSpace::room_for_error(const ConstVector& b, double unit, double tolerance) const {
+double NullSpace::tolerance_left(const ConstVector& b, double unit, double tolerance) const {
   if (by_columns_.count() == 0) return tolerance;
   const std::vector<double> net = sum_by_region(by_columns_, b, arena_).net;
   double squares = 0;

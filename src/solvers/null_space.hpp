@@ -15,7 +15,7 @@ class NullSpace {
 
   bool exists() const { return by_rows_.count() + by_columns_.count() > 0; }
 
-  /// Whether room_for_error, which tests only zero column sums, could miss an inconsistent b.
+  /// Whether tolerance_left, which tests only zero column sums, could miss an inconsistent b.
   bool hides_imbalance() const { return by_rows_.count() > by_columns_.count(); }
 
   /// Only a symmetric matrix can be made regular by `ground`.
@@ -28,7 +28,7 @@ class NullSpace {
   /// The mean of b in a region with zero column sums stays in the residual for every x. Returns the
   /// part of the tolerance that this leaves, and throws if none is left. `unit` scales b for
   /// messages.
-  double room_for_error(const ConstVector& b, double unit, double tolerance) const;
+  double tolerance_left(const ConstVector& b, double unit, double tolerance) const;
 
   void remove_imbalance(const Vector& r) const;
   void set_datum(const Vector& x) const;

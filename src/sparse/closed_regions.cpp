@@ -8,7 +8,7 @@
 namespace flow3d {
 namespace {
 
-constexpr std::size_t longest_stretch = 256;
+constexpr std::size_t longest_chunk = 256;
 
 /// One rank's share of a region.
 struct Share {
@@ -40,21 +40,21 @@ std::vector<Share> list_shares(const Matrix& A, const RowsByRegion& rows, Arena&
   return shares;
 }
 
-void cut_into_stretches(const RowsByRegion& rows, ClosedRegions& regions, Arena& arena) {
+void cut_into_chunks(const RowsByRegion& rows, ClosedRegions& regions, Arena& arena) {
   const std::vector<GlobalIndex>& all = regions.first_rows;
   std::vector<int> members;
   std::vector<int> starts;
   for (const auto& [first_row, own] : rows) {
     const auto region = std::lower_bound(all.begin(), all.end(), first_row) - all.begin();
-    for (std::size_t k = 0; k < own.size(); k += longest_stretch) {
+    for (std::size_t k = 0; k < own.size(); k += longest_chunk) {
       starts.push_back(static_cast<int>(members.size() + k));
-      regions.region_of_stretch.push_back(static_cast<int>(region));
+      regions.region_of_chunk.push_back(static_cast<int>(region));
     }
     members.insert(members.end(), own.begin(), own.end());
   }
   starts.push_back(static_cast<int>(members.size()));
   regions.members = arena.take_copy("regions::members", members);
-  regions.stretch_starts = arena.take_copy("regions::starts", starts);
+  regions.chunk_starts = arena.take_copy("regions::starts", starts);
 }
 
 }  // namespace
@@ -79,19 +79,19 @@ ClosedRegions find_closed_regions(const Matrix& A, const RowStatistics& statisti
     }
     regions.sizes.back() += share.size;
   }
-  cut_into_stretches(rows, regions, arena);
+  cut_into_chunks(rows, regions, arena);
   return regions;
 }
 
 RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Arena& arena) {
-  const int stretches = static_cast<int>(regions.region_of_stretch.size());
+  const int chunks = static_cast<int>(regions.region_of_chunk.size());
   const auto members = view(regions.members);
-  const auto starts = view(regions.stretch_starts);
+  const auto starts = view(regions.chunk_starts);
   const auto xs = view(x);
-  const Array<Sums<2>> on_device = arena.take<Sums<2>>("regions::sums", stretches);
+  const Array<Sums<2>> on_device = arena.take<Sums<2>>("regions::sums", chunks);
   const auto partial = view(on_device);
   device::parallel_for(
-      "regions::sum", range(regions.space, stretches), KOKKOS_LAMBDA(int s) {
+      "regions::sum", range(regions.space, chunks), KOKKOS_LAMBDA(int s) {
         Sums<2> sums;
         for (int k = starts(s); k < starts(s + 1); ++k) {
           sums[0] += xs(members(k));
@@ -102,9 +102,9 @@ RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Are
 
   RegionSums sums{std::vector<double>(regions.count()), std::vector<double>(regions.count())};
   const std::vector<Sums<2>> found = to_host(on_device);
-  for (int s = 0; s < stretches; ++s) {
-    sums.net[regions.region_of_stretch[s]] += found[s][0];
-    sums.gross[regions.region_of_stretch[s]] += found[s][1];
+  for (int s = 0; s < chunks; ++s) {
+    sums.net[regions.region_of_chunk[s]] += found[s][0];
+    sums.gross[regions.region_of_chunk[s]] += found[s][1];
   }
   for (std::vector<double>* part : {&sums.net, &sums.gross}) {
     MPI_Allreduce(MPI_IN_PLACE, part->data(), regions.count(), MPI_DOUBLE, MPI_SUM, regions.comm);
@@ -114,15 +114,15 @@ RegionSums sum_by_region(const ClosedRegions& regions, const ConstVector& x, Are
 
 void subtract_means(const ClosedRegions& regions, const std::vector<double>& sums,
                     const std::vector<double>& totals, const Vector& x, Arena& arena) {
-  std::vector<double> by_stretch;
-  for (const int r : regions.region_of_stretch) by_stretch.push_back(sums[r] / totals[r]);
-  const Vector on_device = arena.take_copy("regions::means", by_stretch);
+  std::vector<double> by_chunk;
+  for (const int r : regions.region_of_chunk) by_chunk.push_back(sums[r] / totals[r]);
+  const Vector on_device = arena.take_copy("regions::means", by_chunk);
   const auto means = view(on_device);
   const auto members = view(regions.members);
-  const auto starts = view(regions.stretch_starts);
+  const auto starts = view(regions.chunk_starts);
   const auto xs = view(x);
   device::parallel_for(
-      "regions::subtract", range(regions.space, by_stretch.size()), KOKKOS_LAMBDA(int s) {
+      "regions::subtract", range(regions.space, by_chunk.size()), KOKKOS_LAMBDA(int s) {
         for (int k = starts(s); k < starts(s + 1); ++k) xs(members(k)) -= means(s);
       });
 }

@@ -19,9 +19,9 @@ struct ClosedRegions {
   std::vector<double> sizes;
   std::vector<GlobalIndex> anchors;  ///< The row with the largest diagonal entry.
 
-  /// This rank's rows, sorted by region and cut into chunks ("stretches"), one for each thread.
-  Array<int> members, stretch_starts;
-  std::vector<int> region_of_stretch;
+  /// This rank's rows, sorted by region and cut into chunks, one for each thread.
+  Array<int> members, chunk_starts;
+  std::vector<int> region_of_chunk;
 
   int count() const { return static_cast<int>(first_rows.size()); }
 };

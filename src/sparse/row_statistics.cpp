@@ -87,7 +87,7 @@ struct ClassifyRow {
         is(RowProperty::zero_row_sum, std::fabs(sum.row) <= negligible_sum * sum.magnitude) |
         is(RowProperty::zero_column_sum, std::fabs(sum.column) <= negligible_sum * sum.magnitude) |
         is(RowProperty::small_row_sum, std::fabs(excess) <= small_sum * sum.magnitude) |
-        is(RowProperty::short_row_sum,
+        is(RowProperty::wrong_sign_row_sum,
            -excess <= small_sum * sum.magnitude && -excess > negligible_sum * sum.magnitude);
   }
 };

@@ -22,8 +22,8 @@ enum class RowProperty {
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
   zero_row_sum,  ///< Zero to rounding, like zero_column_sum.
   zero_column_sum,
-  small_row_sum,  ///< The sum could be 0 with entries rounded to 6 digits.
-  short_row_sum,  ///< The sum is small but not 0, and opposite in sign to the diagonal.
+  small_row_sum,       ///< The sum could be 0 with entries rounded to 6 digits.
+  wrong_sign_row_sum,  ///< The sum is small but not 0, and opposite in sign to the diagonal.
 };
 inline constexpr int row_property_count = 12;
 

@@ -47,7 +47,8 @@ TEST(Exact, SteadyFlowAcrossLayersAlongEachAxis) {
   }
 }
 
-// Side by side, layers carry flow in proportion to their permeability, under one linear pressure.
+// Side by side, layers carry flow in proportion to their permeability, under one linear
+// pressure.
 TEST(Exact, SteadyFlowAlongLayers) {
   Case input = box_case({6, 1, 3}, {60, 2, 3});
   input.initial_values = {

@@ -57,7 +57,8 @@ std::vector<double> plotted(const std::filesystem::path& series, double time,
   std::map<int, double> by_id;
   for (const pugi::xpath_node& file : document.select_nodes("//DataSet/@file")) {
     EXPECT_EQ(selected(blocks.parent_path() / file.attribute().value(),
-                       "count(/VTKFile[@type='UnstructuredGrid']/UnstructuredGrid/Piece)"), "1");
+                       "count(/VTKFile[@type='UnstructuredGrid']/UnstructuredGrid/Piece)"),
+              "1");
     const auto array = [&](const std::string& name) {
       return split(selected(blocks.parent_path() / file.attribute().value(),
                             "//DataArray[@Name='" + name + "']"));

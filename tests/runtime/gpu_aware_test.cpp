@@ -6,17 +6,18 @@ namespace flow3d::test {
 namespace {
 
 TEST(GpuAware, AnAnswerAtRunTimeIsTrusted) {
-  EXPECT_TRUE(weigh({1, false, {}, false}).confirmed);
-  EXPECT_FALSE(weigh({0, false, {}, false}).confirmed);
-  EXPECT_FALSE(weigh({}).confirmed);
+  EXPECT_TRUE(judge_gpu_awareness({1, false, {}, false}).confirmed);
+  EXPECT_FALSE(judge_gpu_awareness({0, false, {}, false}).confirmed);
+  EXPECT_FALSE(judge_gpu_awareness({}).confirmed);
 }
 
 TEST(GpuAware, AConstantAnswerIsNotEnough) {
-  EXPECT_TRUE(weigh({1, true, true, false}).confirmed);
-  EXPECT_FALSE(weigh({1, true, false, false}).confirmed);
-  EXPECT_FALSE(weigh({1, true, {}, false}).confirmed);
-  EXPECT_FALSE(weigh({1, true, true, true}).confirmed);
-  EXPECT_THAT(weigh({1, true, false, false}).evidence, testing::HasSubstr("opal_cuda_support"));
+  EXPECT_TRUE(judge_gpu_awareness({1, true, true, false}).confirmed);
+  EXPECT_FALSE(judge_gpu_awareness({1, true, false, false}).confirmed);
+  EXPECT_FALSE(judge_gpu_awareness({1, true, {}, false}).confirmed);
+  EXPECT_FALSE(judge_gpu_awareness({1, true, true, true}).confirmed);
+  EXPECT_THAT(judge_gpu_awareness({1, true, false, false}).evidence,
+              testing::HasSubstr("opal_cuda_support"));
 }
 
 TEST(GpuAware, SwitchesAreReadFromTheRunningMpi) {

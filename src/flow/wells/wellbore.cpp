@@ -126,9 +126,9 @@ void check_surface_density(const Well& well) {
 }
 
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
-                      const WellTargets& targets, const std::vector<Contact>& contacts) {
+                      const WellTargets& targets, const std::vector<PerforatedCell>& contacts) {
   double rho = 0;
-  for (const Contact& contact : contacts)
+  for (const PerforatedCell& contact : contacts)
     rho += contact.density / static_cast<double>(contacts.size());
   const double G = reference_potential(well, gravity);
 
@@ -163,12 +163,12 @@ WellState first_guess(const Well& well, const Vec3& gravity, Control control,
 // Q = WI lambda Delta, with Delta = p_cell - p_e - rho_e (G_perforation - G_e), and lambda
 // upstream.
 std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const WellState& state,
-                                    const std::vector<Contact>& contacts) {
+                                    const std::vector<PerforatedCell>& contacts) {
   std::vector<Flux> flows(contacts.size());
   for (std::size_t k = 0; k < flows.size() && !state.shut; ++k) {
     const auto& [WI, p, cell_density, cell_mobility] = contacts[k];
     const int e = well.perforations[k].element;
-    const Side bore = side_of(well.fluid, state.p[e], potential(well, gravity, e));
+    const FluidState bore = fluid_state(well.fluid, state.p[e], potential(well, gravity, e));
     const double dG = dot(gravity, well.perforations[k].point) - bore.G;
     const double Delta = p - bore.p - bore.density.value * dG;
     const bool producing = Delta >= 0;
@@ -185,7 +185,7 @@ std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const
 
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,
                    const WellState& old, const WellState& state,
-                   const std::vector<Contact>& contacts, bool first_iteration) {
+                   const std::vector<PerforatedCell>& contacts, bool first_iteration) {
   const int n = well.elements();
   ReducedWell reduced;
   reduced.flows = perforation_flows(well, gravity, state, contacts);
@@ -243,20 +243,20 @@ WellState substitute_back(const Well& well, const ReducedWell& reduced, double d
 Control next_control(const Well& well, const Vec3& gravity, const WellTargets& targets,
                      const WellState& state, const WellState& update, double sensitivity,
                      double rise) {
-  constexpr double doubt = 0.05;  // This fraction of an update may be linear solver error.
+  constexpr double uncertainty = 0.05;  // This fraction of an update may be linear solver error.
   const double sign = well.controls.injector ? 1 : -1;
   const double p = state.p[0] + update.p[0];
   const double noise = 1e-12 * std::max(std::abs(state.p.back()), atmosphere);
   if (state.control != Control::bhp) {
     const double room = sign * (targets.bhp - bhp_from(well, gravity, p).value);
     const double violation = state.control == Control::rate ? -room : room;
-    return violation > noise + doubt * std::abs(update.p[0]) ? Control::bhp : state.control;
+    return violation > noise + uncertainty * std::abs(update.p[0]) ? Control::bhp : state.control;
   }
 
   const double forward = sign * (state.q[0] + update.q[0]);
   const double most = std::abs(targets.rate) * metered_density(well, p).value;
   const double tie = 10 * noise * sensitivity;
-  const double margin = tie + doubt * std::abs(update.q[0]);
+  const double margin = tie + uncertainty * std::abs(update.q[0]);
   const double push = std::abs(rise) > 1000 * noise ? sign * rise : 0;
   if (forward - most > (push > 0 ? -tie : margin)) return Control::rate;
   return -forward > (push < 0 ? -tie : margin) ? Control::stopped : Control::bhp;

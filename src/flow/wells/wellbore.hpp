@@ -32,15 +32,15 @@ struct WellTargets {
 WellTargets targets_at(const WellControls& controls, double time);
 
 /// The well index of a perforation, and the state of the fluid in its cell.
-struct Contact {
+struct PerforatedCell {
   double index;  ///< WI
   double p;
   double density;
   Dual mobility;
 };
 
-inline Contact contact_at(double index, const Fluid& fluid, double p) {
-  const Side cell = side_of(fluid, p, 0);
+inline PerforatedCell perforated_cell(double index, const Fluid& fluid, double p) {
+  const FluidState cell = fluid_state(fluid, p, 0);
   return {index, p, cell.density.value, cell.mobility};
 }
 
@@ -55,16 +55,16 @@ void check_surface_density(const Well& well);
 /// The same first guess as GEOS makes. It affects the answer, since it is also the state of the
 /// fluid in the well before the first step.
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
-                      const WellTargets& targets, const std::vector<Contact>& contacts);
+                      const WellTargets& targets, const std::vector<PerforatedCell>& contacts);
 
 /// The control with the largest flow into the reservoir: rate for an injector, stopped otherwise.
-inline Control most_giving(const Well& well) {
+inline Control most_inflow_control(const Well& well) {
   return well.controls.injector ? Control::rate : Control::stopped;
 }
 
 /// Q in kg/s, from the cell (i) into the element (j), for each perforation.
 std::vector<Flux> perforation_flows(const Well& well, const Vec3& gravity, const WellState& state,
-                                    const std::vector<Contact>& contacts);
+                                    const std::vector<PerforatedCell>& contacts);
 
 /// Newton's equations for an open well, reduced to one unknown x.
 struct ReducedWell {
@@ -87,7 +87,7 @@ struct ReducedWell {
 /// reverse the update, so a step's first iteration leaves it out.
 ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& targets, double dt,
                    const WellState& old, const WellState& state,
-                   const std::vector<Contact>& contacts, bool first_iteration);
+                   const std::vector<PerforatedCell>& contacts, bool first_iteration);
 
 /// The update of p and q, from x and the update in each perforation's cell.
 WellState substitute_back(const Well& well, const ReducedWell& reduced, double dt, Control control,

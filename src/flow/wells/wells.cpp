@@ -59,10 +59,11 @@ void Wells::find_slots(const Pattern& pattern) {
   symmetric_ = jacobian_;
 }
 
-std::vector<Contact> Wells::contacts_of(std::size_t well, const std::vector<double>& p) const {
-  std::vector<Contact> contacts;
+std::vector<PerforatedCell> Wells::cells_of(std::size_t well, const std::vector<double>& p) const {
+  std::vector<PerforatedCell> contacts;
   for (std::size_t k = first_[well]; k < first_[well + 1]; ++k) {
-    contacts.push_back(contact_at(completions_[k].index, fluids_[completions_[k].region], p[k]));
+    contacts.push_back(
+        perforated_cell(completions_[k].index, fluids_[completions_[k].region], p[k]));
   }
   return contacts;
 }
@@ -82,7 +83,7 @@ void Wells::guess_missing(double time, const ConstVector& pressure) {
     const WellControls& controls = wells_[w].controls;
     if (!accepted_[w].p.empty()) continue;
     accepted_[w] = first_guess(wells_[w], gravity_, controls.first_control,
-                               targets_at(controls, time), contacts_of(w, p));
+                               targets_at(controls, time), cells_of(w, p));
   }
 }
 
@@ -122,34 +123,34 @@ bool Wells::revise_controls(double rise) {
     const Control next = next_control(wells_[w], gravity_, targets_[w], state, updates_[w],
                                       reduced_[w].sensitivity, rise);
     if (next == state.control) continue;
-    const Control most = most_giving(wells_[w]);
+    const Control most = most_inflow_control(wells_[w]);
     (state.control == most || next == most ? in_min : in_max).emplace_back(w, next);
   }
   for (const auto& [w, control] : in_min.empty() ? in_max : in_min) switch_to(w, control);
   return !in_min.empty() || !in_max.empty();
 }
 
-bool Wells::relieve(std::size_t well, double surplus) {
+bool Wells::switch_to_bhp(std::size_t well, double surplus) {
   const WellState& state = trial_[well];
-  const bool gives_most = state.control == most_giving(wells_[well]);
+  const bool gives_most = state.control == most_inflow_control(wells_[well]);
   if (state.shut || state.control == Control::bhp || !(gives_most ? surplus > 0 : surplus < 0))
     return false;
   switch_to(well, Control::bhp);
   return true;
 }
 
-bool Wells::relieve(const ConstVector& surplus) {
+bool Wells::switch_to_bhp(const ConstVector& surplus) {
   if (wells_.empty()) return false;
   const std::vector<double> in_rows = reader_.read(space_, surplus);
   bool any = false;
   for (std::size_t w = 0; w < wells_.size(); ++w)
-    any = relieve(w, in_rows[first_.back() + w]) || any;
+    any = switch_to_bhp(w, in_rows[first_.back() + w]) || any;
   return any;
 }
 
-bool Wells::relieve(double surplus_everywhere) {
+bool Wells::switch_to_bhp(double surplus_everywhere) {
   bool any = false;
-  for (std::size_t w = 0; w < wells_.size(); ++w) any = relieve(w, surplus_everywhere) || any;
+  for (std::size_t w = 0; w < wells_.size(); ++w) any = switch_to_bhp(w, surplus_everywhere) || any;
   return any;
 }
 
@@ -191,7 +192,7 @@ double Wells::assemble(const Step& step, const ConstVector& pressure, const Line
   double norm = 0;
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     reduced_[w] = reduce(wells_[w], gravity_, targets_[w], step.dt, accepted_[w], trial_[w],
-                         contacts_of(w, p), !has_moved_);
+                         cells_of(w, p), !has_moved_);
     add_terms(w, step.dt, known);
     norm = std::max(norm, reduced_[w].norm);
   }
@@ -256,7 +257,7 @@ void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& 
   const std::vector<double> known = known_updates(step, p);
   for (std::size_t w = 0; w < wells_.size(); ++w) {
     const std::vector<Flux> flows =
-        perforation_flows(wells_[w], gravity_, accepted_[w], contacts_of(w, p));
+        perforation_flows(wells_[w], gravity_, accepted_[w], cells_of(w, p));
     std::size_t k = first_[w];
     for (const Flux& Q : flows) {
       if (std::isnan(known[k])) by_cell_.add(slots_[k].cell, -step.dt * Q.value);

@@ -24,8 +24,8 @@ class Wells {
   /// Switches to BHP control the wells that would reach their BHP limit if the pressure ran away:
   /// upwards in rows with a positive mass surplus, downwards in rows with a negative one. Returns
   /// whether any well switched.
-  bool relieve(const ConstVector& surplus);
-  bool relieve(double surplus_everywhere);
+  bool switch_to_bhp(const ConstVector& surplus);
+  bool switch_to_bhp(double surplus_everywhere);
 
   /// The number of control switches in this attempt at the step.
   int switches() const { return switches_; }
@@ -67,10 +67,10 @@ class Wells {
 
   void find_slots(const Pattern& pattern);
 
-  std::vector<Contact> contacts_of(std::size_t well, const std::vector<double>& p) const;
+  std::vector<PerforatedCell> cells_of(std::size_t well, const std::vector<double>& p) const;
   std::vector<double> known_updates(const Step& step, const std::vector<double>& p) const;
   void guess_missing(double time, const ConstVector& pressure);
-  bool relieve(std::size_t well, double surplus);
+  bool switch_to_bhp(std::size_t well, double surplus);
   void switch_to(std::size_t well, Control control);
   void add_terms(std::size_t well, double dt, const std::vector<double>& known);
 

@@ -166,14 +166,14 @@ StoredSystem read_hypre(MPI_Comm comm, const std::string& path, Length length) {
               length);
 
   std::vector<Entry> entries;
-  std::string doubt;
+  std::string warning;
   collectively(comm, [&] {
     for (const Part& part : parts) {
       read_entries(part, all, entries);
-      if (doubt.empty()) doubt = part.text.doubt_of_end();
+      if (warning.empty()) warning = part.text.warning_about_end();
     }
   });
-  for (const std::string& each : gather(comm, doubt)) {
+  for (const std::string& each : gather(comm, warning)) {
     if (!each.empty()) write_warning(each);
   }
   StoredSystem system;

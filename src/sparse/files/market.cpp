@@ -172,7 +172,8 @@ std::vector<Entry> read_body(const File& file) {
                    [&](const Entry& entry, std::string_view /*at*/) { entries.push_back(entry); });
   });
   const GlobalIndex earlier = check_count(file, static_cast<GlobalIndex>(entries.size()));
-  if (const std::string doubt = file.text.doubt_of_end(); !doubt.empty()) write_warning(doubt);
+  if (const std::string warning = file.text.warning_about_end(); !warning.empty())
+    write_warning(warning);
   if (!header.coordinate) place_array(header, earlier, entries);
   if (mirrored) {
     refuse_both_sides(file, entries);

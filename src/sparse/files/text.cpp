@@ -86,7 +86,7 @@ Location Text::locate(std::string_view place) const {
   return {file_.name, 1 + static_cast<int>(std::count(text_.data(), place.data(), line_end_))};
 }
 
-std::string Text::doubt_of_end() const {
+std::string Text::warning_about_end() const {
   if (text_.empty() || contains(blanks, text_.back())) return "";
   return to_string(locate(text_.substr(text_.size()))) +
          ": the last line has no end; if the file was cut short, its last number is wrong";

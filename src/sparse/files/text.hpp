@@ -28,7 +28,7 @@ class Text {
   Location locate(std::string_view place) const;
 
   /// A warning if the last line has no end, and otherwise empty.
-  std::string doubt_of_end() const;
+  std::string warning_about_end() const;
 
   /// Removes a number from the line. `what` names it in an error.
   GlobalIndex take_integer(std::string_view& line, const char* what) const;
