@@ -190,7 +190,10 @@ std::shared_ptr<WholeMesh> read_mesh_file(const Element& root) {
   sets.emplace_back("all");
   source.takes_groups = needs_groups(root, sets);
   if constexpr (config::has_vtk) {
-    return std::make_shared<WholeMesh>(for_element(mesh, [&] { return read_vtk_cells(source); }));
+    auto whole =
+        std::make_shared<WholeMesh>(for_element(mesh, [&] { return read_vtk_cells(source); }));
+    whole->outline.checksum = checksum_of(*whole);
+    return whole;
   }
   throw needs_vtk(mesh);
 }

@@ -27,8 +27,8 @@ bool has_rigid_region(const Case& input) {
 
 }  // namespace
 
-Datum::Datum(const Space& space, const Mesh& mesh, const Case& input)
-    : space_(space),
+Datum::Datum(Space space, const Mesh& mesh, const Case& input)
+    : space_(std::move(space)),
       mesh_(mesh),
       has_sources_(!input.sources.empty()),
       may_be_closed_(has_rigid_region(input)),

@@ -13,7 +13,7 @@ namespace flow3d {
 class Datum {
  public:
   /// The mesh must outlive it.
-  Datum(const Space& space, const Mesh& mesh, const Case& input);
+  Datum(Space space, const Mesh& mesh, const Case& input);
 
   /// Makes a singular system regular. Where the rates of a closed region do not balance, its
   /// pressure would run away until a well met its BHP limit. So those wells switch, and the result

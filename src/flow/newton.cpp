@@ -50,7 +50,6 @@ Newton::Newton(const Model& model, SourceTerms& sources, const NewtonParameters&
       parameters_(parameters),
       system_(make_linear_system(model, needs_symmetric_part(plan.preferred()))),
       solver_(system_.jacobian, plan, system_.symmetric),
-      checking_tolerance_(checking_tolerance(plan.preferred())),
       update_("newton::update", model.rows()),
       effort_(effort) {
   for (int k = 0; plan.reuse && k < iterations_with_a_guess; ++k)
@@ -113,7 +112,7 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
   }
   const bool only_checks = now.same_equations && now.norm_is_met;
   const double first_tolerance =
-      only_checks ? std::max(now.tolerance, checking_tolerance_) : now.tolerance;
+      only_checks ? std::max(now.tolerance, checking_tolerance(solver_.settings())) : now.tolerance;
   const bool after_a_miss = !now.linear.converged();
   const int switches = sources_.wells.switches();
   now.linear =

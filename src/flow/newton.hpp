@@ -107,7 +107,6 @@ class Newton {
   LinearSolver solver_;
   std::vector<std::unique_ptr<InitialGuess>> guesses_;  ///< For the first iterations of a step.
   std::size_t fallbacks_logged_ = 0;
-  double checking_tolerance_;  ///< The linear tolerance once the residual norm is met.
   Vector update_;
   double damping_ = 1;  ///< The fraction of update_ that max_pressure_change allows.
   double level_ = 0;    ///< The largest |p|, which sets the size of rounding errors.

@@ -1,7 +1,7 @@
 #pragma once
 
 // A mesh is a list of cells and a list of the connections between them. A box and a file both
-// become one, and nothing after that knows which it was.
+// become one, and the discretisation treats them alike.
 
 #include <memory>
 #include <vector>

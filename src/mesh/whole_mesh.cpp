@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/checksum.hpp"
 #include "core/error.hpp"
 #include "core/host_loops.hpp"
 
@@ -157,6 +158,24 @@ void check_mesh_size(const std::string& name, GlobalIndex cells, int width) {
               fmt::format("{}: one rank prepares all {} cells, which need over {:.0f} GB on a node "
                           "that has {:.0f} GB; start the first rank on a larger one",
                           name, cells, needed / 1e9, installed_memory() / 1e9));
+}
+
+std::uint64_t checksum_of(const WholeMesh& mesh) {
+  std::uint64_t sum = checksum(bytes_of(mesh.nodes));
+  sum = checksum(bytes_of(mesh.cell_nodes.values), sum);
+  sum = checksum(bytes_of(mesh.id), sum);
+  sum = checksum(bytes_of(mesh.block), sum);
+  for (const std::string& name : mesh.outline.blocks) sum = checksum(name, sum);
+  for (const std::vector<int>& set : mesh.node_sets) sum = checksum(bytes_of(set), sum);
+  for (const std::vector<double>& array : mesh.arrays) sum = checksum(bytes_of(array), sum);
+  for (const Connection& c : mesh.listed_connections) {
+    const Vec3& x = c.geometry.centre;
+    const Vec3& a = c.geometry.area;
+    sum = checksum(bytes_of(std::vector{c.cell, c.neighbour, c.face}), sum);
+    sum = checksum(bytes_of(std::vector{x[0], x[1], x[2], a[0], a[1], a[2], c.transmissibility}),
+                   sum);
+  }
+  return sum;
 }
 
 std::vector<double> volumes_of(const WholeMesh& mesh) {

@@ -36,6 +36,9 @@ struct WholeMesh : Cells {
 /// would overflow a 32-bit index or cannot fit in this machine's memory.
 void check_mesh_size(const std::string& name, GlobalIndex cells, int width);
 
+/// For the outline. A restart is refused if this has changed.
+std::uint64_t checksum_of(const WholeMesh& mesh);
+
 /// Refuses a cell that is inverted or flat.
 std::vector<double> volumes_of(const WholeMesh& mesh);
 

@@ -49,8 +49,8 @@ constexpr double most_growth = 4;
 
 }  // namespace
 
-ErrorControl::ErrorControl(const Space& space, MPI_Comm comm, const ConstVector& pressure)
-    : space_(space),
+ErrorControl::ErrorControl(Space space, MPI_Comm comm, const ConstVector& pressure)
+    : space_(std::move(space)),
       comm_(comm),
       initial_("error_control::initial", pressure.size()),
       earlier_("error_control::earlier", pressure.size()),

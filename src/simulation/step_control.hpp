@@ -68,7 +68,7 @@ struct ErrorHistory {
 class ErrorControl {
  public:
   /// `pressure` is the initial pressure of the owned cells.
-  ErrorControl(const Space& space, MPI_Comm comm, const ConstVector& pressure);
+  ErrorControl(Space space, MPI_Comm comm, const ConstVector& pressure);
 
   /// Forgets the earlier steps, and proposes a small fraction of `span`, the time to the next stop.
   void start_small(double span);

@@ -32,7 +32,7 @@ constexpr double nearly_solved = 1e-4;
 constexpr double coarsest_rounding = 1e-6;
 
 double digits_between(double start, double end) {
-  return std::clamp(std::log10(start / end), 0.0, 16.0);
+  return end < start ? std::min(std::log10(start / end), 16.0) : 0;
 }
 
 std::optional<StopReason> reason_to_give_up(const SolveResult& result, const KrylovResult& last,
@@ -145,22 +145,23 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goa
   int spent = last.iterations;
   while (!last.converged() && spent != goal.max_iterations &&
          (stale_ || has_fallback_for(last.reason))) {
-    const double b_norm = norm(A_.space, A_.comm(), b);
-    const double rounding = rounding_level(x, b_norm) / b_norm;
+    Start start = last.residual < 1 ? Start::from_x : Start::from_zero;
     if (stale_) {
       history_ = {"left       the old hierarchy, for " + describe(last)};
       take(position_);
-    } else if (last.residual < std::min(nearly_solved, rounding)) {
-      break;  // No other method would do better.
     } else {
+      const double b_norm = norm(A_.space, A_.comm(), b);
+      const double rounding = rounding_level(x, b_norm) / b_norm;
+      if (last.residual < std::min(nearly_solved, rounding)) break;  // No method would do better.
+
+      // An x may have a fair residual, and yet have run so far along a null vector that its own
+      // rounding would stop every later method.
+      if (rounding >= (goal.tolerance == to_rounding ? coarsest_rounding : goal.tolerance))
+        start = Start::from_zero;
       fall_back(fmt::format("{} ended in {}", to_string(settings().method), describe(last)),
                 last.iterations);
     }
-    // An x may have a fair residual, and yet have run so far along a null vector that its own
-    // rounding would stop every later method.
-    const double wanted = goal.tolerance == to_rounding ? coarsest_rounding : goal.tolerance;
-    last =
-        attempt(last.residual < 1 && rounding < wanted ? Start::from_x : Start::from_zero, spent);
+    last = attempt(start, spent);
     spent += last.iterations;
   }
   last_solve_failed_ = !last.converged();

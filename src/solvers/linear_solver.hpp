@@ -80,7 +80,7 @@ class LinearSolver {
 
   // Reuse.
   bool stale_ = false;  ///< Whether the hierarchy was built from earlier values.
-  std::optional<double> iterations_per_digit_;  ///< In its first solve.
+  std::optional<double> iterations_per_digit_;  ///< In its first solve that gained two digits.
   double extra_iterations_ = 0;                 ///< Beyond that rate, since then.
 };
 

@@ -83,7 +83,7 @@ struct Place {
 /// The first entry k for which is_bad(k, whether k begins its row) holds.
 template <class IsBad>
 std::optional<Place> first_entry(const Space& space, const Columns& columns,
-                                 const Distribution& rows, IsBad is_bad) {
+                                 const Distribution& rows, const IsBad& is_bad) {
   const int row = first_where(
       "import::first_row", space, rows.owned(), KOKKOS_LAMBDA(int i) {
         for (int k = columns.offsets(i); k < columns.offsets(i + 1); ++k) {

@@ -5,7 +5,6 @@
 #include <map>
 #include <numeric>
 
-#include "core/checksum.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "mesh/node_lists.hpp"
@@ -210,17 +209,6 @@ void add_array(vtkDataArray& array, const Solids& solids, WholeMesh& mesh) {
     array.GetTuple(solids.in_file[i], &values[i * components]);
 }
 
-std::uint64_t checksum_of(const WholeMesh& mesh) {
-  std::uint64_t sum = checksum(bytes_of(mesh.nodes));
-  sum = checksum(bytes_of(mesh.cell_nodes.values), sum);
-  sum = checksum(bytes_of(mesh.id), sum);
-  sum = checksum(bytes_of(mesh.block), sum);
-  for (const std::string& name : mesh.outline.blocks) sum = checksum(name, sum);
-  for (const std::vector<int>& set : mesh.node_sets) sum = checksum(bytes_of(set), sum);
-  for (const std::vector<double>& array : mesh.arrays) sum = checksum(bytes_of(array), sum);
-  return sum;
-}
-
 }  // namespace
 
 WholeMesh read_vtk_cells(const VtkSource& source) {
@@ -260,7 +248,6 @@ WholeMesh read_vtk_cells(const VtkSource& source) {
     mesh.outline.node_sets.push_back(name);
     mesh.node_sets.push_back(std::move(set.nodes));
   }
-  mesh.outline.checksum = checksum_of(mesh);
   return mesh;
 }
 

@@ -24,6 +24,7 @@ KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const 
     axpby(space, 1, z, k == 0 ? 0 : rho / previous_rho, p);
     previous_rho = rho;
 
+    // By Kokkos Kernels, so that this plain method exercises that library on a new device.
     multiply_by_library(1, A, p, 0, Ap);
     const double alpha = rho / dot(space, comm, p, Ap);
     if (!(alpha > 0 && std::isfinite(alpha))) return {k, estimate, true};  // Not definite.

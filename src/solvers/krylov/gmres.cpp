@@ -58,6 +58,10 @@ class LeastSquares {
   std::vector<double> g_;
 };
 
+bool is_flexible(GmresOptions options, const Preconditioner& M) {
+  return options.flexible || !M.is_linear();
+}
+
 }  // namespace
 
 // Preconditioned on the right, with modified Gram-Schmidt.
@@ -65,7 +69,7 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
                    StoppingCriterion stop, Workspace& work, GmresOptions options) {
   const Space& space = A.space;
   MPI_Comm comm = A.comm();
-  const bool flexible = options.flexible || !M.is_linear();
+  const bool flexible = is_flexible(options, M);
   const Vector& w = work[0];
   const auto V = [&](int j) { return work[2 * j + 1]; };
   const auto Z = [&](int j) { return work[flexible ? 2 * j + 2 : 2]; };

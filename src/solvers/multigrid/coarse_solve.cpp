@@ -56,12 +56,12 @@ struct BlockStep {
   KOKKOS_FUNCTION bool in_block(int i) const { return p <= i && i < p + block; }
 };
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): Kokkos' spelling of fixed extents
 /// The same steps with blocks of 1, between two copies in the team's memory.
 void invert_pivot_block(const Space& space, const BlockStep& step) {
   const auto one_team = teams<BoundedTeams<pivot_registers>>(space, 1, pivot_team(limits()));
   device::parallel_for(
       "multigrid::invert_pivot_block", one_team, KOKKOS_LAMBDA(const Team& team) {
-        // NOLINTNEXTLINE(modernize-avoid-c-arrays): Kokkos' spelling of fixed extents
         const ScratchView<double* [block][block]> P(team.team_scratch(0), 2);
         const ScratchView<double*> least(team.team_scratch(0), block);
         const auto each = Kokkos::TeamThreadRange(team, block * block);
@@ -83,6 +83,7 @@ void invert_pivot_block(const Space& space, const BlockStep& step) {
         }
       });
 }
+// NOLINTEND(modernize-avoid-c-arrays)
 
 void make_panels(const Space& space, const BlockStep& step) {
   const int n = step.a.extent_int(0);

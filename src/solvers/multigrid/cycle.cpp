@@ -42,6 +42,7 @@ float Multigrid::cycle(std::size_t depth) {
       gather_right_side(level, levels_[depth + 1], gathered_);
       return cycle(depth + 1);
     case Role::w_cycle: {
+      // w1 B b + w2 B (b - w1 A B b) = w2 ((w1 / w2) B b + B (b - w1 A B b))
       const auto [first, second] = unsymmetric_ ? plain : over_correcting;
       visit(depth, 0);
       update_right_side(level, first);

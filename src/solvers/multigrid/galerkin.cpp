@@ -14,9 +14,9 @@ namespace kernels {
 /// One thread makes one coarse row, always in the same order.
 template <class Rows>
 struct GalerkinRow {
-  GalerkinRow(const Rows& fine_rows, const Array<float>& fine_sums, const Aggregates& aggregates,
+  GalerkinRow(Rows fine_rows, const Array<float>& fine_sums, const Aggregates& aggregates,
               const SlicedEll& coarse_edges, const Array<float>& coarse_sums)
-      : fine(fine_rows),
+      : fine(std::move(fine_rows)),
         coarse(coarse_edges),
         row_sum(view(fine_sums)),
         coarse_row_sum(view(coarse_sums)),

@@ -31,8 +31,9 @@ struct Level {
 /// The spectrum of D^-1 A ends here.
 inline constexpr float over_relaxation = 1.6F;
 
-/// D = s + 2 sum |t| / over_relaxation: the l1 norm of the row, with its couplings scaled down.
-/// Then 2 D - A is positive definite, as CG needs, and a row without couplings is solved exactly.
+/// D = max(s, 0) + 2 sum |t| / over_relaxation: the l1 norm of the row, with its couplings scaled
+/// down. Then 2 D - A is positive definite, as CG needs, and a row without couplings is solved
+/// exactly.
 void setup_smoother(const Level& level);
 
 /// Whether the matrix has changed so much that some D is a few percent off.
@@ -43,10 +44,12 @@ struct Weights {
   float first, second;
 };
 
-/// Smooths from x = 0, and gives the coarse level the right-hand side P^T (b - A x).
+/// Smooths from x = 0, and gives the coarse level the right-hand side P^T (b - A x). Only the
+/// finest level has two sweeps, and so uses their weights.
 void presmooth_and_restrict(const Level& fine, const Level& coarse, Weights sweeps);
 
-/// Smooths from x + weight P z_coarse, and sets z = keep z + the result.
+/// Smooths from x + weight P z_coarse, and sets z = keep z + the result. The finest level is
+/// visited once, and keeps nothing.
 void prolong_and_postsmooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
                             float keep);
 

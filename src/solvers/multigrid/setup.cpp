@@ -145,7 +145,9 @@ void Multigrid::add_replica() {
   const Matrix whole = replicate(levels_.back().A, arena_);
   LevelMatrix replica = take_pattern(whole, Format::sliced_ell, arena_);
   take_values(whole, 1, replica, arena_);
-  add_level(std::move(replica), std::exchange(levels_.back().role, Role::replicated));
+  const Role role = levels_.back().role;  // The replica takes its place in the cycle.
+  levels_.back().role = Role::replicated;
+  add_level(std::move(replica), role);
 }
 
 void Multigrid::complete_hierarchy() {
@@ -159,6 +161,7 @@ void Multigrid::complete_hierarchy() {
     level->y = arena_.take<float>("multigrid::y", A.nodes);
     level->x = arena_.take<float>("multigrid::x", A.nodes);
     level->work = arena_.take<float>("multigrid::work", A.nodes);
+    // A replicated level's z is its own part of the replica's, which this loop has just made.
     level->z = level->role == Role::replicated
                    ? std::prev(level)->z.slice(A.distribution().first(), A.nodes)
                    : arena_.take<float>("multigrid::z", A.nodes);
