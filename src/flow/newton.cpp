@@ -202,7 +202,7 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
 
   if (solver_.position() > fallbacks_logged_) {
     fallbacks_logged_ = solver_.position();
-    warn("the solver falls back to {}, since {}", describe(solver_.settings()),
+    warn("for a while, the solver falls back to {}, since {}", describe(solver_.settings()),
          solver_.fallback_reason());
   }
   effort_.setups += solver_.setups() - earlier_setups;

@@ -68,6 +68,6 @@ void share_outline(MPI_Comm comm, MeshOutline& outline);
 
 /// Rank 0 checks, connects, renumbers and splits its mesh, and each rank gets its own cells and no
 /// more. The others pass a mesh with only its outline. Collective.
-Mesh distribute_mesh(MPI_Comm comm, const WholeMesh& mesh, Partitioner partitioner);
+Mesh distribute_mesh(MPI_Comm comm, const WholeMesh& whole, Partitioner partitioner);
 
 }  // namespace flow3d

@@ -221,7 +221,7 @@ SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double t
 
     // A first pass from a guess may have had little left to do.
     const bool stuck = result.residual > 0.5 * previous && (pass > 0 || from_zero);
-    const bool unsuited = pass == 0 && krylov.broke_down && krylov.estimate > nearly_solved &&
+    const bool unsuited = krylov.broke_down && krylov.estimate > nearly_solved &&
                           has_fallback_for(StopReason::breakdown);
     if (const auto reason = reason_to_give_up(result, krylov, limit, stuck || unsuited)) {
       result.reason = *reason;

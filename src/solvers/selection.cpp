@@ -13,8 +13,9 @@ namespace {
 constexpr int multigrid_iterations = 500;
 constexpr int one_level_iterations = 20'000;
 
-/// For the GMRES that takes over from CG. It keeps 16 bytes of each row for each of these.
-constexpr int restart_after_cg = 10;
+/// For the GMRES that takes over from CG, which keeps up to 16 bytes a row for each. With 10, it
+/// stalls on thin grids with a high contrast.
+constexpr int longest_restart_after_cg = 50;
 
 struct Choice {
   Backend backend;
@@ -36,8 +37,11 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
                     "it is the fastest for an M-matrix"});
   }
   if (matrix.is_jacobian) {
-    list.push_back({Backend::kokkos, P::amg, Method::gmres,
+    list.push_back({Backend::kokkos, P::amg, Method::bicgstab,
                     "it takes the asymmetry that can stop CG", FallbackOn::breakdown});
+    list.push_back({Backend::kokkos, P::amg, Method::gmres,
+                    "its residual never grows, even if the matrix is nearly singular",
+                    FallbackOn::breakdown});
   }
   if (matrix.positive_diagonal()) {
     list.push_back({Backend::hypre, P::amg, cg ? Method::cg : Method::gmres,
@@ -117,8 +121,9 @@ Candidate candidate_for(const Choice& choice, const Request& request) {
     settings.max_iterations =
         request.preconditioner ? limit : std::max(limit, one_level_iterations);
   }
-  settings.restart =
-      choice.fallback_on == FallbackOn::breakdown ? restart_after_cg : request.restart;
+  settings.restart = request.restart;
+  if (choice.fallback_on == FallbackOn::breakdown)
+    settings.restart = std::min(request.restart, longest_restart_after_cg);
   settings.ilu_fill = request.ilu_fill;
   settings.ilu_threshold = request.ilu_threshold;
   settings.amg = request.amg;

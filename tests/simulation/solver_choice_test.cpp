@@ -55,13 +55,13 @@ std::vector<std::string> plan_for(const std::string& method, std::optional<Backe
 
 TEST(SolverChoice, TheFallbacksKeepToANamedBackEndAndMethod) {
   EXPECT_THAT(plan_for("cg", Backend::kokkos),
-              ElementsAre("kokkos cg amg 200", "kokkos gmres amg 200", "kokkos gmres ilu 20000",
-                          "kokkos gmres none 20000"));
+              ElementsAre("kokkos cg amg 200", "kokkos bicgstab amg 200", "kokkos gmres amg 200",
+                          "kokkos gmres ilu 20000", "kokkos gmres none 20000"));
   EXPECT_THAT(plan_for("bicgstab", Backend::kokkos),
               ElementsAre("kokkos bicgstab amg 200", "kokkos bicgstab ilu 20000",
                           "kokkos bicgstab none 20000"));
   EXPECT_THAT(plan_for("cg", Backend::hypre), ElementsAre("hypre cg amg 200"));
-  EXPECT_EQ(plan_for("cg", std::nullopt).at(2),
+  EXPECT_EQ(plan_for("cg", std::nullopt).at(3),
             config::has_hypre ? "hypre gmres amg 200" : "kokkos gmres ilu 20000");
 }
 

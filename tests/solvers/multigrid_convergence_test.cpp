@@ -121,7 +121,7 @@ TEST(MultigridFallback, AMatrixThatDoesNotSuitGoesToAnotherMethodUntilItDoes) {
 
     copy(space, distributed(Dense{{4, -2, 0}, {-2, 4, -2}, {0, -2, 4}}).values, A.values);
     for (int solves = 0; solver.position() > 0; ++solves) {
-      ASSERT_LE(solves, 301);
+      ASSERT_LE(solves, 451);
       solver.refresh();
       EXPECT_TRUE(solver.solve(b, x, {1e-12}).converged());
     }
@@ -136,20 +136,19 @@ TEST(MultigridFallback, ACgThatKeepsFailingIsSeldomTriedAgain) {
   const auto iterations_with = [&](Method method) {
     Request request = with(method);
     request.reuse = false;
-    request.restart = 10;
     LinearSolver solver(A, make_plan_for_jacobian(request));
     int iterations = 0;
     for (int k = 0; k < 12; ++k) {
       solver.refresh();
       const SolveResult result = solver.solve(b, x, {1e-8});
       EXPECT_TRUE(result.converged());
-      EXPECT_EQ(solver.settings().method, Method::gmres);
+      EXPECT_EQ(solver.settings().method, Method::bicgstab);
       iterations += result.iterations;
     }
     return iterations;
   };
 
-  EXPECT_LE(iterations_with(Method::cg), iterations_with(Method::gmres) + 90);
+  EXPECT_LE(iterations_with(Method::cg), iterations_with(Method::bicgstab) + 90);
 }
 
 TEST(MultigridFallback, NewtonsSolverStopsAtItsLimitInsteadOfTryingAllElse) {
