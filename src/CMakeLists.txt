@@ -19,28 +19,34 @@ add_library(flow3d_headers INTERFACE)
 target_include_directories(flow3d_headers INTERFACE . ../include ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(flow3d_headers INTERFACE MPI::MPI_CXX fmt::fmt)
 
+# GCC may then compute both sides of a choice, as a vector instruction must. No result changes.
+set(simd_options $<$<NOT:$<BOOL:${FLOW3D_HAS_CUDA}>>:-fno-trapping-math>)
+
 # The solver's layers. Only `kernels` targets include Kokkos, and go through the device compiler.
 add_library(flow3d_solver_kernels OBJECT
-  runtime/device.cpp
+  runtime/device.cpp runtime/replay.cpp
   sparse/closed_regions.cpp sparse/components.cpp sparse/import.cpp sparse/matrix.cpp
-  sparse/row_statistics.cpp sparse/vector.cpp
+  sparse/mirrors.cpp sparse/row_statistics.cpp sparse/vector.cpp
   solvers/ilu.cpp
   solvers/multigrid/border.cpp solvers/multigrid/coarse_solve.cpp solvers/multigrid/coarsening.cpp
   solvers/multigrid/from_csr.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/galerkin.cpp
-  solvers/multigrid/matching.cpp solvers/multigrid/smoother.cpp)
+  solvers/multigrid/matching.cpp solvers/multigrid/quality.cpp solvers/multigrid/scaling.cpp
+  solvers/multigrid/smoother.cpp)
 target_link_libraries(flow3d_solver_kernels PRIVATE flow3d_headers flow3d::kokkos)
+target_compile_options(flow3d_solver_kernels PRIVATE ${simd_options})
 
 add_library(flow3d_solver_host OBJECT
   core/host_loops.cpp
   runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/gpu_aware.cpp
   runtime/runtime.cpp runtime/self_check.cpp
-  sparse/halo.cpp
+  sparse/entries.cpp sparse/halo.cpp
   solvers/general_solver.cpp solvers/linear_solver.cpp solvers/null_space.cpp solvers/polynomial.cpp
   solvers/selection.cpp solvers/settings.cpp
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
   solvers/krylov/krylov_solver.cpp
-  solvers/multigrid/cycle.cpp solvers/multigrid/replica.cpp solvers/multigrid/setup.cpp)
+  solvers/multigrid/across_ranks.cpp solvers/multigrid/cycle.cpp solvers/multigrid/replica.cpp
+  solvers/multigrid/setup.cpp)
 target_link_libraries(flow3d_solver_host PRIVATE flow3d_headers Threads::Threads)
 
 if(FLOW3D_HAS_HYPRE)
@@ -63,11 +69,12 @@ endif()
 add_library(flow3d_kernels OBJECT
   flow/assembly.cpp flow/boundary_kernels.cpp flow/connections.cpp flow/jacobian.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
+target_compile_options(flow3d_kernels PRIVATE ${simd_options})
 
 add_library(flow3d_host OBJECT
   core/file_bytes.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
-  sparse/entries.cpp sparse/few_rows.cpp
+  sparse/few_rows.cpp
   sparse/files/amgx.cpp sparse/files/formats.cpp sparse/files/hypre.cpp sparse/files/market.cpp
   sparse/files/market_header.cpp sparse/files/petsc.cpp sparse/files/read.cpp sparse/files/text.cpp
   sparse/files/write.cpp

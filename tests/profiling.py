@@ -43,7 +43,7 @@ class Profile(Workshop):
             "step/assembly/flow::assemble",
             "step/setup/multigrid::setup/multigrid::coarsen level 0/multigrid::galerkin_product",
             "step/solve/cg/multigrid::level 0/multigrid::presmooth",
-            "step/solve/cg/multigrid::advance"}, kernels)
+            "step/solve/cg/cg::step"}, kernels)
         self.assertTrue(any("level 0/multigrid::level 1/" in kernel for kernel in kernels))
         self.assertIn("system::jacobian", arrays)
         self.assertEqual([name for name in arrays if "::" not in name], [])

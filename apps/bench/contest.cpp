@@ -13,9 +13,19 @@ namespace {
 
 constexpr int most_iterations = 200;
 
-Timing time_settings(const Problem& problem, Backend backend, const AmgOptions& amg, int runs) {
-  const Method method = problem.properties.may_be_definite() ? Method::cg : Method::gmres;
-  const Request request{{backend, method, Preconditioning::amg}, amg, most_iterations};
+/// One setting of either back end.
+struct Setting {
+  Method method;
+  AmgOptions amg{};
+};
+
+Setting default_for(const Problem& problem) {
+  return {problem.properties.may_be_definite() ? Method::cg : Method::gmres};
+}
+
+Timing time_settings(const Problem& problem, Backend backend, const Setting& setting, int runs) {
+  const Request request{
+      {backend, setting.method, Preconditioning::amg}, setting.amg, most_iterations};
   LinearSolver solver(problem.A, make_plan(problem.properties, request));
   TimedSolver timed{
       to_string(backend),
@@ -40,7 +50,7 @@ std::vector<AmgOptions> vary(const std::vector<AmgOptions>& settings,
   return varied;
 }
 
-std::vector<AmgOptions> settings_to_sweep() {
+std::vector<AmgOptions> options_to_sweep() {
   std::vector<AmgOptions> settings(1);
   settings = vary(settings, &AmgOptions::threshold, {0.25, 0.5});
   settings = vary(settings, &AmgOptions::aggressive_levels, {0, 1});
@@ -51,13 +61,28 @@ std::vector<AmgOptions> settings_to_sweep() {
   }
   settings = vary(settings, &AmgOptions::interpolation, {"extendedI", "modifiedExtendedE"});
   settings = vary(settings, &AmgOptions::interpolation_entries, {2, 4});
-  return vary(settings, &AmgOptions::smoother, {"jacobi", "l1jacobi", "chebyshev"});
+  // Without a name, the smoother is l1-Jacobi with a weight of 1.6.
+  std::vector<AmgOptions> all =
+      vary(settings, &AmgOptions::smoother, {"jacobi", "l1jacobi", "chebyshev"});
+  all.insert(all.end(), settings.begin(), settings.end());
+  return all;
+}
+
+/// BoomerAMG is told the block size of a system in every one of them.
+std::vector<Setting> settings_to_sweep(const Problem& problem) {
+  std::vector<Setting> settings;
+  for (const AmgOptions& amg : options_to_sweep()) {
+    settings.push_back({default_for(problem).method, amg});
+    if (!problem.properties.may_be_definite()) settings.push_back({Method::bicgstab, amg});
+  }
+  return settings;
 }
 
 }  // namespace
 
 Timing time_flow3d(const Problem& problem, int runs) {
-  if (problem.name.family != Family::file) return time_settings(problem, Backend::kokkos, {}, runs);
+  if (problem.name.family != Family::file)
+    return time_settings(problem, Backend::kokkos, default_for(problem), runs);
 
   // Nothing is known of a user's matrix, so looking at it and choosing a method count as setup.
   GeneralSolver solver(problem.A, {}, 1);
@@ -71,13 +96,13 @@ Timing time_flow3d(const Problem& problem, int runs) {
 }
 
 Timing time_hypre(const Problem& problem, int runs) {
-  return time_settings(problem, Backend::hypre, {}, runs);
+  return time_settings(problem, Backend::hypre, default_for(problem), runs);
 }
 
 std::vector<Timing> sweep_hypre(const Problem& problem) {
   std::vector<Timing> sweep;
-  for (const AmgOptions& amg : settings_to_sweep()) {
-    sweep.push_back(time_settings(problem, Backend::hypre, amg, 1));
+  for (const Setting& setting : settings_to_sweep(problem)) {
+    sweep.push_back(time_settings(problem, Backend::hypre, setting, 1));
   }
   return sweep;
 }
@@ -101,7 +126,7 @@ std::vector<Timing> time_best_of(const std::vector<Timing>& sweep, const Problem
   std::vector<Timing> best;
   best.reserve(chosen.size());
   for (const std::size_t k : chosen) {
-    best.push_back(time_settings(problem, Backend::hypre, settings_to_sweep()[k], runs));
+    best.push_back(time_settings(problem, Backend::hypre, settings_to_sweep(problem)[k], runs));
   }
   return best;
 }

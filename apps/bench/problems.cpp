@@ -167,7 +167,7 @@ Problem read_problem(const ProblemName& name) {
     throw bad_input(stored.b_file + ": b is zero, so there is nothing to time; give another");
 
   Arena arena;
-  problem.properties = properties_of(row_statistics(problem.A, arena), 1);
+  problem.properties = properties_of(problem.A, row_statistics(problem.A, arena), 1, arena);
   if (problem.properties.negative) {  // hypre's CG needs a positive diagonal.
     axpby(space, 0, problem.A.values, -1, problem.A.values);
     axpby(space, 0, problem.b, -1, problem.b);

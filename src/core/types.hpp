@@ -14,6 +14,13 @@ namespace flow3d {
 /// Numbers a row or a cell among those of all ranks. Within one rank, indices are `int`.
 using GlobalIndex = std::int64_t;
 
+/// max(value, least). Unlike std::max it works in kernels, and unlike std::fmax it inlines on a
+/// CPU.
+template <class T>
+FLOW3D_PORTABLE T at_least(T value, T least) {
+  return value > least ? value : least;
+}
+
 /// A few values side by side. Unlike std::array, it can be used in a kernel.
 template <class T, int N>
 struct Fixed {

@@ -2,6 +2,7 @@
 
 #include "flow/assembly.hpp"
 #include "flow/model_view.hpp"
+#include "runtime/simd.hpp"
 
 namespace flow3d {
 namespace kernels {
@@ -42,45 +43,62 @@ struct AssembleRow {
             !std::isnan(dirichlet(i))};
   }
 
+  /// A row's sums over its faces.
+  struct Totals {
+    double R, diagonal, symmetric_diagonal;
+    double known;  ///< The sum of J_ij dp_j over the Dirichlet neighbours.
+  };
+
+  static KOKKOS_FUNCTION Totals start(const Own& own) {
+    return {own.stored.value, own.stored.slope, own.stored.slope, 0};
+  }
+
+  /// Adds the face of entry k, which leads to cell j, and returns J_ij.
+  KOKKOS_FUNCTION double add_face(const Own& own, int k, int j, double T, Totals& sum) const {
+    const double given_j = dirichlet(j);
+    const FluidState other = cells.state(j);
+    Flux F = two_point_flux(T, own.state, other);
+    if (!uniform && slopes.size() > 0) {
+      F.by_pi += F.by_T * slopes(k).by_pi;
+      F.by_pj += F.by_T * slopes(k).by_pj;
+    }
+    sum.R += dt * F.value;
+    sum.diagonal += dt * F.by_pi;
+    sum.symmetric_diagonal += dt * F.conductance;
+
+    const bool j_is_dirichlet = !std::isnan(given_j);
+    if (j_is_dirichlet) sum.known += dt * F.by_pj * (given_j - other.p);
+    const double coupled = own.is_dirichlet || j_is_dirichlet ? 0 : dt;
+    if (symmetric.size() > 0) symmetric(k) = -coupled * F.conductance;
+    return coupled * F.by_pj;
+  }
+
+  /// Stores the residual, and returns J_ii, which is entry k.
+  KOKKOS_FUNCTION double finish(int i, const Own& own, int k, const Totals& sum) const {
+    const double diagonal = nonzero_diagonal(sum.diagonal);
+    const double excess = own.state.p - dirichlet(i);
+    if (symmetric.size() > 0) symmetric(k) = nonzero_diagonal(sum.symmetric_diagonal);
+    residual(i) = own.is_dirichlet ? diagonal * excess : sum.R;
+    rhs(i) = own.is_dirichlet ? 0 : -sum.R - sum.known;
+    return diagonal;
+  }
+
   /// The columns, the transmissibilities T and the Jacobian's values J are given from entry `first`
   /// on. J may be the same memory as T.
   template <class Indices, class Values>
   KOKKOS_FUNCTION void fill(int i, const Own& own, int first, const Indices& columns,
                             const Values& T, const Values& J) const {
-    double R = own.stored.value;
-    double diagonal = own.stored.slope;
-    double symmetric_diagonal = own.stored.slope;
-    double known = 0;  // The sum of J_ij dp_j over the Dirichlet neighbours.
-
+    Totals sum = start(own);
     int own_entry = 0;
     for (int k = own.begin; k < own.end; ++k) {
       const int j = columns(k - first);
       if (j == i) {
         own_entry = k;
-        continue;
+      } else {
+        J(k - first) = add_face(own, k, j, T(k - first), sum);
       }
-      const double given_j = dirichlet(j);
-      const FluidState other = cells.state(j);
-      Flux F = two_point_flux(T(k - first), own.state, other);
-      if (!uniform && slopes.size() > 0) {
-        F.by_pi += F.by_T * slopes(k).by_pi;
-        F.by_pj += F.by_T * slopes(k).by_pj;
-      }
-      R += dt * F.value;
-      diagonal += dt * F.by_pi;
-      symmetric_diagonal += dt * F.conductance;
-
-      const bool j_is_dirichlet = !std::isnan(given_j);
-      if (j_is_dirichlet) known += dt * F.by_pj * (given_j - other.p);
-      const double coupled = own.is_dirichlet || j_is_dirichlet ? 0 : dt;
-      J(k - first) = coupled * F.by_pj;
-      if (symmetric.size() > 0) symmetric(k) = -coupled * F.conductance;
     }
-
-    J(own_entry - first) = nonzero_diagonal(diagonal);
-    if (symmetric.size() > 0) symmetric(own_entry) = nonzero_diagonal(symmetric_diagonal);
-    residual(i) = own.is_dirichlet ? nonzero_diagonal(diagonal) * (own.state.p - dirichlet(i)) : R;
-    rhs(i) = own.is_dirichlet ? 0 : -R - known;
+    J(own_entry - first) = finish(i, own, own_entry, sum);
   }
 
   KOKKOS_FUNCTION void operator()(int i) const {
@@ -146,9 +164,87 @@ struct AssembleRowsByTeam {
   }
 };
 
+#if !FLOW3D_HAS_GPU
+/// The assembly kernel for CPUs. Inside a box, a run of rows has the same distances to its
+/// neighbours, so a vector instruction takes the same face of several. That is for the usual case:
+/// one material, a constant viscosity, and no symmetric part.
+struct AssembleRuns {
+  static constexpr int longest = 64;
+
+  AssembleRow<true> row;
+
+  static bool suits(const AssembleRow<true>& row) {
+    return row.cells.only_material.fluid.viscosibility == 0 && row.symmetric.size() == 0;
+  }
+
+  /// The rows from i on, before `end`, whose columns are those of row i, shifted.
+  int run_from(int i, int end) const {
+    const CsrView& T = row.cells.T;
+    const int length = T.end(i) - T.begin(i);
+    int rows = 1;
+    while (rows < longest && i + rows < end && T.end(i + rows) - T.begin(i + rows) == length)
+      ++rows;
+    int differ = 0;
+    for (int k = T.begin(i); k < T.begin(i + rows - 1); ++k)
+      differ |= T.columns(k + length) - T.columns(k) - 1;
+    return differ == 0 ? rows : -rows;
+  }
+
+  void fill_run(int i, int rows) const {
+    AssembleRow<true> usual = row;  // These tell the compiler which branches to drop.
+    usual.cells.only_material.fluid.viscosibility = 0;
+    usual.symmetric = {};
+    const CsrView& T = usual.cells.T;
+    const int first = T.begin(i);
+    const int length = T.end(i) - first;
+
+    Fixed<double, longest> R, diagonal, known;
+    FLOW3D_INDEPENDENT for (int m = 0; m < rows; ++m) {
+      const Dual stored = usual.read_own(i + m).stored;
+      R[m] = stored.value;
+      diagonal[m] = stored.slope;
+      known[m] = 0;
+    }
+    for (int k = first; k < first + length; ++k) {
+      const int j = T.columns(k);
+      if (j == i) continue;
+      FLOW3D_INDEPENDENT for (int m = 0; m < rows; ++m) {
+        AssembleRow<true>::Totals sum{R[m], diagonal[m], 0, known[m]};
+        const std::ptrdiff_t entry = k + std::ptrdiff_t{m} * length;
+        usual.jacobian(entry) =
+            usual.add_face(usual.read_own(i + m), 0, j + m, T.values(entry), sum);
+        R[m] = sum.R;
+        diagonal[m] = sum.diagonal;
+        known[m] = sum.known;
+      }
+    }
+    const int own_entry = T.find(i, i);
+    FLOW3D_INDEPENDENT for (int m = 0; m < rows; ++m) {
+      usual.jacobian(own_entry + std::ptrdiff_t{m} * length) =
+          usual.finish(i + m, usual.read_own(i + m), 0, {R[m], diagonal[m], 0, known[m]});
+    }
+  }
+
+  void operator()(int first, int end) const {
+    for (int i = first; i < end;) {
+      const int rows = run_from(i, end);
+      if (rows >= 4) fill_run(i, rows);
+      for (int m = 0; rows < 4 && m < std::abs(rows); ++m) row(i + m);
+      i += std::abs(rows);
+    }
+  }
+};
+#endif
+
 template <class Row>
 void launch(const Model& model, const Row& row) {
   const Space& space = model.space();
+#if !FLOW3D_HAS_GPU
+  if constexpr (std::is_same_v<Row, AssembleRow<true>>) {
+    if (!space.gpu_kernels && AssembleRuns::suits(row))
+      return for_each_block("flow::assemble", space, model.cells(), 4096, AssembleRuns{row});
+  }
+#endif
   const auto shape = assembly_team(model.pattern.most_entries_in_team, limits());
   if (!space.gpu_kernels || !shape)
     return device::parallel_for("flow::assemble", range(space, model.cells()), row);

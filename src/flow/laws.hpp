@@ -172,8 +172,8 @@ FLOW3D_PORTABLE Flux two_point_flux(double T, const FluidState& i, const FluidSt
   const double dG = i.G - j.G;
   const double Phi = i.p - j.p - rho * dG;
 
-  const double level = std::fmax(std::fabs(i.p - rho * i.G), std::fabs(j.p - rho * j.G));
-  const double band = std::fmax(1e-8 * T * level, 2.2e-16);
+  const double level = at_least(std::fabs(i.p - rho * i.G), std::fabs(j.p - rho * j.G));
+  const double band = at_least(1e-8 * T * level, 2.2e-16);
   double w = Phi > 0 ? 1 : 0;
   if (std::fabs(T * Phi) < band) w = 0.5 + T * Phi / (2 * band);
   const double lambda = w * i.mobility.value + (1 - w) * j.mobility.value;

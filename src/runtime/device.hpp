@@ -34,6 +34,9 @@ class Space {
   /// Some kernels have a second form that is tuned for a GPU. The tests run both on any device.
   bool gpu_kernels = config::has_gpu;
 
+  /// Whether a CPU may use vector instructions that not all of its family have.
+  bool wide_vectors = true;
+
  private:
   std::shared_ptr<void> instance_;
 };

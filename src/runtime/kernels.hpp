@@ -113,13 +113,6 @@ void call_library(const std::string& label, const Space& space, const Call& call
 
 FLOW3D_PORTABLE int divide_up(int count, int size) { return (count + size - 1) / size; }
 
-/// max(value, least). Unlike std::max it works in kernels, and unlike std::fmax it inlines on a
-/// CPU.
-template <class T>
-FLOW3D_PORTABLE T at_least(T value, T least) {
-  return value > least ? value : least;
-}
-
 /// Binary search for the first i in [begin, end) with !before(i), like std::partition_point.
 template <class Before>
 KOKKOS_INLINE_FUNCTION int partition_point(int begin, int end, const Before& before) {
@@ -147,50 +140,4 @@ int first_where(const std::string& label, const Space& space, int count, const H
   return first < count ? first : count;
 }
 
-/// Several sums that one loop forms together.
-template <int N>
-struct Sums : Fixed<double, N> {
-  KOKKOS_FUNCTION Sums() : Fixed<double, N>{} {}
-
-  KOKKOS_FUNCTION Sums& operator+=(const Sums& other) {
-    for (int k = 0; k < N; ++k) this->values[k] += other.values[k];
-    return *this;
-  }
-
-  /// For Kokkos 3.
-  KOKKOS_FUNCTION void operator+=(const volatile Sums& other) volatile {
-    for (int k = 0; k < N; ++k) this->values[k] = this->values[k] + other.values[k];
-  }
-};
-
-/// The sums that add(i, sums) adds to, over i from 0 up to count, in an order that never varies.
-/// A single parallel_reduce would start too few threads to keep a GPU's memory busy.
-template <int N, class Add>
-Sums<N> sum_over(const std::string& label, const Space& space, int count, Arena& arena,
-                 const Add& add) {
-  constexpr int tile = 1024;
-  const int tiles = divide_up(count, tile);
-  const Array<Sums<N>> partial_sums = arena.take<Sums<N>>("sum_over::tiles", tiles);
-  const auto partial = view(partial_sums);
-  device::parallel_for(
-      label, teams(space, tiles, streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
-        const int first = team.league_rank() * tile;
-        const int end = count - first < tile ? count : first + tile;
-        Sums<N> sums;
-        Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, first, end), add, sums);
-        if (team.team_rank() == 0) partial(team.league_rank()) = sums;
-      });
-
-  Sums<N> total;
-  device::parallel_reduce(
-      "sum_over::tiles", range(space, tiles),
-      KOKKOS_LAMBDA(int t, Sums<N>& sums) { sums += partial(t); }, total);
-  return total;
-}
-
 }  // namespace flow3d
-
-template <int N>
-struct Kokkos::reduction_identity<flow3d::Sums<N>> {
-  static KOKKOS_FUNCTION flow3d::Sums<N> sum() { return {}; }
-};

@@ -34,8 +34,17 @@ inline TeamShape team_of(int wanted, const Limits& device, int registers = unbou
           registers};
 }
 
-/// For a kernel that streams through memory.
-inline TeamShape streaming_team(const Limits& device) { return team_of(256, device); }
+/// For a kernel that streams through memory, with so many vector lanes for each thread.
+inline TeamShape streaming_team(const Limits& device, int lanes = 1) {
+  return {std::max(team_of(256, device).threads / lanes, 1), 0, lanes};
+}
+
+inline constexpr int total_registers = 64;
+
+/// For one team that adds up so many partial sums.
+inline TeamShape total_team(std::size_t sums, const Limits& device) {
+  return team_of(sums > 2048 ? 1024 : 256, device, total_registers);
+}
 
 /// The shared memory that is left once Kokkos has taken a double for each thread, and a little
 /// more.

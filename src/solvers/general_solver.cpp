@@ -42,7 +42,7 @@ void GeneralSolver::take_values(bool only_refresh) {
   ready_ = false;
   warning_ = failure_ = "";
   const RowStatistics statistics = row_statistics(A_, arena_);
-  properties_ = properties_of(statistics, first_index_);
+  properties_ = properties_of(A_, statistics, first_index_, arena_);
   SolverPlan plan = make_plan(properties_, request_);
   null_space_.find(A_, statistics);
   const Matrix regular = regular_form();

@@ -16,6 +16,9 @@ namespace {
 /// What a setup costs, for flow3d's multigrid and for BoomerAMG alike.
 constexpr double iterations_per_setup = 15;
 
+/// BoomerAMG's setup and a short solve take as long as so many iterations of flow3d's multigrid.
+constexpr int iterations_per_switch = 100;
+
 /// The first candidate is tried again once a fallback has taken this many times the iterations that
 /// were lost on the way to it. If it keeps failing, the tries add a tenth to the cost.
 constexpr double retry_factor = 10;
@@ -39,7 +42,7 @@ std::optional<StopReason> reason_to_give_up(const SolveResult& result, const Kry
                                             int limit, bool stuck) {
   if (!std::isfinite(result.residual)) return StopReason::breakdown;
   if (result.iterations >= limit) return StopReason::iteration_limit;
-  if (!stuck) return std::nullopt;
+  if (!stuck && !last.too_slow) return std::nullopt;
   return last.broke_down ? StopReason::breakdown : StopReason::stagnation;
 }
 
@@ -119,6 +122,17 @@ bool LinearSolver::has_fallback_for(StopReason failure) const {
       failure == StopReason::breakdown ? FallbackOn::breakdown : FallbackOn::any_failure;
   return position_ + 1 < plan_.candidates.size() &&
          plan_.candidates[position_ + 1].fallback_on >= needed;
+}
+
+/// Only a multigrid is held to a pace, since other methods have long plateaus.
+std::optional<int> LinearSolver::patience() const {
+  if (settings().preconditioner != Preconditioning::amg ||
+      !has_fallback_for(StopReason::stagnation))
+    return std::nullopt;
+  const SolverSettings& next = plan_.candidates[position_ + 1].settings;
+  return uses_own_multigrid(settings()) && next.preconditioner == Preconditioning::amg
+             ? iterations_per_switch
+             : settings().max_iterations;
 }
 
 /// For the candidate in use, after others have spent some iterations.
@@ -210,7 +224,8 @@ SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double t
     // A later pass aims lower than it must, so that one which gains little is a sign of the end.
     const double previous = result.residual;
     const double gain = (pass == 0 ? 1 : 0.25) * target / previous;
-    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations};
+    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations,
+                                 patience()};
     const bool from_zero = pass == 0 && start == Start::from_zero;
     const KrylovResult krylov =
         from_zero ? krylov_->solve(b, x, stop) : krylov_->solve(residual_, correction_, stop);

@@ -59,6 +59,7 @@ class LinearSolver {
   void rebuild();
   void fall_back(const std::string& reason, int wasted_iterations);
   bool has_fallback_for(StopReason failure) const;
+  std::optional<int> patience() const;
   int iteration_limit(const Goal& goal, int spent) const;
   SolveResult refine(const ConstVector& b, const Vector& x, double tolerance, Start start,
                      int limit);

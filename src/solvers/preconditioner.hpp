@@ -14,6 +14,9 @@ namespace flow3d {
 struct StoppingCriterion {
   double tolerance;
   int max_iterations;
+
+  /// It also gives up once it would need more iterations than this, at the pace of its last 20.
+  std::optional<int> patience{};
 };
 
 /// It claims no success, since LinearSolver judges the solution by its true residual.
@@ -21,6 +24,20 @@ struct KrylovResult {
   int iterations = 0;
   double estimate = 1;  ///< Of |b - A x| / |b|, by the method's recurrence.
   bool broke_down = false;
+  bool too_slow = false;  ///< For its patience.
+};
+
+/// Holds a Krylov method to its patience.
+class Progress {
+ public:
+  explicit Progress(StoppingCriterion stop) : stop_(stop) {}
+
+  /// Takes the result so far, and sets and returns its `too_slow`.
+  bool gives_up(KrylovResult& result);
+
+ private:
+  StoppingCriterion stop_;
+  std::vector<double> least_{1};  ///< The least residual up to each iteration.
 };
 
 /// An approximate inverse M^-1 of the matrix that it was made for. Any Krylov method can take it,

@@ -32,9 +32,9 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
   const FallbackOn fallback_on =
       matrix.is_jacobian ? FallbackOn::unsuitable_matrix : FallbackOn::any_failure;
   std::vector<Choice> list;
-  if (matrix.like_m_matrix()) {
+  if (matrix.positive_diagonal()) {
     list.push_back({Backend::kokkos, P::amg, matrix.unsymmetric_row ? Method::bicgstab : Method::cg,
-                    "it is the fastest for an M-matrix"});
+                    "it is the fastest for diffusion"});
   }
   if (matrix.is_jacobian) {
     list.push_back({Backend::kokkos, P::amg, Method::bicgstab,
@@ -46,6 +46,11 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
   if (matrix.positive_diagonal()) {
     list.push_back({Backend::hypre, P::amg, cg ? Method::cg : Method::gmres,
                     "BoomerAMG takes any matrix whose diagonal has one sign", fallback_on});
+  }
+  if (matrix.positive_diagonal() && matrix.block_size > 1) {
+    std::swap(list[0], list[1]);
+    list[0].reason = "the matrix is that of a system";
+    list[1].reason = "it smooths any definite matrix";
   }
   if (cg) {
     list.push_back({Backend::kokkos, P::jacobi, Method::cg,
@@ -79,8 +84,8 @@ std::string unsupported_reason(const Request& request, const MatrixProperties& m
   }
   const bool own_multigrid =
       kind == Preconditioning::amg && (request.backend == Backend::kokkos || !config::has_hypre);
-  if (own_multigrid && !matrix.like_m_matrix()) {
-    return "the amg of the kokkos solver needs an M-matrix, or nearly one";
+  if (own_multigrid && !matrix.positive_diagonal()) {
+    return "the amg of the kokkos solver needs a diagonal of one sign";
   }
   return "";
 }
@@ -108,7 +113,8 @@ std::vector<Choice> allowed_choices(const MatrixProperties& matrix, const Reques
   return {{backend.value_or(owner), kind, cg ? Method::cg : Method::gmres, "it was asked for"}};
 }
 
-Candidate candidate_for(const Choice& choice, const Request& request) {
+Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
+                        const Request& request) {
   SolverSettings settings;
   settings.backend = choice.backend;
   settings.method = request.method.value_or(choice.method);
@@ -127,6 +133,8 @@ Candidate candidate_for(const Choice& choice, const Request& request) {
   settings.ilu_fill = request.ilu_fill;
   settings.ilu_threshold = request.ilu_threshold;
   settings.amg = request.amg;
+  settings.block_size = matrix.block_size;
+  settings.scaling = matrix.scaling;
   return {adapt(settings, config::has_gpu),
           request.preconditioner ? "it was asked for" : choice.reason, choice.fallback_on};
 }
@@ -177,7 +185,8 @@ Request checked(Request request) {
   return request;
 }
 
-MatrixProperties properties_of(const RowStatistics& statistics, int first_index) {
+MatrixProperties properties_of(const Matrix& A, const RowStatistics& statistics, int first_index,
+                               Arena& arena) {
   const auto row = [&](RowProperty property) {
     return statistics.any(property) ? std::optional(first_row(statistics, property) + first_index)
                                     : std::nullopt;
@@ -198,12 +207,20 @@ MatrixProperties properties_of(const RowStatistics& statistics, int first_index)
                     *bad, statistics.count(RowProperty::empty_column)));
   }
   const bool negative = statistics.all(RowProperty::negative_diagonal);
+  // Scaled rows leave nearly half the columns deficient, and a boundary only a few.
+  const auto is_common = [&](RowProperty property) {
+    return 20 * statistics.count(property) > A.rows.total();
+  };
+  const Scaling scaling{is_common(RowProperty::deficient_column),
+                        is_common(RowProperty::deficient_row)};
   return {statistics.count(RowProperty::zero_diagonal),
           negative,
           row(RowProperty::unsymmetric),
           row(RowProperty::zero_diagonal),
           negative ? std::nullopt : row(RowProperty::negative_diagonal),
-          row(RowProperty::positive_couplings)};
+          row(RowProperty::positive_couplings),
+          scaling,
+          is_common(RowProperty::positive_couplings) ? find_block_size(A, arena) : 1};
 }
 
 std::string describe(const MatrixProperties& matrix) {
@@ -240,7 +257,7 @@ SolverPlan make_plan(const MatrixProperties& matrix, const Request& request) {
   }
   SolverPlan plan{{}, request.reuse};
   for (const Choice& choice : allowed_choices(matrix, request))
-    plan.candidates.push_back(candidate_for(choice, request));
+    plan.candidates.push_back(candidate_for(choice, matrix, request));
   return plan;
 }
 

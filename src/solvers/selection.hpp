@@ -28,6 +28,8 @@ struct MatrixProperties {
   GlobalIndex zeros_on_diagonal = 0;
   bool negative = false;  ///< The whole diagonal is. All that follows is then said of -A.
   std::optional<GlobalIndex> unsymmetric_row, zero_row, negative_row, positively_coupled_row;
+  Scaling scaling{};
+  int block_size = 1;  ///< The unknowns at each node of a system.
 
   /// Newton's Jacobian is not examined. It is an M-matrix that upwinding makes slightly
   /// unsymmetric, and if a solve fails, a shorter time step is a cheaper cure than another
@@ -35,12 +37,12 @@ struct MatrixProperties {
   bool is_jacobian = false;
 
   bool positive_diagonal() const { return !zero_row && !negative_row; }
-  bool like_m_matrix() const { return positive_diagonal() && !positively_coupled_row; }
   bool may_be_definite() const { return positive_diagonal() && !unsymmetric_row; }
 };
 
 /// Refuses an empty row or column, and a value that is not finite. Collective.
-MatrixProperties properties_of(const RowStatistics& statistics, int first_index);
+MatrixProperties properties_of(const Matrix& A, const RowStatistics& statistics, int first_index,
+                               Arena& arena);
 
 std::string describe(const MatrixProperties& matrix);
 

@@ -68,7 +68,13 @@ std::string describe_method(const SolverSettings& settings) {
   std::string preconditioner = preconditioner_name(settings);
   const AmgOptions& amg = settings.amg;
   if (uses_own_multigrid(settings)) {
+    const auto [rows, columns] = settings.scaling;
     preconditioner = "aggregation multigrid";
+    if (rows || columns) {
+      preconditioner += fmt::format(" on rescaled {}", !columns ? "rows"
+                                                       : !rows  ? "columns"
+                                                                : "rows and columns");
+    }
   } else if (settings.preconditioner == Preconditioning::amg) {
     preconditioner = fmt::format(
         "BoomerAMG ({}, threshold {}, {} interpolation of {} entries, {} aggressive levels, {} x "
@@ -76,6 +82,8 @@ std::string describe_method(const SolverSettings& settings) {
         amg.coarsening.value(), amg.threshold.value(), amg.interpolation.value(),
         amg.interpolation_entries.value(), amg.aggressive_levels.value(), amg.sweeps.value(),
         amg.smoother.value(), amg.relaxation_weight.value(), amg.coarse_solver.value());
+    if (settings.block_size > 1)
+      preconditioner += fmt::format(" for {} unknowns at each node", settings.block_size);
   } else if (settings.preconditioner == Preconditioning::none) {
     preconditioner = "no preconditioner";
   }

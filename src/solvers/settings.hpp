@@ -9,6 +9,12 @@
 
 namespace flow3d {
 
+/// The sides on which a matrix looks scaled.
+struct Scaling {
+  bool rows = false;
+  bool columns = false;
+};
+
 struct SolverSettings {
   Backend backend = Backend::kokkos;
   Method method = Method::cg;
@@ -18,6 +24,8 @@ struct SolverSettings {
   int ilu_fill = 0;
   double ilu_threshold = 0;  ///< ILUT drops smaller entries, relative to their row.
   AmgOptions amg;            ///< For hypre.
+  int block_size = 1;        ///< The unknowns at each node, which BoomerAMG coarsens apart.
+  Scaling scaling{};         ///< For flow3d's multigrid.
 };
 
 inline bool uses_own_multigrid(const SolverSettings& settings) {

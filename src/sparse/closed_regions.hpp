@@ -4,11 +4,17 @@
 // The matrix is then singular. With zero row sums, x may move by a constant there; with zero column
 // sums, A x = b has a solution only if b sums to 0 there. All is collective.
 
+#include <map>
 #include <optional>
 
 #include "sparse/row_statistics.hpp"
 
 namespace flow3d {
+
+/// A stretch of a list of rows.
+struct Chunk {
+  int begin, end;
+};
 
 struct ClosedRegions {
   Space space;
@@ -19,8 +25,9 @@ struct ClosedRegions {
   std::vector<double> sizes;
   std::vector<GlobalIndex> anchors;  ///< The row with the largest diagonal entry.
 
-  /// This rank's rows, sorted by region and cut into chunks, one for each thread.
-  Array<int> members, chunk_starts;
+  /// This rank's rows, in chunks of one region each, for one thread each.
+  Array<int> members;
+  Array<Chunk> chunks;
   std::vector<int> region_of_chunk;
 
   int count() const { return static_cast<int>(first_rows.size()); }
@@ -55,11 +62,17 @@ void ground(const ClosedRegions& regions, const Matrix& A, Arena& arena);
 /// The label of a row that is connected to one without the property.
 inline constexpr GlobalIndex open_row = -1;
 
-/// Finds the connected components of a matrix in which every row has the property. Each owned row
-/// gets its component's first row, or `open_row`. If no rank has such a component, there is no
-/// list. Collective.
-std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
-                                                          const RowStatistics& statistics,
-                                                          RowProperty property, Arena& arena);
+/// Each rank labels the connected pieces of its own rows by their first row, or as `open_row`.
+struct ClosedPieces {
+  Vector labels;  ///< For each owned row.
+
+  /// For the pieces that join others across ranks: the label of the whole component.
+  std::map<GlobalIndex, GlobalIndex> merged;
+};
+
+/// Finds the connected components of a matrix in which every row has the property. If no rank has
+/// such a component, there is nothing. Collective.
+std::optional<ClosedPieces> label_closed_rows(const Matrix& A, const RowStatistics& statistics,
+                                              RowProperty property, Arena& arena);
 
 }  // namespace flow3d

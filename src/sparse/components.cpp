@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/sums.hpp"
 #include "sparse/closed_regions.hpp"
 #include "sparse/csr_view.hpp"
 
@@ -140,9 +141,8 @@ std::map<GlobalIndex, GlobalIndex> merge(const std::vector<Link>& links) {
 
 }  // namespace
 
-std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
-                                                          const RowStatistics& statistics,
-                                                          RowProperty property, Arena& arena) {
+std::optional<ClosedPieces> label_closed_rows(const Matrix& A, const RowStatistics& statistics,
+                                              RowProperty property, Arena& arena) {
   if (!statistics.any(property)) return std::nullopt;
   const Vector labels = arena.take<double>("components::labels", A.rows.owned());
   const Array<int> parents =
@@ -153,13 +153,7 @@ std::optional<std::vector<GlobalIndex>> label_closed_rows(const Matrix& A,
 
   const std::map<GlobalIndex, GlobalIndex> merged = merge(link_ranks(A, statistics, labels, arena));
   if (static_cast<double>(merged.size()) == pieces) return std::nullopt;  // All joined open rows.
-
-  std::vector<GlobalIndex> result;
-  for (const double label : to_host(labels)) {
-    const auto changed = merged.find(static_cast<GlobalIndex>(label));
-    result.push_back(changed != merged.end() ? changed->second : static_cast<GlobalIndex>(label));
-  }
-  return result;
+  return ClosedPieces{labels, merged};
 }
 
 }  // namespace flow3d

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "runtime/collective.hpp"
@@ -108,6 +109,24 @@ Matrix make_matrix(const Space& space, const Distribution& rows, const Distribut
           to_device("matrix::columns", A.columns),
           to_device("matrix::values", A.values),
           space};
+}
+
+std::vector<Entry> sum_at_owners(const Distribution& rows, GlobalIndex columns,
+                                 std::vector<Entry> entries) {
+  send_to_owners(rows, columns, entries);
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    return std::tie(a.row, a.column, a.value) < std::tie(b.row, b.column, b.value);
+  });
+  std::size_t kept = 0;
+  for (const Entry& entry : entries) {
+    if (kept > 0 && !comes_before(entries[kept - 1], entry)) {
+      entries[kept - 1].value += entry.value;
+    } else {
+      entries[kept++] = entry;
+    }
+  }
+  entries.resize(kept);
+  return entries;
 }
 
 Vector make_vector(const Distribution& rows, std::vector<Entry> entries) {

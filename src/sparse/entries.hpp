@@ -23,6 +23,10 @@ inline bool comes_before(const Entry& a, const Entry& b) {
 Matrix make_matrix(const Space& space, const Distribution& rows, const Distribution& columns,
                    std::vector<Entry> entries);
 
+/// The entries that such a matrix would have in this rank's rows, in order.
+std::vector<Entry> sum_at_owners(const Distribution& rows, GlobalIndex columns,
+                                 std::vector<Entry> entries);
+
 /// Like make_matrix, for a vector, whose entries are all in column 0.
 Vector make_vector(const Distribution& rows, std::vector<Entry> entries);
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/sums.hpp"
 #include "sparse/csr_view.hpp"
 
 namespace flow3d {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "sparse/csr_view.hpp"
+#include "runtime/sums.hpp"
+#include "sparse/mirrors.hpp"
 
 namespace flow3d {
 namespace kernels {
@@ -12,30 +13,14 @@ constexpr double negligible_sum = 1e-14;
 constexpr double small_sum = 1e-5;
 constexpr double negligible_asymmetry = 1e-12;
 
-/// a_ji, for an a_ij.
-struct Mirror {
-  double value;
-  bool stored;
-};
+// Relative to |a_ii|.
+constexpr double most_positive_share = 0.1;
+constexpr double least_deficit = 1e-4;
 
 struct ClassifyRow {
-  CsrView A;
-  int lower_ghosts;                ///< The number of ghosts that lower ranks own.
-  View<const int> first_crossing;  ///< Each row's first entry in a ghost column ("crossing").
-  View<const Mirror> mirrors;      ///< a_ji for each crossing a_ij.
+  MirroredRows A;
   View<RowProperties> properties;
   View<Sums<2>> unpaired{};  ///< Each column's sum of a_ij and of |a_ij| with no stored a_ji.
-
-  KOKKOS_FUNCTION Mirror entry(int i, int j) const {
-    const int begin = A.begin(i);
-    const int end = A.end(i);
-    const int rows = A.rows;
-    const int leading = begin < end && A.columns(begin) >= rows ? rows + lower_ghosts : rows;
-    const int k = partition_point(begin, end, [&](int m) {
-      return A.columns(m) < j || (A.columns(m) >= rows && A.columns(m) < leading);
-    });
-    return k < end && A.columns(k) == j ? Mirror{A.values(k), true} : Mirror{0, false};
-  }
 
   struct Totals {
     double diagonal, row, column, magnitude, column_magnitude, positive, negative, asymmetry;
@@ -48,13 +33,9 @@ struct ClassifyRow {
       sum.column = unpaired(i)[0];
       sum.column_magnitude = unpaired(i)[1];
     }
-    int crossing = mirrors.size() > 0 ? first_crossing(i) : 0;
-    for (int k = A.begin(i); k < A.end(i); ++k) {
+    A.for_each_entry(i, [&](int k, Mirror mirror) {
       const int j = A.columns(k);
       const double a = A.values(k);
-      const Mirror mirror = j >= A.rows ? mirrors(crossing++)
-                            : j == i    ? Mirror{a, true}
-                                        : entry(j, i);
       sum.row += a;
       sum.column += mirror.value;
       sum.magnitude += std::fabs(a);
@@ -64,7 +45,7 @@ struct ClassifyRow {
       sum.diagonal += j == i ? a : 0;
       sum.positive += j != i && a > 0 ? a : 0;
       sum.negative -= j != i && a < 0 ? a : 0;
-    }
+    });
     return sum;
   }
 
@@ -88,7 +69,10 @@ struct ClassifyRow {
         is(RowProperty::zero_column_sum, std::fabs(sum.column) <= negligible_sum * sum.magnitude) |
         is(RowProperty::small_row_sum, std::fabs(excess) <= small_sum * sum.magnitude) |
         is(RowProperty::wrong_sign_row_sum,
-           -excess <= small_sum * sum.magnitude && -excess > negligible_sum * sum.magnitude);
+           -excess <= small_sum * sum.magnitude && -excess > negligible_sum * sum.magnitude) |
+        is(RowProperty::deficient_row, -excess > least_deficit * std::fabs(sum.diagonal)) |
+        is(RowProperty::deficient_column,
+           (sum.diagonal < 0 ? sum.column : -sum.column) > least_deficit * std::fabs(sum.diagonal));
   }
 };
 
@@ -97,39 +81,14 @@ struct ClassifyRow {
 void add_unpaired(const Space& space, const ClassifyRow& rows) {
   device::parallel_for(
       "statistics::add_unpaired", range(space, rows.A.rows), KOKKOS_LAMBDA(int i) {
-        const CsrView& A = rows.A;
+        const MirroredRows& A = rows.A;
         for (int k = A.begin(i); k < A.end(i); ++k) {
           const int j = A.columns(k);
-          if (j >= A.rows || rows.entry(j, i).stored) continue;
+          if (j >= A.rows || A.entry(j, i).stored) continue;
           Kokkos::atomic_add(&rows.unpaired(j)[0], A.values(k));
           Kokkos::atomic_add(&rows.unpaired(j)[1], std::fabs(A.values(k)));
         }
       });
-}
-
-/// Lists the entries in ghost columns, and sets first_crossing to each row's offset in that list.
-std::vector<Entry> list_crossings(const Matrix& matrix, const Array<int>& first_crossing,
-                                  Arena& arena) {
-  const CsrView A(matrix);
-  const auto first = view(first_crossing);
-  int total = 0;
-  device::parallel_scan(
-      "statistics::count_crossings", range(matrix.space, A.rows),
-      KOKKOS_LAMBDA(int i, int& count, bool last_pass) {
-        if (last_pass) first(i) = count;
-        for (int k = A.begin(i); k < A.end(i); ++k) count += A.columns(k) >= A.rows ? 1 : 0;
-      },
-      total);
-
-  const Array<Entry> list = arena.take<Entry>("statistics::crossings", total);
-  const auto crossings = view(list);
-  device::parallel_for(
-      "statistics::list_crossings", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
-        for (int k = A.begin(i), next = first(i); k < A.end(i); ++k) {
-          if (A.columns(k) >= A.rows) crossings(next++) = {i, A.columns(k), A.values(k)};
-        }
-      });
-  return to_host(list);
 }
 
 Sums<row_property_count> count_properties(const RowStatistics& statistics, Arena& arena) {
@@ -151,52 +110,15 @@ Sums<row_property_count> count_properties(const RowStatistics& statistics, Arena
 
 }  // namespace kernels
 
-namespace {
-
-struct Mirrors {
-  std::vector<kernels::Mirror> of_crossings;
-  std::vector<Entry> unpaired;  ///< Other ranks' entries in this one's columns, transposed.
-};
-
-Mirrors fetch_mirrors(const Matrix& A, const std::vector<Entry>& crossings) {
-  std::vector<Entry> own;
-  std::vector<std::vector<Entry>> outgoing(A.rows.ranks());
-  for (const Entry& entry : crossings) {
-    const GlobalIndex i = A.rows.first() + entry.row;
-    const GlobalIndex j = A.halo->to_global(static_cast<int>(entry.column));
-    own.push_back({i, j, entry.value});
-    outgoing[A.rows.owner(j)].push_back({j, i, entry.value});
-  }
-
-  Mirrors mirrors{std::vector<kernels::Mirror>(own.size()), {}};
-  for (const Entry& entry : all_to_all(A.comm(), outgoing).items) {
-    const auto match = std::lower_bound(own.begin(), own.end(), entry, comes_before);
-    if (match == own.end() || comes_before(entry, *match)) {
-      mirrors.unpaired.push_back(entry);
-    } else {
-      mirrors.of_crossings[match - own.begin()] = {entry.value, true};
-    }
-  }
-  return mirrors;
-}
-
-}  // namespace
-
 RowStatistics row_statistics(const Matrix& A, Arena& arena) {
   const int rows = A.rows.owned();
-  const std::vector<GlobalIndex>& ghosts = A.halo->ghosts();
-  RowStatistics statistics{
-      A.space, A.rows, arena.take<RowProperties>("statistics::properties", rows), {}, {}};
-
-  const Array<int> first_crossing =
-      arena.take<int>("statistics::first_crossing", ghosts.empty() ? 0 : rows);
-  if (!ghosts.empty()) statistics.crossings = kernels::list_crossings(A, first_crossing, arena);
-  const Mirrors fetched = fetch_mirrors(A, statistics.crossings);
-  const Array<kernels::Mirror> mirrors =
-      arena.take_copy("statistics::mirrors", fetched.of_crossings);
-  const auto lower = std::lower_bound(ghosts.begin(), ghosts.end(), A.rows.first());
-  kernels::ClassifyRow kernel{CsrView(A), static_cast<int>(lower - ghosts.begin()),
-                              view(first_crossing), view(mirrors), view(statistics.properties)};
+  const Mirrors mirrors = find_mirrors(A, arena);
+  RowStatistics statistics{A.space,
+                           A.rows,
+                           arena.take<RowProperties>("statistics::properties", rows),
+                           {},
+                           mirrors.crossings};
+  kernels::ClassifyRow kernel{{A, mirrors}, view(statistics.properties)};
   const auto classify = [&] {
     device::parallel_for("statistics::classify", range(A.space, rows), kernel);
     Sums<row_property_count> counts = kernels::count_properties(statistics, arena);
@@ -209,7 +131,7 @@ RowStatistics row_statistics(const Matrix& A, Arena& arena) {
   // Column sums were taken over the pattern of the row, and so missed the unpaired entries. Add
   // those.
   std::vector<Sums<2>> from_other_ranks(rows);
-  for (const Entry& entry : fetched.unpaired) {
+  for (const Entry& entry : mirrors.unpaired) {
     Sums<2>& column = from_other_ranks[entry.row - A.rows.first()];
     column[0] += entry.value;
     column[1] += std::abs(entry.value);
@@ -219,6 +141,45 @@ RowStatistics row_statistics(const Matrix& A, Arena& arena) {
   kernels::add_unpaired(A.space, kernel);
   classify();
   return statistics;
+}
+
+int find_block_size(const Matrix& matrix, Arena& arena) {
+  constexpr int largest = 6;
+  constexpr int period = 60;  // A multiple of every size.
+  constexpr int stride = 61;  // Of the sampled rows.
+  std::vector<int> phases;
+  for (const GlobalIndex ghost : matrix.halo->ghosts())
+    phases.push_back(static_cast<int>(ghost % period));
+  const Array<int> ghost_phases = arena.take_copy("statistics::phases", phases);
+  const auto of_ghost = view(ghost_phases);
+  const int first = static_cast<int>(matrix.rows.first() % period);
+  const CsrView A(matrix);
+
+  // For each size, the rows that would suit it. All suit the size 0.
+  Sums<largest + 1> rows = sum_over<largest + 1>(
+      "statistics::block_size", matrix.space, divide_up(A.rows, stride), arena,
+      KOKKOS_LAMBDA(int sample, Sums<largest + 1>& count) {
+        const int i = sample * stride;
+        count[0] += 1;
+        for (int size = 2; size <= largest; ++size) {
+          Fixed<double, largest> sum{};
+          Fixed<double, largest> magnitude{};
+          for (int k = A.begin(i); k < A.end(i); ++k) {
+            const int j = A.columns(k);
+            const int unknown = (j < A.rows ? first + j % period : of_ghost(j - A.rows)) % size;
+            sum[unknown] += A.values(k);
+            magnitude[unknown] += std::fabs(A.values(k));
+          }
+          int balanced = 0;
+          for (int m = 0; m < size; ++m)
+            balanced += std::fabs(sum[m]) < kernels::small_sum * magnitude[m] ? 1 : 0;
+          count[size] += balanced == size ? 1 : 0;
+        }
+      });
+  MPI_Allreduce(MPI_IN_PLACE, rows.values, largest + 1, MPI_DOUBLE, MPI_SUM, matrix.comm());
+  int size = largest;
+  while (size > 1 && (2 * rows[size] <= rows[0] || matrix.rows.total() % size != 0)) --size;
+  return size;
 }
 
 GlobalIndex first_row(const RowStatistics& statistics, RowProperty property) {

@@ -8,24 +8,23 @@
 
 namespace flow3d {
 
-/// Multigrid tolerates off-diagonal entries of the diagonal's sign up to this fraction of |a_ii|.
-inline constexpr double most_positive_share = 0.1;
-
 enum class RowProperty {
   not_finite,
   empty,  ///< All its entries are 0, if it has any.
   empty_column,
   zero_diagonal,
   negative_diagonal,
-  positive_couplings,  ///< Its entries of the diagonal's sign exceed most_positive_share.
+  positive_couplings,  ///< Its entries of the diagonal's sign exceed a tenth of it.
   unsymmetric,
   unpaired,      ///< It has an a_ij, but a_ji is not even stored.
   zero_row_sum,  ///< Zero to rounding, like zero_column_sum.
   zero_column_sum,
   small_row_sum,       ///< The sum could be 0 with entries rounded to 6 digits.
   wrong_sign_row_sum,  ///< The sum is small but not 0, and opposite in sign to the diagonal.
+  deficient_row,       ///< The sum is opposite in sign to the diagonal, and over 1e-4 of it.
+  deficient_column,
 };
-inline constexpr int row_property_count = 12;
+inline constexpr int row_property_count = 14;
 
 using RowProperties = std::uint16_t;
 
@@ -48,6 +47,11 @@ struct RowStatistics {
 };
 
 RowStatistics row_statistics(const Matrix& A, Arena& arena);
+
+/// The unknowns at each node, if the matrix is that of a system such as elasticity, numbered node
+/// by node; or else 1. A system is known by its rows, most of which sum to 0 over each unknown
+/// alone.
+int find_block_size(const Matrix& A, Arena& arena);
 
 /// The least global row that has the property. There must be one.
 GlobalIndex first_row(const RowStatistics& statistics, RowProperty property);

@@ -9,7 +9,7 @@
 #include <limits>
 
 #include "runtime/collective.hpp"
-#include "runtime/kernels.hpp"
+#include "runtime/sums.hpp"
 
 namespace flow3d {
 

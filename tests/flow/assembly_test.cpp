@@ -130,6 +130,39 @@ TEST_P(Assembly, ANanNeverLooksConverged) {
   EXPECT_TRUE(std::isinf(residual_norm({100, {}, on_device(Values(n, 900)), {}, {}}, system_, {})));
 }
 
+// The symmetric part sends a CPU to the plain kernel.
+TEST(AssemblyOfABox, ByRunsOfRowsGivesWhatThePlainKernelDoes) {
+  Case input = box_case({75, 4, 3}, {75, 4, 30});
+  input.gravity = {0, 0, -9.81};
+  input.regions[0].material.fluid = {1e5, 1000, 2e-8, 0.001, 0};
+  const Mesh mesh = mesh_of(input);
+  Model model = make_model(space, mesh, make_initial_fields(mesh, input, EmptySets::refuse), input);
+  const auto field = [&](double mean, double spread, unsigned seed) {
+    Values values = random_values(model.cells(), seed);
+    for (double& value : values) value = mean + spread * value;
+    return values;
+  };
+  Values given(model.cells(), NAN);
+  for (int i = 9; i < model.cells(); i += 41) given[i] = 6e6;
+  const auto on_device = [&](const Values& own) {
+    return with_ghosts(space, "test", own, model.halo());
+  };
+  const Step step{
+      100, on_device(field(4e6, 1e5, 1)), {}, on_device(given), on_device(field(0, 0.1, 2))};
+  const Vector pressure = on_device(field(5e6, 2e6, 3));
+  const auto assembled = [&](bool with_symmetric) {
+    const LinearSystem system = make_linear_system(model, with_symmetric);
+    assemble(model, step, pressure, system);
+    return Dense{to_host(system.jacobian.values), to_host(system.rhs), to_host(system.residual)};
+  };
+  const Dense plain = assembled(true);
+
+  for (const bool wide : {false, true}) {
+    model.pattern.matrix.space.wide_vectors = wide;
+    EXPECT_TRUE(assembled(false) == plain);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(EachLaw, Assembly,
                          testing::Values(PermeabilityLaw::Kind::constant,
                                          PermeabilityLaw::Kind::carman_kozeny,

@@ -99,8 +99,10 @@ TEST(Faults, AFullDiskStopsEachWriterAndSpoilsNoFile) {
                                                             {{0, 3, 1}, "", 200, ".hdf5"}}) {
     if (periods.history > 0 && !config::has_hdf5) continue;
     const Campaign campaign(periods);
-    const Job full(1,
-                   campaign.command(arguments, "ulimit -f " + std::to_string(2 * kilobytes) + ";"));
+    const std::string limit = "ulimit -f " + std::to_string(2 * kilobytes) + ";";
+    if (Job(1, campaign.command("--version", limit)).status != 0)
+      GTEST_SKIP() << "this MPI cannot start under the limit, which its shared memory exceeds";
+    const Job full(1, campaign.command(arguments, limit));
 
     expect_one_error(full, 4, "cannot write ");
     EXPECT_THAT(full.errors, AllOf(HasSubstr(file), HasSubstr("File too large")));

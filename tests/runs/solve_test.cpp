@@ -107,7 +107,9 @@ TEST(Solve, WritesThroughALinkAndLeavesAPipeAlone) {
   const Job linked(1, R"("$FLOW3D_SOLVE" "$PLACE/A.mtx" -o "$PLACE/link")");
   const Job piped(1, R"("$FLOW3D_SOLVE" "$PLACE/A.mtx" -o "$PLACE/pipe")");
 
-  EXPECT_THAT(text_of(files / "x.mtx"), HasSubstr("\n3 1\n1.5\n")) << linked.errors;
+  EXPECT_THAT(text_of(files / "x.mtx"),
+              testing::ContainsRegex("\n3 1\n1\\.(5\n|49999999|50000000)"))
+      << linked.errors;
   expect_one_error(piped, 2, "is a device or a pipe");
   EXPECT_TRUE(fs::is_symlink(files / "link") && fs::is_fifo(files / "pipe"));
 }

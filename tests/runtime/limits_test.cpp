@@ -19,8 +19,10 @@ Limits limits_of(const Card& card) {
 }
 
 std::vector<TeamShape> all_launches(const Limits& device) {
-  std::vector<TeamShape> shapes{streaming_team(device), multigrid::pivot_team(device),
-                                multigrid::dense_row_team(device)};
+  std::vector<TeamShape> shapes{
+      streaming_team(device),    multigrid::pivot_team(device), multigrid::dense_row_team(device),
+      streaming_team(device, 8), total_team(100, device),       total_team(100'000, device),
+      streaming_team(device, 32)};
   for (const int aggregates : {100, 25'000, 400'000}) {
     for (const int width : {2, 4, 8, 16, 32, 64})
       shapes.push_back(multigrid::galerkin_team(aggregates, width, device));
@@ -58,7 +60,7 @@ TEST(Launches, ShrinkWithTheDevice) { expect_fit({128, 16384, 24576, 2}, 24576);
 TEST(Launches, TheInverseCostsEachCardAboutAsMuch) {
   for (const Card& card : cards) {
     const double rows = multigrid::largest_inverse(limits_of(card));
-    EXPECT_NEAR(std::pow(rows / 1500, 3) * card.double_slowdown, 2, 0.02) << card.capability;
+    EXPECT_NEAR(std::pow(rows / 750, 3) * card.double_slowdown, 2, 0.02) << card.capability;
   }
 }
 

@@ -57,7 +57,7 @@ TEST(GeneralSolver, ChoosesByTheMatrixAndFindsTheKnownAnswer) {
       {diffusion(9), "cg with aggregation multigrid"},
       {scaled(diffusion(9), -1), "negative diagonal"},
       {diffusion(9, 3), "bicgstab with aggregation multigrid"},
-      {mass, config::has_hypre ? "cg with BoomerAMG" : "cg with jacobi"},
+      {mass, "cg with aggregation multigrid"},
       {{{2, 1, 0}, {1, -3, 1}, {0, 2, 5}}, "gmres with ILU(0)"},
       {{{0, 1}, {1, 0}}, "gmres with no preconditioner"}};
 
@@ -95,8 +95,8 @@ TEST(GeneralSolver, WhatCannotWorkIsRefusedWithWhatCan) {
               HasSubstr("method gmres and preconditioner none"));
   EXPECT_THAT(refusal(exchange, asking({}, {}, Preconditioning::jacobi)),
               AllOf(HasSubstr("jacobi divides by the diagonal"), HasSubstr("first in row 0")));
-  EXPECT_THAT(refusal({{2, 1}, {1, 2}}, asking(Backend::kokkos, {}, Preconditioning::amg)),
-              HasSubstr("needs an M-matrix"));
+  EXPECT_THAT(refusal({{2, 1}, {1, -2}}, asking(Backend::kokkos, {}, Preconditioning::amg)),
+              HasSubstr("needs a diagonal of one sign"));
   EXPECT_THAT(refusal(exchange, asking(Backend::kokkos, {}, Preconditioning::ilut)),
               HasSubstr("the kokkos solver has no ilut"));
   EXPECT_THAT(refusal({{1, 0, 0}, {0, 1, 0}, {0, 0, 0}}, {}), HasSubstr("row 2 is empty"));

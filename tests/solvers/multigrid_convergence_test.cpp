@@ -44,7 +44,7 @@ TEST(MultigridConvergence, AtAnAnisotropyOf1e4) {
   for (int strong = 0; strong < 3; ++strong) {
     const auto line = [&](const Index3& /*cell*/, int axis) { return axis == strong ? 1e4 : 1; };
     const auto plane = [&](const Index3& /*cell*/, int axis) { return axis == strong ? 1 : 1e4; };
-    EXPECT_LE(iterations_for(cube(side, line)), 75) << strong;
+    EXPECT_LE(iterations_for(cube(side, line)), 35) << strong;
     EXPECT_LE(iterations_for(cube(side, plane)), 26) << strong;
   }
 }
@@ -106,8 +106,8 @@ TEST(MultigridConvergence, OtherMethodsTakeAStrongOneAndCgGivesWayToThem) {
 
 TEST(MultigridFallback, AMatrixThatDoesNotSuitGoesToAnotherMethodUntilItDoes) {
   for (const Request& request : {Request(), with(Method::cg)}) {
-    const Matrix A = distributed(Dense{{4, 2, 0}, {2, 4, 2}, {0, 2, 4}});
-    const Vector b = distributed(Values{8, 16, 16});
+    const Matrix A = distributed(Dense{{4, 2, 0}, {2, -4, 2}, {0, 2, 4}});
+    const Vector b = distributed(Values{8, 0, 16});
     const Vector x = distributed(Values(3));
     LinearSolver solver(A, make_plan_for_jacobian(request));
 
@@ -117,7 +117,7 @@ TEST(MultigridFallback, AMatrixThatDoesNotSuitGoesToAnotherMethodUntilItDoes) {
     EXPECT_LT(largest_difference(gathered(A.rows, x), {1, 2, 3}), 1e-10);
     EXPECT_FALSE(uses_own_multigrid(solver.settings()));
     EXPECT_EQ(solver.settings().backend == Backend::hypre, !request.backend && config::has_hypre);
-    EXPECT_THAT(solver.fallback_reason(), testing::HasSubstr("positive entries"));
+    EXPECT_THAT(solver.fallback_reason(), testing::HasSubstr("not positive"));
 
     copy(space, distributed(Dense{{4, -2, 0}, {-2, 4, -2}, {0, -2, 4}}).values, A.values);
     for (int solves = 0; solver.position() > 0; ++solves) {

@@ -133,10 +133,12 @@ TEST_F(Multigrid, OneEntryOffTheStencilIsNoticed) {
 /// Checks the coarse level against Kokkos Kernels' P^T A P, by their products with a vector.
 void expect_galerkin(const Level& fine, const Level& coarse, Arena& arena) {
   const Distribution& aggregates = coarse.A.distribution();
+  const std::shared_ptr<const Halo>& far = fine.aggregates.far_aggregates.halo;
   std::vector<Entry> ones;
   GlobalIndex row = fine.A.distribution().first();
   for (const int aggregate : to_host(fine.aggregates.of)) {
-    if (aggregate >= 0) ones.push_back({row, aggregates.first() + aggregate, 1});
+    if (aggregate >= 0)
+      ones.push_back({row, far ? far->to_global(aggregate) : aggregates.first() + aggregate, 1});
     ++row;
   }
   const Matrix whole = replicate(fine.A, arena);
@@ -167,6 +169,47 @@ TEST_F(Multigrid, EachLevelIsTheGalerkinProductAfterSetupAndAfterRefresh) {
     copy(space, rough_cube(30, seed).matrix().values, A_.values);
     M.refresh();
   }
+}
+
+TEST_F(Multigrid, AggregatesSpanRanksWhereTheNumberingIsScattered) {
+  for (auto& [i, j, value] : circuit_.entries) {
+    for (GlobalIndex* index : {&i, &j}) *index = *index * 12'007 % circuit_.nodes;
+  }
+  multigrid::Multigrid M(circuit_.matrix());
+  M.setup();
+  const std::vector<Level>& levels = M.hierarchy();
+  Arena arena;
+
+  if (A_.rows.ranks() == 4) {
+    EXPECT_TRUE(levels[0].aggregates.span_ranks());
+  }
+  expect_galerkin(levels[0], levels[1], arena);
+  EXPECT_LE(iterations_for(circuit_), 24);
+}
+
+TEST_F(Multigrid, NoAggregateOfALineHasEightNodes) {
+  const auto along_x = [](const Index3& /*cell*/, int axis) { return axis == 0 ? 1e4 : 1; };
+  multigrid::Multigrid M(cube(32, along_x).matrix());
+  M.setup();
+  const multigrid::Aggregates& aggregates = M.hierarchy().front().aggregates;
+
+  std::vector<int> sizes(aggregates.count);
+  for (const int I : to_host(aggregates.of)) sizes.at(I) += 1;
+  EXPECT_THAT(sizes, testing::Each(testing::Lt(8)));
+}
+
+TEST_F(Multigrid, WideVectorsGiveTheSameBits) {
+  const Vector b = random(1);
+  std::vector<Values> solutions;
+  for (const bool wide : {false, true}) {
+    A_.space.wide_vectors = wide;
+    multigrid::Multigrid M(A_);
+    M.setup();
+    const Vector x("x", b.size());
+    M.solve_fused(Method::cg, b, x, {1e-8, 50});
+    solutions.push_back(to_host(x));
+  }
+  EXPECT_TRUE(solutions[0] == solutions[1]);
 }
 
 TEST_F(Multigrid, ARefreshFindsRoomForEntriesThatWereZero) {

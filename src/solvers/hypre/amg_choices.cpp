@@ -74,6 +74,12 @@ void complete(AmgOptions& options, bool on_gpu, bool symmetric,
   fill_in(options.aggressive_levels, 0);
   fill_in(options.aggressive_paths, 1);
   fill_in(options.aggressive_interpolation, on_gpu ? "modifiedExtendedE" : "multipass");
+  if (on_gpu && !options.smoother && !options.relaxation_weight) {
+    // On a Laplacian this is Jacobi weighted 0.8. Unlike that, it converges on any definite matrix,
+    // as it does for every weight below 2.
+    options.smoother = "l1jacobi";
+    options.relaxation_weight = 1.6;
+  }
   fill_in(options.smoother, on_gpu ? "jacobi" : "l1sgs");
   fill_in(options.sweeps, 1);
   fill_in(options.relaxation_weight, options.smoother == "jacobi" ? 0.8 : 1);

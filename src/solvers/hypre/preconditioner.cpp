@@ -25,7 +25,7 @@ struct Handle {
 };
 
 /// One V-cycle.
-Handle make_amg(const AmgOptions& options) {
+Handle make_amg(const AmgOptions& options, int block_size = 1) {
   enum PartOfCycle { way_up = 2, coarsest_level = 3 };
   HYPRE_Solver amg = nullptr;
   HYPRE_BoomerAMGCreate(&amg);
@@ -33,6 +33,7 @@ Handle make_amg(const AmgOptions& options) {
   HYPRE_BoomerAMGSetTol(amg, 0);
   HYPRE_BoomerAMGSetMaxIter(amg, 1);
 
+  HYPRE_BoomerAMGSetNumFunctions(amg, block_size);
   HYPRE_BoomerAMGSetCoarsenType(amg, coarsening_number(options.coarsening.value()));
   HYPRE_BoomerAMGSetStrongThreshold(amg, options.threshold.value());
   HYPRE_BoomerAMGSetInterpType(amg, interpolation_number(options.interpolation.value()));
@@ -89,7 +90,7 @@ Handle make_handle(const SolverSettings& settings) {
     case Preconditioning::ilu:
     case Preconditioning::ilut: return make_ilu(settings);
     case Preconditioning::relaxation: return make_relaxation(settings.amg);
-    default: return make_amg(settings.amg);
+    default: return make_amg(settings.amg, settings.block_size);
   }
 }
 
@@ -178,7 +179,9 @@ class HyprePreconditioner final : public Preconditioner {
 
   std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
                                           StoppingCriterion stop) override {
-    if (method != settings_.method) return std::nullopt;
+    // hypre's own test of the pace takes the rise of a residual in the first iterations for
+    // failure.
+    if (method != settings_.method || stop.patience) return std::nullopt;
     fill(space_, x, 0);
     if (setup_failed_) return KrylovResult{0, 1, true};
     krylov_.set_tolerance(solver_.get(), stop.tolerance);

@@ -16,6 +16,7 @@ KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, 
   const Vector& t = work[4];
   const double b_norm = norm(space, comm, b);
   double estimate = 1;
+  Progress progress(stop);
   const auto is_done = [&] {
     estimate = norm(space, comm, r) / b_norm;
     return estimate <= stop.tolerance;
@@ -41,6 +42,7 @@ KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, 
     axpby(space, omega, z, 1, x);
     axpby(space, -omega, t, 1, r);
     if (is_done()) return {k + 1, estimate};
+    if (KrylovResult result{k + 1, estimate}; progress.gives_up(result)) return result;
 
     // p = r + beta (p - omega v)
     const double next_rho = dot(space, comm, b, r);

@@ -18,6 +18,7 @@ KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const 
   copy(space, b, r);
   double previous_rho = 0;
   double estimate = 1;
+  Progress progress(stop);
   for (int k = 0; k < stop.max_iterations; ++k) {
     M.apply(r, z);
     const double rho = dot(space, comm, r, z);
@@ -31,7 +32,8 @@ KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const 
     axpby(space, alpha, p, 1, x);
     axpby(space, -alpha, Ap, 1, r);
     estimate = norm(space, comm, r) / b_norm;
-    if (estimate <= stop.tolerance) return {k + 1, estimate};
+    KrylovResult result{k + 1, estimate};
+    if (estimate <= stop.tolerance || progress.gives_up(result)) return result;
   }
   return {stop.max_iterations, estimate};
 }

@@ -86,14 +86,16 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
   };
   const auto finished = [&](const LeastSquares& fit, const KrylovResult& result) {
     return fit.residual() <= target || result.iterations >= stop.max_iterations ||
-           result.broke_down;
+           result.broke_down || result.too_slow;
   };
+  Progress progress(stop);
 
   fill(space, x, 0);
   copy(space, b, w);
   for (KrylovResult result;; residual(A, x, b, w)) {
     double w_norm = norm(space, comm, w);
     LeastSquares fit(w_norm);
+    const double previous = result.estimate;
     for (int j = 0; j < options.restart && !finished(fit, result); ++j) {
       axpby(space, 1 / w_norm, w, 0, V(j));
       M.apply(V(j), Z(j));
@@ -102,6 +104,8 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
       h[j + 1] = w_norm = norm(space, comm, w);
       result.broke_down = !fit.append(std::move(h));
       ++result.iterations;
+      result.estimate = fit.residual() / b_norm;
+      progress.gives_up(result);
     }
 
     // x += Z y, which for a fixed M is M^-1 V y.
@@ -113,7 +117,7 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
       M.apply(w, Z(0));
       axpby(space, 1, Z(0), 1, x);
     }
-    const double previous = std::exchange(result.estimate, fit.residual() / b_norm);
+    result.estimate = fit.residual() / b_norm;
     const double digits = std::log10(previous / result.estimate);
     if (finished(fit, result) || digits * most_iterations_for_digit < fit.size()) return result;
   }

@@ -4,9 +4,20 @@
 #include "core/config.hpp"
 #include "core/error.hpp"
 #include "solvers/krylov/krylov.hpp"
-#include "solvers/multigrid/multigrid.hpp"
+#include "solvers/multigrid/scaling.hpp"
 
 namespace flow3d {
+
+bool Progress::gives_up(KrylovResult& result) {
+  constexpr int window = 20;
+  if (!stop_.patience) return false;
+  least_.resize(result.iterations + 1, least_.back());
+  least_.back() = std::min(least_.back(), result.estimate);
+  if (result.iterations < window) return false;
+  const double gained = std::log(least_[result.iterations - window] / least_.back());
+  result.too_slow = window * std::log(least_.back() / stop_.tolerance) > *stop_.patience * gained;
+  return result.too_slow;
+}
 
 std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
                                                     const SolverSettings& settings) {
@@ -22,8 +33,7 @@ std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
     case Preconditioning::chebyshev: return make_chebyshev(A);
     case Preconditioning::ilu: return make_ilu(A);
     case Preconditioning::amg:
-      return std::make_unique<multigrid::Multigrid>(
-          A, multigrid::Options{settings.method != Method::cg});
+      return multigrid::make_multigrid(A, settings.scaling, {settings.method != Method::cg});
     default: throw std::logic_error("the kokkos solver was given settings that were not adapted");
   }
 }

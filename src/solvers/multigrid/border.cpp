@@ -22,19 +22,10 @@ std::vector<int> pick(const Space& space, const Array<const int>& values,
   return to_host(picked);
 }
 
-/// Sets `has_row`, and clears `sums`.
-void mark_rows(const Space& space, const Border& border) {
-  const auto rows = view(border.rows);
-  const auto has_row = view(border.has_row);
-  const auto sums = view(border.sums);
+void clear(const Space& space, const Array<float>& values) {
+  const auto all = view(values);
   device::parallel_for(
-      "multigrid::clear_border", range(space, sums.size()), KOKKOS_LAMBDA(int i) {
-        has_row(i) = 0;
-        sums(i) = 0;
-      });
-  device::parallel_for(
-      "multigrid::mark_rows", range(space, rows.size()),
-      KOKKOS_LAMBDA(int r) { has_row(rows(r)) = 1; });
+      "multigrid::clear_border", range(space, all.size()), KOKKOS_LAMBDA(int i) { all(i) = 0; });
 }
 
 }  // namespace kernels
@@ -117,9 +108,8 @@ Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::ve
   border.t = arena.take<float>("border::t", columns.size());
   border.source_offsets = arena.take_copy("border::source_offsets", source_offsets);
   border.sources = arena.take_copy("border::sources", sources);
-  border.sums = arena.take<double>("border::sums", border.halo->owned());
-  border.has_row = arena.take<std::uint8_t>("border::has_row", border.halo->owned());
-  kernels::mark_rows(space, border);
+  border.conductances = arena.take<float>("border::conductances", border.halo->owned());
+  kernels::clear(space, border.conductances);
   return border;
 }
 
@@ -161,25 +151,21 @@ void sum_sources(const Space& space, const Border& border, T factor, const Array
   const auto a = view(values);
   const auto t = view(border.t);
   const auto s = view(row_sum);
+  const auto conductances = view(border.conductances);
   sum_along_border(
-      "multigrid::sum_sources", space, border, KOKKOS_LAMBDA(int i, int k) {
+      "multigrid::sum_sources", space, border,
+      KOKKOS_LAMBDA(int i, int k) {
         T sum = 0;
         for (int m = offsets(k); m < offsets(k + 1); ++m) sum += factor * a(sources(m));
         t(k) = columns(k) == i ? 0 : static_cast<float>(sum);
         if (columns(k) == i) s(i) += static_cast<float>(sum);
-        return 0.0;
-      });
+        return static_cast<double>(at_least(t(k), 0.0F));
+      },
+      KOKKOS_LAMBDA(int i, double sum) { conductances(i) = static_cast<float>(sum); });
 }
 
 template void sum_sources(const Space&, const Border&, float, const Array<float>&,
                           const Array<float>&);
 template void sum_sources(const Space&, const Border&, double, const Vector&, const Array<float>&);
-
-void sum_conductances(const Space& space, const Border& border) {
-  const auto t = view(border.t);
-  sum_along_border(
-      "multigrid::sum_conductances", space, border,
-      KOKKOS_LAMBDA(int /*i*/, int k) { return static_cast<double>(std::fabs(t(k))); });
-}
 
 }  // namespace flow3d::multigrid

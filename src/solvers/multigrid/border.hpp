@@ -30,13 +30,14 @@ struct Border {
   int short_rows = 0;
   Array<int> rows, offsets, columns;
   Array<float> t;
-  Array<std::uint8_t> has_row;  ///< For each node.
 
   /// Each t is the sum of the values at a stretch of the sources.
   Array<int> source_offsets, sources;
 
   Vector outgoing, ghosts;
-  Vector sums;  ///< Work space: a sum over each node's edges. Empty if there are no edges.
+  Array<float> conductances;  ///< The sum of each node's positive t. Empty if there are no edges.
+
+  bool is_empty() const { return links.empty() && outgoing.size() + ghosts.size() == 0; }
 };
 
 /// Joins the links that have the same ends.
@@ -47,12 +48,10 @@ Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::ve
 Border coarsen(const Space& space, const Border& fine, const Array<const int>& aggregate_of,
                int aggregates, Arena& arena);
 
-/// Sets each t to the sum of factor * values[source], and adds those of loops to the row sums.
+/// Sets each t to the sum of factor * values[source], and adds those of loops to the row sums. It
+/// also sets the `conductances`.
 template <class T>
 void sum_sources(const Space& space, const Border& border, T factor, const Array<T>& values,
                  const Array<float>& row_sum);
-
-/// Sets each node's element of `sums` to the sum of its |t|.
-void sum_conductances(const Space& space, const Border& border);
 
 }  // namespace flow3d::multigrid

@@ -23,7 +23,8 @@ void to_dense(const Rows& rows, const LevelMatrix& A, const Vector& matrix,
   const auto a = view(matrix, static_cast<int>(diagonal.size()));
   const auto d = view(diagonal);
   const auto row_sum = view(A.row_sum);
-  const BorderRows border(A.border);
+  const auto border_rows = view(A.border.rows);
+  const auto offsets = view(A.border.offsets);
   const auto columns = view(A.border.columns);
   const auto t = view(A.border.t);
   fill(A.space, matrix, 0);
@@ -37,9 +38,9 @@ void to_dense(const Rows& rows, const LevelMatrix& A, const Vector& matrix,
         };
         const auto row = rows[i];
         for (int k = 0; k < row.length; ++k) add(row[k]);
-        for (int r = 0; r < border.rows.extent_int(0); ++r) {
-          if (border.rows(r) != i) continue;
-          for (int k = border.offsets(r); k < border.offsets(r + 1); ++k) add({columns(k), t(k)});
+        for (int r = 0; r < border_rows.extent_int(0); ++r) {
+          if (border_rows(r) != i) continue;
+          for (int k = offsets(r); k < offsets(r + 1); ++k) add({columns(k), t(k)});
         }
         a(i, i) = d(i) = sum;
       });

@@ -13,10 +13,10 @@ namespace flow3d::multigrid {
 inline constexpr int dense_block = 32;
 
 /// The most rows that a GPU inverts. A small level costs its launches, and on a card with fast
-/// doubles, inverting 1500 rows costs less. That takes n^3 multiply-adds in double precision, so a
+/// doubles, inverting 750 rows costs less. That takes n^3 multiply-adds in double precision, so a
 /// card with slow doubles gets the n that takes it as long.
 inline int largest_inverse(const Limits& device) {
-  return static_cast<int>(1500 / std::cbrt(std::max(device.double_slowdown, 2) / 2.0));
+  return static_cast<int>(750 / std::cbrt(std::max(device.double_slowdown, 2) / 2.0));
 }
 
 inline constexpr int pivot_registers = 128;

@@ -7,21 +7,30 @@
 namespace flow3d::multigrid {
 namespace kernels {
 
+/// Summing two rows takes the square of their length, so a node with a long row stays alone. It
+/// counts as one whose border far outweighs its other edges.
+struct LongRows {
+  int longest;
+
+  KOKKOS_FUNCTION NodeWeight weight(NodeWeight usual, int length) const {
+    return {usual.diagonal, length > longest ? 100 * usual.diagonal : usual.border};
+  }
+};
+
 /// A node whose row sum is `dominant` times its conductances is left to the smoother.
 template <class Rows>
 Array<NodeWeight> weigh_nodes(const Rows& rows, const LevelMatrix& A, float dominant,
-                              Arena& arena) {
-  sum_conductances(A.space, A.border);
+                              LongRows long_rows, Arena& arena) {
   Array<NodeWeight> result = arena.take<NodeWeight>("multigrid::weights", A.nodes);
   const auto weights = view(result);
   const auto row_sum = view(A.row_sum);
-  const auto border_sums = view(A.border.sums);
+  const Conductances<Rows> conductance(rows, A.border);
   device::parallel_for(
       "multigrid::weigh_nodes", range(A.space, A.nodes), KOKKOS_LAMBDA(int i) {
-        const float border = border_sums.size() > 0 ? static_cast<float>(border_sums(i)) : 0;
-        const float sum = border + conductance_of(rows, i);
+        const float sum = conductance(i);
         const float s = at_least(row_sum(i), 0.0F);
-        weights(i) = {s >= dominant * sum ? 0 : s + sum, border};
+        weights(i) = long_rows.weight({s >= dominant * sum ? 0 : s + sum, conductance.on_border(i)},
+                                      rows[i].length);
       });
   return result;
 }
@@ -82,7 +91,7 @@ SlicedEll symmetric_part(const Rows& rows, const LevelMatrix& A, Arena& arena) {
 /// Replaces the weights with theirs.
 template <class Rows>
 Aggregates number_pairs(const Space& space, const Rows& rows, const Array<const int>& mates,
-                        Array<NodeWeight>& weights, Arena& arena) {
+                        Array<NodeWeight>& weights, LongRows long_rows, Arena& arena) {
   Aggregates pairs{0, 2, {}, arena.take<int>("multigrid::aggregate_of", mates.size()), {}};
   const auto mate = view(mates);
   const auto single = view(weights);
@@ -111,8 +120,9 @@ Aggregates number_pairs(const Space& space, const Rows& rows, const Array<const 
           const NodeWeight other = j < 0 ? NodeWeight{0, 0} : single(j);
           members(I, 0) = i;
           members(I, 1) = j;
-          both(I) = {single(i).diagonal + other.diagonal, single(i).border + other.border};
-          room(I) = rows[i].length + (j < 0 ? 0 : rows[j].length - 2);
+          const int edges = room(I) = rows[i].length + (j < 0 ? 0 : rows[j].length - 2);
+          both(I) = long_rows.weight(
+              {single(i).diagonal + other.diagonal, single(i).border + other.border}, edges);
         }
       });
   weights = sums;
@@ -165,9 +175,11 @@ SlicedEll compact(const Space& space, const SlicedEll& loose, Arena& arena) {
 
 namespace {
 
-/// Up to two more passes are better than one more level.
+/// A few more passes are better than one more level, most of all on a GPU, which waits for each.
 bool is_coarse_enough(const Aggregates& aggregates, int enough) {
-  const bool within_reach = aggregates.count <= 2 * enough && aggregates.width < 4 * usual_width;
+  constexpr int reach = config::has_gpu ? 4 : 2;
+  const bool within_reach =
+      aggregates.count <= reach * enough && aggregates.width < 2 * reach * usual_width;
   return aggregates.count <= enough || (aggregates.width >= usual_width && !within_reach);
 }
 
@@ -205,6 +217,17 @@ SlicedEll make_sliced_ell(const Space& space, const Array<const int>& room, Aren
   return stored;
 }
 
+GlobalIndex count_edges(const LevelMatrix& A) {
+  GlobalIndex edges = GlobalIndex{A.nodes} * Stencil::arms;
+  if (const SlicedEll* stored = std::get_if<SlicedEll>(&A.edges)) {
+    const auto lengths = view(stored->lengths);
+    device::parallel_reduce(
+        "multigrid::count_edges", range(A.space, A.nodes),
+        KOKKOS_LAMBDA(int i, GlobalIndex& sum) { sum += lengths(i); }, edges);
+  }
+  return global_sum(A.distribution().comm, edges + static_cast<GlobalIndex>(A.border.links.size()));
+}
+
 bool is_unsymmetric(const LevelMatrix& A, Arena& arena) {
   constexpr double most_share = 0.01;
   const double sum =
@@ -216,20 +239,26 @@ bool is_unsymmetric(const LevelMatrix& A, Arena& arena) {
 Coarsening coarsen(const LevelMatrix& A, const CoarseningOptions& options, Arena& arena) {
   using namespace kernels;
   const Space& space = A.space;
-  const float threshold = options.matching == Matching::strong ? 0.25F : 0;
-  const float dominant = options.matching == Matching::none ? 0 : 4;
+  const float threshold = threshold_of(options.matching);
+  const float dominant = dominance_of(options.matching);
+  const LongRows long_rows{options.longest_row};
   Edges edges = A.edges;
-  Array<NodeWeight> weights =
-      with_rows(edges, [&](const auto& rows) { return weigh_nodes(rows, A, dominant, arena); });
+  Array<NodeWeight> weights = with_rows(
+      edges, [&](const auto& rows) { return weigh_nodes(rows, A, dominant, long_rows, arena); });
   if (options.unsymmetric)
     edges = with_rows(edges, [&](const auto& rows) { return symmetric_part(rows, A, arena); });
+  const Edges own_edges = edges;
+  const Array<NodeWeight> own_weights = weights;
 
   Coarsening coarse{{}, {}, A.row_sum};
   Aggregates& aggregates = coarse.aggregates;
   do {
+    Array<int> mates = find_mates(space, edges, weights, threshold, arena);
+    // Testing the second pass too would slow the coarsening of 27-point stencils.
+    if (2 * aggregates.width == usual_width && threshold > 0)
+      part_poor_mates(space, own_edges, A.row_sum, own_weights, aggregates, mates);
     const Aggregates pairs = with_rows(edges, [&](const auto& rows) {
-      return number_pairs(space, rows, find_mates(space, edges, weights, threshold, arena), weights,
-                          arena);
+      return number_pairs(space, rows, std::exchange(mates, {}), weights, long_rows, arena);
     });
     aggregates = aggregates.width == 0 ? pairs : compose(space, aggregates, pairs, arena);
     const Array<float> row_sum =

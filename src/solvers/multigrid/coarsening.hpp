@@ -10,13 +10,25 @@ namespace flow3d::multigrid {
 /// Three passes of matching give aggregates of up to so many nodes.
 inline constexpr int usual_width = 8;
 
-/// Groups of one rank's nodes, each of which is a node of the next level.
+/// What it takes to follow a vector of a level by elements of other ranks.
+struct Ghosts {
+  std::shared_ptr<const Halo> halo;
+  Vector outgoing, incoming;
+  Array<float> extended;
+};
+
+/// Groups of nodes, each of which is a node of the next level.
 struct Aggregates {
   int count = 0;
   int width = 0;       ///< The most members that one can have.
   Array<int> members;  ///< `width` places for each: the least first, and -1 in the empty ones.
   Array<int> of;       ///< For each node; -1 if it is left to the smoother.
   Array<int> room;     ///< Only for pairs: no fewer than the edges of each.
+
+  /// Only if aggregates may span ranks: the ghosts that `members` and `of` then count too.
+  Ghosts far_members{}, far_aggregates{};
+
+  bool span_ranks() const { return far_members.halo != nullptr; }
 };
 
 /// Which nodes may pair up. Each is the next resort if the one before barely shrinks a level.
@@ -26,6 +38,12 @@ enum class Matching {
   none       ///< All nodes are left to the smoother.
 };
 
+/// An edge needs this share of the largest weight at its ends.
+inline float threshold_of(Matching matching) { return matching == Matching::strong ? 0.25F : 0; }
+
+/// A node whose row sum is so many times its conductances is left to the smoother.
+inline float dominance_of(Matching matching) { return matching == Matching::none ? 0 : 4; }
+
 struct CoarseningOptions {
   Matching matching = Matching::strong;
 
@@ -34,6 +52,9 @@ struct CoarseningOptions {
 
   /// Whether t_ij and t_ji may differ so much that each node would choose its upstream neighbour.
   bool unsymmetric = false;
+
+  /// A node with more edges than this finds no mate.
+  int longest_row = 0;
 };
 
 /// Whether t_ij and t_ji differ by more than 2%, on average. Collective.
@@ -49,17 +70,29 @@ struct Coarsening {
 /// By matching, usually three times.
 Coarsening coarsen(const LevelMatrix& A, const CoarseningOptions& options, Arena& arena);
 
+/// The same for a level whose strong edges lead to other ranks. It works on the host. Collective.
+Aggregates aggregate_across_ranks(const LevelMatrix& A, const CoarseningOptions& options,
+                                  Arena& arena);
+
+/// P^T A P for those. Collective.
+Matrix galerkin_across_ranks(const LevelMatrix& A, const Aggregates& aggregates, Arena& arena);
+
 /// What matching knows of a node, summed over the level's own nodes that it stands for.
 struct alignas(8) NodeWeight {
   float diagonal;  ///< 0 for a node that is left to the smoother.
   float border;    ///< The part of it that leads where no pair can form.
 };
 
-/// One pass of matching: each node's mate, or -1. An edge needs this share of the largest weight at
-/// its ends. A node that finds no mate stays alone: joining it to a neighbour's pair would triple
-/// the iterations on SPE10.
+/// One pass of matching: each node's mate, or -1. A node that finds no mate stays alone: joining it
+/// to a neighbour's pair would triple the iterations on SPE10.
 Array<int> find_mates(const Space& space, const Edges& edges,
                       const Array<const NodeWeight>& weights, float threshold, Arena& arena);
+
+/// Parts the mates that would make a poor aggregate. They are aggregates of up to 4 nodes of a
+/// level with these edges, row sums and weights.
+void part_poor_mates(const Space& space, const Edges& edges, const Array<float>& row_sum,
+                     const Array<const NodeWeight>& weights, const Aggregates& halves,
+                     const Array<int>& mates);
 
 /// P^T A P, where P is constant on each aggregate. Conductances and row sums add up, and an edge to
 /// a node in no aggregate goes into the row sum.

@@ -33,6 +33,8 @@ void Multigrid::apply(const ConstVector& r, const Vector& z) {
   get_result(levels_.front(), scale_ * size, z);
 }
 
+Weights Multigrid::sweeps() const { return unsymmetric_ ? plain : chebyshev; }
+
 float Multigrid::cycle(std::size_t depth) {
   const device::Region region("multigrid::level", static_cast<int>(depth));
   const Level& level = levels_[depth];
@@ -49,17 +51,34 @@ float Multigrid::cycle(std::size_t depth) {
       visit(depth, first / second);
       return second;
     }
+    case Role::finest:
+      depth == 0 ? visit_finest() : visit(depth, 0);
+      finish_cycle(level, sweeps());
+      return 1;
     default: visit(depth, 0); return 1;
   }
+}
+
+// A halo exchange cannot be recorded.
+void Multigrid::record_visit() {
+  if (A_.rows.ranks() > 1 || levels_.front().role != Role::finest) return;
+  visit_to_finest_.record(A_.space, [&](const Space& space) {
+    for (Level& level : levels_) level.A.space = space;
+    visit(0, 0);
+    for (Level& level : levels_) level.A.space = A_.space;
+  });
+}
+
+void Multigrid::visit_finest() {
+  if (!visit_to_finest_.run(A_.space)) visit(0, 0);
 }
 
 void Multigrid::visit(std::size_t depth, float keep) {
   const Level& fine = levels_[depth];
   const Level& coarse = levels_[depth + 1];
-  const Weights sweeps = unsymmetric_ ? plain : chebyshev;
-  presmooth_and_restrict(fine, coarse, sweeps);
+  presmooth_and_restrict(fine, coarse, sweeps());
   const float weight = cycle(depth + 1);
-  prolong_and_postsmooth(fine, coarse, sweeps, weight, keep);
+  prolong_and_postsmooth(fine, coarse, sweeps(), weight, keep);
 }
 
 }  // namespace flow3d::multigrid

@@ -7,7 +7,6 @@
 
 #include "solvers/multigrid/views.hpp"
 #include "sparse/csr_view.hpp"
-#include "sparse/row_statistics.hpp"
 
 namespace flow3d::multigrid {
 namespace kernels {
@@ -20,21 +19,19 @@ KOKKOS_INLINE_FUNCTION int sampled_row(unsigned m, int rows) {
 }
 
 struct CsrRows : CsrView {
-  CsrRows(const Matrix& A, bool with_dense_rows)
-      : CsrView(A),
-        longest_ordinary(std::max(64, 8 * static_cast<int>(A.values.size() / std::max(rows, 1)))),
-        may_have_dense_rows(with_dense_rows) {}
+  /// With 0, no row is dense.
+  CsrRows(const Matrix& A, int longest_ordinary_row)
+      : CsrView(A), longest_ordinary(longest_ordinary_row) {}
 
   KOKKOS_FUNCTION int length(int i) const { return end(i) - begin(i); }
   KOKKOS_FUNCTION bool is_dense(int i) const {
-    return may_have_dense_rows && length(i) > longest_ordinary;
+    return longest_ordinary > 0 && length(i) > longest_ordinary;
   }
   KOKKOS_FUNCTION bool on_border(int i, int j) const {
     return j >= rows || is_dense(i) || is_dense(j);
   }
 
   int longest_ordinary;
-  bool may_have_dense_rows;
 };
 
 /// The least three of the distances |j - i| in a sample of the rows, after 0 for each that is
@@ -62,14 +59,14 @@ Distances sample_distances(const Space& space, const CsrRows& A, Arena& arena) {
   return distances;
 }
 
-enum Count { dense_rows, ghost_entries, off_stencil_entries, counts };
+enum Count { dense_entries, ghost_entries, off_stencil_entries, counts };
 
 Sums<counts> count_entries(const Space& space, const CsrRows& A, Distances distances,
                            Arena& arena) {
   return sum_over<counts>(
       "multigrid::count_entries", space, A.rows, arena, KOKKOS_LAMBDA(int i, Sums<counts>& count) {
         if (A.is_dense(i)) {
-          count[dense_rows] += 1;
+          count[dense_entries] += A.length(i);
           return;
         }
         for (int k = A.begin(i); k < A.end(i); ++k) {
@@ -161,7 +158,6 @@ void convert(const LevelMatrix& level, const CsrRows& A, double scale, const Wri
         auto row = writer.open(i);
         double diagonal = 0;
         double sum = 0;
-        double positive = 0;
         for (int k = A.begin(i); k < A.end(i); ++k) {
           const int j = A.columns(k);
           const double a = scale * A.values(k);
@@ -170,7 +166,6 @@ void convert(const LevelMatrix& level, const CsrRows& A, double scale, const Wri
             diagonal = a;
             continue;
           }
-          positive += a > 0 ? a : 0;
           // Subtracting from 0 never gives -0, which would mean no entry.
           if (!A.on_border(i, j)) row.add({j, 0 - static_cast<float>(a)});
         }
@@ -181,7 +176,6 @@ void convert(const LevelMatrix& level, const CsrRows& A, double scale, const Wri
         const auto flag = [&](SetupStatus fault) { flags(static_cast<int>(fault)) = 1; };
         if (!(diagonal > 0 && std::isfinite(sum))) flag(SetupStatus::bad_diagonal);
         if (diagonal > widest_range || diagonal < 1 / widest_range) flag(SetupStatus::out_of_range);
-        if (positive > most_positive_share * diagonal) flag(SetupStatus::positive_couplings);
       });
 }
 
@@ -208,11 +202,15 @@ LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
   level.nodes = A.rows.owned();
   level.row_sum = arena.take<float>("multigrid::row_sum", level.nodes);
 
-  const Distances distances = sample_distances(A.space, {A, true}, arena);
-  const Sums<counts> count = count_entries(A.space, {A, true}, distances, arena);
-  level.has_dense_rows = count[dense_rows] > 0;
-  const CsrRows rows(A, level.has_dense_rows);
-  const bool has_border = level.has_dense_rows || count[ghost_entries] > 0;
+  int longest = std::max(64, 8 * static_cast<int>(A.values.size() / std::max(level.nodes, 1)));
+  const Distances distances = sample_distances(A.space, {A, longest}, arena);
+  Sums<counts> count = count_entries(A.space, {A, longest}, distances, arena);
+  // The border is sorted on the host, so a graph with many hubs gives it only the largest.
+  if (count[dense_entries] > 100'000 && count[off_stencil_entries] > 0)
+    count = count_entries(A.space, {A, longest *= 4}, distances, arena);
+  level.longest_ordinary_row = count[dense_entries] > 0 ? longest : 0;
+  const CsrRows rows(A, level.longest_ordinary_row);
+  const bool has_border = count[dense_entries] + count[ghost_entries] > 0;
   level.border = make_border(
       A.space, A.halo, has_border ? list_border(A.space, rows, arena) : std::vector<Link>(), arena);
 
@@ -249,7 +247,7 @@ double choose_scale(const Matrix& A, Arena& arena) {
 
 SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena& arena) {
   using namespace kernels;
-  const CsrRows rows(A, level.has_dense_rows);
+  const CsrRows rows(A, level.longest_ordinary_row);
   // The first flag, which no fault has, says whether a stencil is unsymmetric.
   const Array<int> all_flags =
       arena.take<int>("multigrid::flags", static_cast<int>(SetupStatus::bad_diagonal) + 1);

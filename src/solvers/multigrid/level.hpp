@@ -31,9 +31,9 @@ struct Level {
 /// The spectrum of D^-1 A ends here.
 inline constexpr float over_relaxation = 1.6F;
 
-/// D = max(s, 0) + 2 sum |t| / over_relaxation: the l1 norm of the row, with its couplings scaled
-/// down. Then 2 D - A is positive definite, as CG needs, and a row without couplings is solved
-/// exactly.
+/// D = max(s, 0) + 2 sum max(t, 0) / over_relaxation: for an M-matrix, the l1 norm of the row with
+/// its couplings scaled down. Then 2 D - A is positive definite for any symmetric A, as CG needs,
+/// and a row without couplings is solved exactly.
 void setup_smoother(const Level& level);
 
 /// Whether the matrix has changed so much that some D is a few percent off.
@@ -49,9 +49,12 @@ struct Weights {
 void presmooth_and_restrict(const Level& fine, const Level& coarse, Weights sweeps);
 
 /// Smooths from x + weight P z_coarse, and sets z = keep z + the result. The finest level is
-/// visited once, and keeps nothing.
+/// visited once, and is left one sweep short, since CG has a use of its own for that pass.
 void prolong_and_postsmooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
                             float keep);
+
+/// That last sweep.
+void finish_cycle(const Level& finest, Weights sweeps);
 
 /// b -= weight A z, between the two visits of a W-cycle.
 void update_right_side(const Level& level, float weight);

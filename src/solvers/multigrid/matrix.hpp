@@ -8,10 +8,11 @@
 // Single precision is enough for this form. It changes each conductance by a part in 10^7, where a
 // rounded diagonal would lose a small row sum altogether. Nothing requires t_ij = t_ji.
 
+#include <cmath>
 #include <variant>
 
 #include "solvers/multigrid/border.hpp"
-#include "sparse/matrix.hpp"
+#include "sparse/entries.hpp"
 
 namespace flow3d::multigrid {
 
@@ -19,6 +20,12 @@ struct alignas(8) Edge {
   int to;
   float t;
 };
+
+/// The conductance of an edge that the matrix does not have. It adds nothing to a sum, and yet
+/// differs from an entry that is 0 for now.
+inline constexpr float no_entry = -0.0F;
+
+FLOW3D_PORTABLE bool exists(Edge edge) { return edge.t != 0 || !std::signbit(edge.t); }
 
 /// On a GPU, neighbouring threads then read neighbouring edges. On a CPU, this is CSR.
 inline constexpr int slice_height = config::has_gpu ? 32 : 1;
@@ -54,10 +61,13 @@ struct LevelMatrix {
   Edges edges;    ///< Between this rank's ordinary nodes.
   Border border;  ///< All others.
   Array<float> row_sum;
-  bool has_dense_rows = false;
+  int longest_ordinary_row = 0;  ///< Of the CSR matrix that it came from, if that has longer ones.
 
   const Distribution& distribution() const { return border.halo->distribution(); }
 };
+
+/// On all ranks. A stencil counts all its arms. Collective.
+GlobalIndex count_edges(const LevelMatrix& A);
 
 /// Room for rows of these lengths, whose edges are yet to be written.
 SlicedEll make_sliced_ell(const Space& space, const Array<const int>& room, Arena& arena);
@@ -71,19 +81,18 @@ LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena);
 double choose_scale(const Matrix& A, Arena& arena);
 
 /// Whether multigrid can be used. If several faults hold, the last of them is reported.
-enum class SetupStatus {
-  ready,
-  positive_couplings,
-  out_of_range,
-  bad_diagonal,
-  no_coarsening,
-  not_set_up
-};
+enum class SetupStatus { ready, out_of_range, bad_diagonal, no_coarsening, not_set_up };
 
 /// Fills the level's matrix from scale * A. Collective.
 SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena& arena);
 
-/// All ranks' rows, as a matrix of this rank alone. A must be in sliced ELLPACK. Collective.
+/// This rank's rows in global indices: s_i at (i, i), and t_ij at (i, j).
+std::vector<Entry> graph_of(const LevelMatrix& A);
+
+/// Turns such entries into those of the matrix.
+void graph_to_matrix(const Distribution& rows, std::vector<Entry>& entries);
+
+/// All ranks' rows, as a matrix of this rank alone. Collective.
 Matrix replicate(const LevelMatrix& A, Arena& arena);
 
 }  // namespace flow3d::multigrid

@@ -2,6 +2,7 @@
 
 // Algebraic multigrid by plain aggregation, in single precision. docs/numerics.md has the method.
 
+#include "runtime/replay.hpp"
 #include "solvers/multigrid/level.hpp"
 #include "solvers/preconditioner.hpp"
 
@@ -43,11 +44,19 @@ class Multigrid final : public Preconditioner {
   void add_replica();
   void complete_hierarchy();
 
+  /// The weights of the finest level's two sweeps.
+  Weights sweeps() const;
+
   /// Leaves z in the level, and returns the weight with which that approximates A^-1 b.
   float cycle(std::size_t depth);
 
   /// z = keep z + B b, where B is one visit to the level and those below it.
   void visit(std::size_t depth, float keep);
+
+  /// visit(0, 0), from a recording if there is one. That must be made again whenever an argument of
+  /// a kernel changes.
+  void visit_finest();
+  void record_visit();
 
   Matrix A_;
   Options options_;
@@ -56,6 +65,7 @@ class Multigrid final : public Preconditioner {
   double scale_ = 1;  ///< The finest level holds this times A.
   bool unsymmetric_ = false;
   std::vector<Level> levels_;
+  Replay visit_to_finest_;
   Vector inverse_;               ///< Of the last level.
   std::vector<float> gathered_;  ///< The replica's right-hand side, on its way.
 };

@@ -4,127 +4,116 @@
 // done with the result.
 //
 // The vector need not be stored: it is any object with a member x(i). A sweep is such an object
-// that also has a member use(i, x_i, (A x)_i).
+// that also has a view `result`, and a member formula(i, x_i) that says how to find result(i) from
+// (A x)_i.
 
 #include "solvers/multigrid/views.hpp"
 
 namespace flow3d::multigrid {
 
-/// t_ij (x_i - x_j) for edge k of the border.
-template <class Field>
-struct BorderTerm {
-  BorderTerm(const Border& border, const Field& vector)
-      : field(vector),
-        owned(border.halo->owned()),
-        columns(view(border.columns)),
-        t(view(border.t)),
-        ghosts(view(border.ghosts)) {}
+/// base + slope (A x)_i. A kernel finds both before the product, so that all its loads overlap.
+struct Formula {
+  float base, slope;
 
-  KOKKOS_FUNCTION double operator()(int i, int k) const {
-    const int j = columns(k);
-    return t(k) * (field.x(i) - (j < owned ? double{field.x(j)} : ghosts(j - owned)));
-  }
-
-  Field field;
-  int owned;
-  View<const int> columns;
-  View<const float> t;
-  View<const double> ghosts;
+  KOKKOS_FUNCTION float operator()(float Ax_i) const { return base + slope * Ax_i; }
 };
 
-/// The halo exchange of x. Collective.
+/// Starts the halo exchange of x. Collective.
 template <class Field>
-void exchange_ghosts(const LevelMatrix& A, const Field& field) {
-  const Border& border = A.border;
-  if (border.halo->messages() > 0) {
-    const auto exported = view(border.halo->exported());
-    const auto outgoing = view(border.outgoing);
+void begin_exchange(const Space& space, const Halo& halo, const Field& field, const Vector& buffer,
+                    const Vector& ghosts) {
+  if (halo.messages() > 0) {
+    const auto exported = view(halo.exported());
+    const auto outgoing = view(buffer);
     device::parallel_for(
-        "multigrid::pack", range(A.space, outgoing.size()),
+        "multigrid::pack", range(space, outgoing.size()),
         KOKKOS_LAMBDA(int k) { outgoing(k) = field.x(exported(k)); });
   }
-  border.halo->begin(A.space, border.outgoing, border.ghosts);
-  border.halo->end();
+  halo.begin(space, buffer, ghosts);
 }
 
-/// Leaves the border's part of A x in its `sums`. Collective.
-template <class Field>
-void multiply_border(const LevelMatrix& A, const Field& field) {
-  exchange_ghosts(A, field);
-  sum_along_border("multigrid::multiply_border", A.space, A.border,
-                   BorderTerm<Field>(A.border, field));
+/// Adds the border's part of A x to a sweep's result, once the ghosts have come.
+template <class Sweep>
+void sweep_border(const LevelMatrix& A, const Sweep& sweep) {
+  const int owned = A.nodes;
+  const auto columns = view(A.border.columns);
+  const auto t = view(A.border.t);
+  const auto ghosts = view(A.border.ghosts);
+  sum_along_border(
+      "multigrid::sweep_border", A.space, A.border,
+      KOKKOS_LAMBDA(int i, int k) {
+        const int j = columns(k);
+        return t(k) * (sweep.x(i) - (j < owned ? double{sweep.x(j)} : ghosts(j - owned)));
+      },
+      KOKKOS_LAMBDA(int i, double sum) {
+        sweep.result(i) += sweep.formula(i, 0).slope * static_cast<float>(sum);
+      });
 }
 
-/// (A x)_i = s_i x_i + sum_j t_ij (x_i - x_j). Each term is rounded to single precision, as its
-/// conductance is, and alike at both ends. Only their sum, which cancels, may need a double `Real`.
-template <class Real, class Rows>
-struct RowProduct {
-  RowProduct(const Rows& edges, const LevelMatrix& A)
-      : rows(edges), row_sum(view(A.row_sum)), border_sums(view(A.border.sums)) {}
+/// (A x)_i = s_i x_i + sum_j t_ij (x_i - x_j), without the border. Each term is rounded to single
+/// precision, as its conductance is, and alike at both ends. Only their sum, which cancels, may
+/// need a double `Real`.
+template <class Real, class Rows, class Sweep>
+struct SweepRow {
+  SweepRow(Rows edges, const LevelMatrix& A, const Sweep& what)
+      : rows(std::move(edges)), row_sum(view(A.row_sum)), sweep(what) {}
 
-  /// After multiply_border.
-  template <class Field>
-  KOKKOS_FUNCTION Real operator()(const Field& field, int i, float x_i) const {
-    return added_to(border_sums.size() > 0 ? static_cast<Real>(border_sums(i)) : 0, field, i, x_i);
-  }
-
-  /// The same, given the border's part.
-  template <class Field>
-  KOKKOS_FUNCTION Real added_to(Real sum, const Field& field, int i, float x_i) const {
-    sum += static_cast<Real>(row_sum(i) * x_i);
+  /// One lane's part of the sum over j.
+  template <int lanes = 1>
+  KOKKOS_FUNCTION Real flows(int i, float x_i, Lane<lanes> lane = {}) const {
+    Real sum = 0;
     for_each_edge(
-        rows, i, [&](int j) { return field.x(j); },
-        [&](Edge edge, float x_j) { sum += static_cast<Real>(edge.t * (x_i - x_j)); });
+        rows, i, [&](int j) { return sweep.x(j); },
+        [&](Edge edge, float x_j) { sum += static_cast<Real>(edge.t * (x_i - x_j)); }, lane);
     return sum;
   }
 
+  /// Given sum_of_flows(x_i).
+  template <class SumOfFlows>
+  KOKKOS_FUNCTION float result(int i, const SumOfFlows& sum_of_flows) const {
+    const float x_i = sweep.x(i);
+    const Formula formula = sweep.formula(i, x_i);
+    const auto leak = static_cast<Real>(row_sum(i) * x_i);
+    return formula(static_cast<float>(leak + sum_of_flows(x_i)));
+  }
+
+  KOKKOS_FUNCTION float result(int i) const {
+    return result(i, [&](float x_i) { return flows(i, x_i); });
+  }
+
+  KOKKOS_FUNCTION void operator()(int i) const { sweep.result(i) = result(i); }
+
   Rows rows;
   View<const float> row_sum;
-  View<const double> border_sums;
-};
-
-/// The plain form of a sweep: one iteration for each row, after multiply_border.
-template <class Real, class Rows, class Sweep>
-struct SweepRow {
-  RowProduct<Real, Rows> product;
   Sweep sweep;
-
-  KOKKOS_FUNCTION void operator()(int i) const {
-    const float x_i = sweep.x(i);
-    sweep.use(i, x_i, product(sweep, i, x_i));
-  }
 };
 
-/// A GPU's form. The first teams take the nodes on the border, and the others the rest. Most levels
-/// are so small that a launch for the border alone would nearly double their cost.
-template <class Real, class Rows, class Sweep>
-struct SweepWithBorder {
-  RowProduct<Real, Rows> product;
-  BorderRows border;
-  BorderTerm<Sweep> term;
-  View<const std::uint8_t> on_border;
+inline constexpr int most_rows_for_lanes = 16'000;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Sweep& sweep = term.field;
-    const auto finish = [&](int i, double border_sum, bool wanted = true) {
-      const float x_i = sweep.x(i);
-      const Real Ax_i = product.added_to(static_cast<Real>(border_sum), sweep, i, x_i);
-      if (wanted) sweep.use(i, x_i, Ax_i);
-    };
-    if (team.league_rank() < border.teams()) return border.sum(team, term, finish);
-    const int i = (team.league_rank() - border.teams()) * team.team_size() + team.team_rank();
-    if (i < on_border.extent_int(0)) finish(i, 0, on_border(i) == 0);
-  }
-};
+/// A GPU's form for a level with too few rows to fill it. Several lanes share a row, and so wait
+/// for memory less often.
+template <class Real, class Sweep>
+void sweep_by_lanes(const std::string& label, const LevelMatrix& A,
+                    const SweepRow<Real, EllRows, Sweep>& row) {
+  constexpr int lanes = 8;
+  const TeamShape shape = streaming_team(limits(), lanes);
+  device::parallel_for(
+      label, teams(A.space, divide_up(A.nodes, shape.threads), shape),
+      KOKKOS_LAMBDA(const Team& team) {
+        const int i = team.league_rank() * team.team_size() + team.team_rank();
+        if (i >= row.row_sum.extent_int(0)) return;
+        const float result = row.result(i, [&](float x_i) {
+          Real flows = 0;
+          Kokkos::parallel_reduce(
+              Kokkos::ThreadVectorRange(team, lanes),
+              [&](int lane, Real& sum) { sum += row.flows(i, x_i, Lane<lanes>{lane}); }, flows);
+          return flows;
+        });
+        Kokkos::single(Kokkos::PerThread(team), [&] { row.sweep.result(i) = result; });
+      });
+}
 
 #if !FLOW3D_HAS_GPU
-/// Before a loop: its iterations do not depend on each other.
-#ifdef __clang__
-#define FLOW3D_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define FLOW3D_INDEPENDENT _Pragma("GCC ivdep")
-#endif
-
 /// For nodes whose arms all stay within the numbering.
 struct InnerStencilRows : StencilRows {
   Row operator[](int i) const {
@@ -136,54 +125,84 @@ struct InnerStencilRows : StencilRows {
 
 /// A CPU's form. Away from the ends of the numbering a stencil needs no tests, and so vectorises.
 template <class Real, class Sweep>
-void sweep_in_blocks(const std::string& label, const StencilRows& rows, const LevelMatrix& A,
-                     const Sweep& sweep) {
-  constexpr int block = 512;
-  const int reach = rows.offsets[Stencil::arms - 1];
-  const SweepRow<Real, StencilRows, Sweep> near_an_end{{rows, A}, sweep};
-  device::parallel_for(label, range(A.space, divide_up(A.nodes, block)), [&](int b) {
-    const int first = b * block;
-    const int end = first + block;
+void sweep_in_blocks(const std::string& label, const LevelMatrix& A,
+                     const SweepRow<Real, StencilRows, Sweep>& row) {
+  const int reach = row.rows.offsets[Stencil::arms - 1];
+  const SweepRow<Real, InnerStencilRows, Sweep> inner({row.rows}, A, row.sweep);
+  for_each_block(label, A.space, A.nodes, 1024, [&, inner](int first, int end) {
     if (first < reach || end > A.nodes - reach) {
-      for (int i = first; i < std::min(end, A.nodes); ++i) near_an_end(i);
-      return;
-    }
-    const SweepRow<Real, InnerStencilRows, Sweep> inner{{{rows}, A}, sweep};
-    // Each branch tells the compiler how the same test comes out within the loop.
-    if (inner.product.border_sums.size() > 0) {
-      FLOW3D_INDEPENDENT for (int i = first; i < end; ++i) inner(i);
-    } else {  // NOLINT(bugprone-branch-clone)
+      for (int i = first; i < end; ++i) row(i);
+    } else {
       FLOW3D_INDEPENDENT for (int i = first; i < end; ++i) inner(i);
     }
   });
 }
 #endif
 
-/// sweep.use(i, x_i, (A x)_i) for each node. Collective.
+template <class Real, class Rows, class Sweep>
+void sweep_rows(const std::string& label, const LevelMatrix& A,
+                const SweepRow<Real, Rows, Sweep>& row) {
+  if constexpr (std::is_same_v<Rows, EllRows>) {
+    if (A.space.gpu_kernels && A.nodes <= most_rows_for_lanes) return sweep_by_lanes(label, A, row);
+  } else {
+#if !FLOW3D_HAS_GPU
+    if (!A.space.gpu_kernels) return sweep_in_blocks(label, A, row);
+#endif
+  }
+  device::parallel_for(label, range(A.space, A.nodes), row);
+}
+
+/// Sets the sweep's result. The halo exchange overlaps with all but the border. Collective.
 template <class Real, class Rows, class Sweep>
 void run_sweep(const std::string& label, const Rows& rows, const LevelMatrix& A,
                const Sweep& sweep) {
-  if (const BorderRows border(A.border); A.space.gpu_kernels && border.teams() > 0) {
-    exchange_ghosts(A, sweep);
-    const TeamShape shape = streaming_team(limits());
-    return device::parallel_for(
-        label, teams(A.space, border.teams() + divide_up(A.nodes, shape.threads), shape),
-        SweepWithBorder<Real, Rows, Sweep>{
-            {rows, A}, border, {A.border, sweep}, view(A.border.has_row)});
-  }
-  multiply_border(A, sweep);
-#if !FLOW3D_HAS_GPU
-  if constexpr (std::is_same_v<Rows, StencilRows>) {
-    if (!A.space.gpu_kernels) return sweep_in_blocks<Real>(label, rows, A, sweep);
-  }
-#endif
-  device::parallel_for(label, range(A.space, A.nodes),
-                       SweepRow<Real, Rows, Sweep>{{rows, A}, sweep});
+  const Border& border = A.border;
+  begin_exchange(A.space, *border.halo, sweep, border.outgoing, border.ghosts);
+  sweep_rows(label, A, SweepRow<Real, Rows, Sweep>(rows, A, sweep));
+  border.halo->end();
+  sweep_border(A, sweep);
 }
 
 template <class Real, class Sweep>
 void run_sweep(const std::string& label, const LevelMatrix& A, const Sweep& sweep) {
   with_rows(A.edges, [&](const auto& rows) { run_sweep<Real>(label, rows, A, sweep); });
+}
+
+/// A sweep, and then add(i, result(i), sums).
+template <int N, class Row, class Add>
+struct SweepRowAndAdd {
+  Row row;
+  Add add;
+
+  KOKKOS_FUNCTION void operator()(int i, Sums<N>& sums) const {
+    const float result = row.result(i);
+    add(i, result, sums);
+    row.sweep.result(i) = result;
+  }
+};
+
+/// The sums that add(i, values(i), sums) adds to.
+template <int N, class Add>
+Array<Sums<N>> sum_with(const std::string& label, const Space& space,
+                        const View<const float>& values, Arena& arena, const Add& add) {
+  return sum_by_tiles<N>(
+      label, space, values.extent_int(0), arena,
+      KOKKOS_LAMBDA(int i, Sums<N>& sums) { add(i, values(i), sums); });
+}
+
+/// A sweep, and sums with its result. Without a border, a GPU does both in one pass. Collective.
+template <int N, class Real, class Sweep, class Add>
+Array<Sums<N>> sweep_and_sum(const std::string& label, const LevelMatrix& A, const Sweep& sweep,
+                             Arena& arena, const Add& add) {
+  if (!A.space.gpu_kernels || !A.border.is_empty()) {
+    run_sweep<Real>(label, A, sweep);
+    return sum_with<N>(label, A.space, sweep.result, arena, add);
+  }
+  return with_rows(A.edges, [&](const auto& rows) {
+    using Row = SweepRow<Real, std::decay_t<decltype(rows)>, Sweep>;
+    return sum_by_tiles<N>(label, A.space, A.nodes, arena,
+                           SweepRowAndAdd<N, Row, Add>{{rows, A, sweep}, add});
+  });
 }
 
 }  // namespace flow3d::multigrid

@@ -8,51 +8,63 @@
 #include "solvers/multigrid/level.hpp"
 
 namespace flow3d::multigrid {
-namespace {
 
-struct Coupling {
-  int column;
-  double value;
-};
-
-/// In global indices, with the diagonal.
-std::vector<std::vector<Coupling>> own_rows(const LevelMatrix& A) {
-  const auto& stored = std::get<SlicedEll>(A.edges);
-  const std::vector<int> starts = to_host(stored.starts);
-  const std::vector<int> lengths = to_host(stored.lengths);
-  const std::vector<Edge> edges = to_host(stored.edges);
+std::vector<Entry> graph_of(const LevelMatrix& A) {
+  const Halo& halo = *A.border.halo;
   const std::vector<float> row_sum = to_host(A.row_sum);
-  const std::vector<float> border = to_host(A.border.t);
-
-  std::vector<std::vector<Coupling>> rows(A.nodes);
-  const auto global = [&](int i) { return static_cast<int>(A.border.halo->to_global(i)); };
+  std::vector<Entry> graph;
   const auto add = [&](int i, Edge edge) {
-    rows[i].front().value += edge.t;
-    if (edge.to != i) rows[i].push_back({global(edge.to), -edge.t});
+    if (edge.to != i && exists(edge))
+      graph.push_back({halo.to_global(i), halo.to_global(edge.to), edge.t});
   };
-  for (int i = 0; i < A.nodes; ++i) {
-    rows[i].push_back({global(i), row_sum[i]});
-    for (int k = 0; k < lengths[i]; ++k) {
-      add(i, edges[(starts[i / slice_height] + k) * slice_height + i % slice_height]);
+  for (int i = 0; i < A.nodes; ++i)
+    graph.push_back({halo.to_global(i), halo.to_global(i), row_sum[i]});
+  if (const Stencil* stencil = std::get_if<Stencil>(&A.edges)) {
+    const std::vector<float> t = to_host(stencil->t);
+    for (int k = 0; k < Stencil::arms; ++k) {
+      for (int i = 0; i < A.nodes; ++i) {
+        const int j = i + stencil->offsets[k];
+        if (0 <= j && j < A.nodes) add(i, {j, t[k * row_sum.size() + i]});
+      }
+    }
+  } else {
+    const auto& stored = std::get<SlicedEll>(A.edges);
+    const std::vector<int> starts = to_host(stored.starts);
+    const std::vector<int> lengths = to_host(stored.lengths);
+    const std::vector<Edge> edges = to_host(stored.edges);
+    for (int i = 0; i < A.nodes; ++i) {
+      for (int k = 0; k < lengths[i]; ++k)
+        add(i, edges[(starts[i / slice_height] + k) * slice_height + i % slice_height]);
     }
   }
+  const std::vector<float> border = to_host(A.border.t);
   for (const auto& [i, j, edge] : A.border.links) add(i, {j, border[edge]});
-  return rows;
+  return graph;
 }
 
-}  // namespace
+void graph_to_matrix(const Distribution& rows, std::vector<Entry>& entries) {
+  std::vector<double> conductance(rows.owned());
+  for (Entry& entry : entries) {
+    if (entry.row == entry.column) continue;
+    conductance[entry.row - rows.first()] += entry.value;
+    entry.value = -entry.value;
+  }
+  for (Entry& entry : entries) {
+    if (entry.row == entry.column) entry.value += conductance[entry.row - rows.first()];
+  }
+}
 
 Matrix replicate(const LevelMatrix& A, Arena& arena) {
-  std::vector<int> lengths;
+  std::vector<Entry> entries = graph_of(A);
+  graph_to_matrix(A.distribution(), entries);
+  std::sort(entries.begin(), entries.end(), comes_before);
+  std::vector<int> lengths(A.nodes);
   std::vector<int> columns;
   std::vector<double> values;
-  for (std::vector<Coupling>& row : own_rows(A)) {
-    std::sort(row.begin(), row.end(), [](auto a, auto b) { return a.column < b.column; });
-    lengths.push_back(static_cast<int>(row.size()));
-    for (const Coupling& coupling : row) {
-      columns.push_back(coupling.column);
-      values.push_back(coupling.value);
-    }
+  for (const Entry& entry : entries) {
+    ++lengths[entry.row - A.distribution().first()];
+    columns.push_back(static_cast<int>(entry.column));
+    values.push_back(entry.value);
   }
 
   MPI_Comm comm = A.distribution().comm;

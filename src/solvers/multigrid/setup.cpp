@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "runtime/collective.hpp"
@@ -15,11 +14,13 @@ namespace {
 /// A level this small is not worth its messages, and is copied whole to every rank.
 constexpr GlobalIndex largest_replica = 20'000;
 
-/// Pairs never span ranks, so on many ranks coarsening slows down before a level is that small.
-constexpr GlobalIndex largest_replica_if_slow = 1'000'000;
-
 GlobalIndex total_nodes(const Level& level) { return level.A.distribution().total(); }
 bool is_distributed(const Level& level) { return level.A.distribution().ranks() > 1; }
+
+bool is_symmetric_stencil(const Level& level) {
+  const Stencil* stencil = std::get_if<Stencil>(&level.A.edges);
+  return stencil != nullptr && stencil->symmetric;
+}
 
 /// On a CPU the inverse costs its entries, which should not outnumber the rows of the finest level.
 int largest_coarsest(const Level& finest) {
@@ -27,18 +28,24 @@ int largest_coarsest(const Level& finest) {
   return static_cast<int>(std::clamp(std::sqrt(total_nodes(finest)), 100.0, 400.0));
 }
 
-bool should_replicate(const std::vector<Level>& levels) {
-  const GlobalIndex nodes = total_nodes(levels.back());
-  const bool slow = levels.size() > 1 && 2 * nodes > total_nodes(levels[levels.size() - 2]);
-  return is_distributed(levels.back()) &&
-         nodes <= (slow ? largest_replica_if_slow : largest_replica);
+bool should_replicate(const Level& level) {
+  return is_distributed(level) && total_nodes(level) <= largest_replica;
+}
+
+/// A coarse level that has come as CSR.
+LevelMatrix level_from(const Matrix& A, Arena& arena) {
+  LevelMatrix level = take_pattern(A, Format::sliced_ell, arena);
+  take_values(A, 1, level, arena);
+  return level;
 }
 
 /// A W-cycle doubles the cost of all levels below, so a level gets one only if it is much smaller
 /// than the one above. The first two always gain by it; small ones below cost more in launches than
 /// they gain.
 Role choose_role(const std::vector<Level>& finer, GlobalIndex nodes) {
-  const bool gains = finer.size() <= 2 || nodes >= 20'000;
+  const auto is_copied = [](const Level& level) { return level.role == Role::replicated; };
+  const auto depth = finer.size() - std::count_if(finer.begin(), finer.end(), is_copied);
+  const bool gains = depth <= 2 || nodes >= 20'000;
   return gains && 3 * nodes <= total_nodes(finer.back()) ? Role::w_cycle : Role::v_cycle;
 }
 
@@ -47,17 +54,35 @@ void sum_border(const LevelMatrix& fine, const LevelMatrix& coarse) {
   sum_sources(fine.space, coarse.border, 1.0F, fine.border.t, coarse.row_sum);
 }
 
+LevelMatrix coarse_matrix(const LevelMatrix& fine, const Coarsening& coarsening, Arena& arena) {
+  const Aggregates& aggregates = coarsening.aggregates;
+  if (aggregates.span_ranks())
+    return level_from(galerkin_across_ranks(fine, aggregates, arena), arena);
+  LevelMatrix coarse{fine.space, aggregates.count, coarsening.edges,
+                     coarsen(fine.space, fine.border, aggregates.of, aggregates.count, arena),
+                     coarsening.row_sum};
+  sum_border(fine, coarse);
+  return coarse;
+}
+
+/// In a graph such as a social network, few neighbours share a neighbour. Aggregates then keep most
+/// edges, so more levels would cost ever more. Nor are they needed, since smoothing mixes it fast.
+bool is_expander(const LevelMatrix& fine, const LevelMatrix& coarse) {
+  constexpr int few_edges = 16;
+  const GlobalIndex edges = count_edges(coarse);
+  return edges > few_edges * coarse.distribution().total() && 10 * edges > 7 * count_edges(fine);
+}
+
 }  // namespace
 
 void Multigrid::setup() {
   const device::Region region("multigrid::setup");
   status_ = SetupStatus::not_set_up;
+  visit_to_finest_ = {};
   levels_.clear();
   inverse_ = {};
   scale_ = choose_scale(A_, arena_);
-  const bool replicated_at_once = A_.rows.ranks() > 1 && A_.rows.total() <= largest_replica;
-  LevelMatrix finest =
-      take_pattern(A_, replicated_at_once ? Format::sliced_ell : options_.format, arena_);
+  LevelMatrix finest = take_pattern(A_, options_.format, arena_);
   if (const SetupStatus fault = take_values(A_, scale_, finest, arena_);
       fault != SetupStatus::ready) {
     status_ = fault;
@@ -70,7 +95,7 @@ void Multigrid::setup() {
          total_nodes(levels_.back()) > largest_coarsest(levels_.front())) {
     const device::Region coarsening("multigrid::coarsen level",
                                     static_cast<int>(levels_.size()) - 1);
-    should_replicate(levels_) ? add_replica() : add_coarser_level();
+    should_replicate(levels_.back()) ? add_replica() : add_coarser_level();
     if (status_ == SetupStatus::no_coarsening) return;
   }
   complete_hierarchy();
@@ -80,8 +105,13 @@ void Multigrid::setup() {
 void Multigrid::refresh() {
   if (status_ != SetupStatus::ready) return setup();
   const device::Region region("multigrid::refresh");
+  const bool was_symmetric = is_symmetric_stencil(levels_.front());
   status_ = take_values(A_, scale_, levels_.front().A, arena_);
-  if (status_ != SetupStatus::ready || !has_drifted(levels_.front(), arena_)) return;
+  if (status_ != SetupStatus::ready) return;
+  if (!has_drifted(levels_.front(), arena_)) {
+    if (is_symmetric_stencil(levels_.front()) != was_symmetric) record_visit();
+    return;
+  }
 
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     Level& level = levels_[depth];
@@ -90,6 +120,8 @@ void Multigrid::refresh() {
     LevelMatrix& next = levels_[depth + 1].A;
     if (level.role == Role::replicated) {
       take_values(replicate(level.A, arena_), 1, next, arena_);
+    } else if (level.aggregates.span_ranks()) {
+      take_values(galerkin_across_ranks(level.A, level.aggregates, arena_), 1, next, arena_);
     } else {
       galerkin_product(A_.space, level.A.edges, level.A.row_sum, level.aggregates,
                        std::get<SlicedEll>(next.edges), next.row_sum);
@@ -98,6 +130,7 @@ void Multigrid::refresh() {
   }
   inverse_ = {};
   inverse_ = invert(levels_.back().A, arena_);
+  record_visit();
 }
 
 void Multigrid::add_level(LevelMatrix A, Role role) {
@@ -110,41 +143,45 @@ void Multigrid::add_coarser_level() {
   Level& fine = levels_.back();
   const GlobalIndex nodes = total_nodes(fine);
   const int small = largest_coarsest(levels_.front());
+  const int longest_row =
+      std::max(128, 8 * static_cast<int>(A_.values.size() / std::max(A_.rows.owned(), 1)));
   Coarsening coarsening;
   GlobalIndex aggregates = 0;
-  const auto coarsen_by = [&](Matching matching) {
+  const auto coarsen_by = [&](Matching matching, bool across_ranks) {
+    const CoarseningOptions options{matching, is_distributed(fine) ? 0 : small, unsymmetric_,
+                                    longest_row};
     coarsening = {};  // To free its memory first.
-    coarsening =
-        coarsen(fine.A, {matching, is_distributed(fine) ? 0 : small, unsymmetric_}, arena_);
+    if (across_ranks) {
+      coarsening.aggregates = aggregate_across_ranks(fine.A, options, arena_);
+    } else {
+      coarsening = coarsen(fine.A, options, arena_);
+    }
     aggregates = global_sum(fine.A.distribution().comm, GlobalIndex{coarsening.aggregates.count});
   };
   const auto keeps_over = [&](int percent) {
     return 100 * aggregates > percent * nodes && aggregates > small;
   };
 
-  coarsen_by(Matching::strong);
-  if (keeps_over(75)) coarsen_by(Matching::any_pair);
-  if (keeps_over(90) && (!is_distributed(fine) || nodes > largest_replica_if_slow)) {
-    if (levels_.size() == 1) {
-      status_ = SetupStatus::no_coarsening;
-      return;
-    }
-    coarsen_by(Matching::none);
+  // Weak pairs within a rank would harm, where the strong edges lead to other ranks.
+  coarsen_by(Matching::strong, false);
+  if (keeps_over(40) && is_distributed(fine)) coarsen_by(Matching::strong, true);
+  if (keeps_over(75)) coarsen_by(Matching::any_pair, is_distributed(fine));
+  if (keeps_over(90) && levels_.size() == 1) {
+    status_ = SetupStatus::no_coarsening;
+    return;
   }
 
+  LevelMatrix coarse = coarse_matrix(fine.A, coarsening, arena_);
+  if (keeps_over(90) || (levels_.size() > 1 && aggregates > small && is_expander(fine.A, coarse))) {
+    coarsen_by(Matching::none, false);
+    coarse = coarse_matrix(fine.A, coarsening, arena_);
+  }
   fine.aggregates = coarsening.aggregates;
-  const int count = fine.aggregates.count;
-  LevelMatrix coarse{A_.space, count, coarsening.edges,
-                     coarsen(A_.space, fine.A.border, fine.aggregates.of, count, arena_),
-                     coarsening.row_sum};
-  sum_border(fine.A, coarse);
   add_level(std::move(coarse), choose_role(levels_, aggregates));
 }
 
 void Multigrid::add_replica() {
-  const Matrix whole = replicate(levels_.back().A, arena_);
-  LevelMatrix replica = take_pattern(whole, Format::sliced_ell, arena_);
-  take_values(whole, 1, replica, arena_);
+  LevelMatrix replica = level_from(replicate(levels_.back().A, arena_), arena_);
   const Role role = levels_.back().role;  // The replica takes its place in the cycle.
   levels_.back().role = Role::replicated;
   add_level(std::move(replica), role);
@@ -167,12 +204,12 @@ void Multigrid::complete_hierarchy() {
                    : arena_.take<float>("multigrid::z", A.nodes);
     setup_smoother(*level);
   }
+  record_visit();  // The device is still busy with the inverse.
 }
 
 std::string Multigrid::unsupported_reason() const {
   switch (status_) {
     case SetupStatus::ready: return "";
-    case SetupStatus::positive_couplings: return "it has large positive entries off the diagonal";
     case SetupStatus::out_of_range: return "its diagonal spans more than single precision can";
     case SetupStatus::bad_diagonal:
       return "a diagonal entry is not positive, or an entry is not finite";
@@ -186,18 +223,12 @@ std::vector<LevelSize> Multigrid::levels() const {
   int visits = 1;
   for (const Level& level : levels_) {
     const LevelMatrix& A = level.A;
-    GlobalIndex edges = GlobalIndex{A.nodes} * Stencil::arms;
-    if (const SlicedEll* stored = std::get_if<SlicedEll>(&A.edges)) {
-      const std::vector<int> lengths = to_host(stored->lengths);
-      edges = std::accumulate(lengths.begin(), lengths.end(), GlobalIndex{0});
-    }
-    edges += static_cast<GlobalIndex>(A.border.links.size());
     visits *= level.role == Role::w_cycle ? 2 : 1;
 
     MPI_Comm comm = A.distribution().comm;
     const Halo& halo = *A.border.halo;
-    sizes.push_back({A.distribution().total(), global_sum(comm, edges), visits,
-                     A.distribution().ranks(), global_max(comm, halo.messages()),
+    sizes.push_back({A.distribution().total(), count_edges(A), visits, A.distribution().ranks(),
+                     global_max(comm, halo.messages()),
                      global_max(comm, static_cast<int>(halo.exported().size()))});
   }
   return sizes;

@@ -1,30 +1,27 @@
 // The l1-Jacobi smoother, fused with restriction and prolongation.
-//
-// The bytes that a sweep moves are given for each row, and come on top of the matrix's own; see
-// matrix.hpp. On a symmetric stencil, the finest level's part of a cycle moves 136 bytes a row.
 
-#include "solvers/multigrid/level.hpp"
-#include "solvers/multigrid/product.hpp"
+#include "solvers/multigrid/sweeps.hpp"
 
 namespace flow3d::multigrid {
 namespace kernels {
 
 template <class Rows>
 struct L1Diagonal {
-  RowProduct<float, Rows> A;
+  L1Diagonal(const Rows& rows, const LevelMatrix& A)
+      : conductance(rows, A.border), row_sum(view(A.row_sum)) {}
 
-  /// After sum_conductances.
   KOKKOS_FUNCTION float operator()(int i) const {
-    const float border = A.border_sums.size() > 0 ? static_cast<float>(A.border_sums(i)) : 0;
-    const float d =
-        at_least(A.row_sum(i), 0.0F) + 2 / over_relaxation * (border + conductance_of(A.rows, i));
+    const float d = at_least(row_sum(i), 0.0F) + 2 / over_relaxation * conductance(i);
     return d > 0 ? d : 1;  // A closed compartment that has shrunk to one node.
   }
+
+  Conductances<Rows> conductance;
+  View<const float> row_sum;
 };
 
 template <class Rows>
 void set_diagonal(const Rows& rows, const Level& level) {
-  const L1Diagonal<Rows> diagonal{{rows, level.A}};
+  const L1Diagonal<Rows> diagonal(rows, level.A);
   const auto D = view(level.diagonal);
   device::parallel_for(
       "multigrid::set_diagonal", range(level.A.space, level.A.nodes),
@@ -35,7 +32,7 @@ template <class Rows>
 double count_drifted(const Rows& rows, const Level& level, Arena& arena) {
   // Small enough that the old smoother still converges, and the old coarse levels do not overshoot.
   constexpr float most_drift = 0.05F;
-  const L1Diagonal<Rows> diagonal{{rows, level.A}};
+  const L1Diagonal<Rows> diagonal(rows, level.A);
   const auto D = view(level.diagonal);
   return sum_over<1>(
       "multigrid::count_drifted", level.A.space, level.A.nodes, arena,
@@ -44,89 +41,21 @@ double count_drifted(const Rows& rows, const Level& level, Arena& arena) {
       })[0];
 }
 
-// Both ends of an edge must see the same bits of x, or rounding would create fluid: in a permeable
-// island, more than leaves it. So no x(i) ends in a product that a compiler could fuse with the
-// subtraction that follows.
-
-struct Stored {
-  View<const float> values;
-
-  KOKKOS_FUNCTION float x(int i) const { return values(i); }
-};
-
-/// x = values + weight P z_coarse. It reads 4 bytes more than a stored vector.
-struct Prolonged {
-  View<const float> values;
-  View<const int> aggregate_of;
-  View<const float> coarse_z;
-  float weight;
-
-  KOKKOS_FUNCTION float x(int i) const {
-    const int I = aggregate_of(i);
-    const float z = I < 0 ? 0 : coarse_z(I);
-    return config::has_gpu ? std::fma(weight, z, values(i)) : weight * z + values(i);
-  }
-};
-
-/// What the sweeps share: the vector x, the level's y and D, and a place for the result.
-template <class Field>
-struct LevelSweep : Field {
-  LevelSweep(const Level& level, const Field& vector, const Array<float>& out)
-      : Field(vector), y(view(level.y)), D(view(level.diagonal)), result(view(out)) {}
-
-  /// x + w D^-1 (b - A x)
-  KOKKOS_FUNCTION float jacobi(int i, float w, float x_i, float Ax_i) const {
-    return x_i + w * (y(i) - Ax_i / D(i));
-  }
-
-  View<const float> y, D;
-  View<float> result;
-};
-
-/// Two sweeps from x = 0, in which x is y: result = w1 y + w2 (y - w1 D^-1 A y). Moves 12 bytes.
-struct FirstSweeps : LevelSweep<Stored> {
-  Weights w;
-
-  KOKKOS_FUNCTION void use(int i, float y_i, float Ay_i) const {
-    result(i) = w.first * y_i + w.second * (y_i - w.first * Ay_i / D(i));
-  }
-};
-
-/// result = b - A x. Moves 16 bytes.
-struct Residual : LevelSweep<Stored> {
-  KOKKOS_FUNCTION void use(int i, float /*x_i*/, float Ax_i) const {
-    result(i) = D(i) * y(i) - Ax_i;
-  }
-};
-
-/// result = x + w D^-1 (b - A x). Moves 16 bytes.
-template <class Field>
-struct Jacobi : LevelSweep<Field> {
-  float w;
-
-  KOKKOS_FUNCTION void use(int i, float x_i, float Ax_i) const {
-    this->result(i) = this->jacobi(i, w, x_i, Ax_i);
-  }
-};
-
-/// result = keep result + x + D^-1 (b - A x). Moves up to 20 bytes.
-template <class Field>
-struct AddedJacobi : LevelSweep<Field> {
-  float keep;
-
-  KOKKOS_FUNCTION void use(int i, float x_i, float Ax_i) const {
-    this->result(i) = (keep == 0 ? 0 : keep * this->result(i)) + this->jacobi(i, 1, x_i, Ax_i);
-  }
-};
-
-/// result -= weight D^-1 A x. Moves 16 bytes.
-struct SubtractProduct : LevelSweep<Stored> {
-  float weight;
-
-  KOKKOS_FUNCTION void use(int i, float /*x_i*/, float Ax_i) const {
-    result(i) -= weight * Ax_i / D(i);
-  }
-};
+/// The vector followed by its ghosts, if there are any. Collective.
+Array<float> extend(const Space& space, const Array<float>& vector, const Ghosts& ghosts) {
+  if (!ghosts.halo) return vector;
+  begin_exchange(space, *ghosts.halo, Stored{view(vector)}, ghosts.outgoing, ghosts.incoming);
+  ghosts.halo->end();
+  const int owned = ghosts.halo->owned();
+  const auto own = view(vector);
+  const auto incoming = view(ghosts.incoming);
+  const auto all = view(ghosts.extended);
+  device::parallel_for(
+      "multigrid::extend", range(space, all.size()), KOKKOS_LAMBDA(int i) {
+        all(i) = i < owned ? own(i) : static_cast<float>(incoming(i - owned));
+      });
+  return ghosts.extended;
+}
 
 /// y_coarse = D_coarse^-1 P^T r. Moves 8 bytes for each fine row.
 void restrict_to(const Level& coarse, const Aggregates& aggregates, const Array<float>& residual) {
@@ -149,10 +78,32 @@ void restrict_to(const Level& coarse, const Aggregates& aggregates, const Array<
       });
 }
 
+/// A GPU's form for a small level, with a lane for each member.
+void restrict_by_lanes(const Level& coarse, const Aggregates& aggregates,
+                       const Array<float>& residual) {
+  const auto members = view(aggregates.members, aggregates.width);
+  const auto r = view(residual);
+  const auto D = view(coarse.diagonal);
+  const auto y = view(coarse.y);
+  const TeamShape shape = streaming_team(limits(), std::min(aggregates.width, 32));
+  device::parallel_for(
+      "multigrid::restrict", teams(coarse.A.space, divide_up(coarse.A.nodes, shape.threads), shape),
+      KOKKOS_LAMBDA(const Team& team) {
+        const int I = team.league_rank() * team.team_size() + team.team_rank();
+        if (I >= y.extent_int(0)) return;
+        const float D_I = D(I);
+        float b = 0;
+        Kokkos::parallel_reduce(
+            Kokkos::ThreadVectorRange(team, members.extent_int(1)),
+            [&](int m, float& sum) { sum += members(I, m) < 0 ? 0 : r(members(I, m)); }, b);
+        Kokkos::single(Kokkos::PerThread(team), [&] { y(I) = b / D_I; });
+      });
+}
+
 Stored store(const Level& level, const Prolonged& field) {
   const auto x = view(level.x);
-  device::parallel_for(
-      "multigrid::prolong", range(level.A.space, level.A.nodes),
+  simd_for(
+      "multigrid::prolong", level.A.space, level.A.nodes,
       KOKKOS_LAMBDA(int i) { x(i) = field.x(i); });
   return {x};
 }
@@ -178,19 +129,15 @@ void postsmooth(const Level& level, const Field& x, Weights sweeps, float keep) 
   }
   run_sweep<float>("multigrid::postsmooth", level.A,
                    Jacobi<Field>{{level, x, level.work}, sweeps.second});
-  run_sweep<float>("multigrid::postsmooth", level.A,
-                   Jacobi<Stored>{{level, {view(level.work)}, level.z}, sweeps.first});
 }
 
 }  // namespace
 
 void setup_smoother(const Level& level) {
-  sum_conductances(level.A.space, level.A.border);
   with_rows(level.A.edges, [&](const auto& rows) { set_diagonal(rows, level); });
 }
 
 bool has_drifted(const Level& level, Arena& arena) {
-  sum_conductances(level.A.space, level.A.border);
   const double drifted =
       with_rows(level.A.edges, [&](const auto& rows) { return count_drifted(rows, level, arena); });
   return global_sum(level.A.distribution().comm, drifted) > 0;
@@ -202,15 +149,25 @@ void presmooth_and_restrict(const Level& fine, const Level& coarse, Weights swee
                      FirstSweeps{{fine, {view(fine.y)}, fine.x}, sweeps});
   }
   run_sweep<float>("multigrid::residual", fine.A, Residual{{fine, presmoothed(fine), fine.work}});
-  restrict_to(coarse, fine.aggregates, fine.work);
+  const Array<float> r = extend(fine.A.space, fine.work, fine.aggregates.far_members);
+  const bool by_lanes = fine.A.space.gpu_kernels && fine.A.nodes <= most_rows_for_lanes;
+  (by_lanes ? restrict_by_lanes : restrict_to)(coarse, fine.aggregates, r);
 }
 
 void prolong_and_postsmooth(const Level& fine, const Level& coarse, Weights sweeps, float weight,
                             float keep) {
-  const Prolonged x{presmoothed(fine).values, view(fine.aggregates.of), view(coarse.z), weight};
-  // A GPU finds each value anew for each neighbour, which saves it a launch. A CPU stores them.
-  if (fine.A.space.gpu_kernels) return postsmooth(fine, x, sweeps, keep);
+  const Array<float> z = extend(fine.A.space, coarse.z, fine.aggregates.far_aggregates);
+  const Prolonged x{presmoothed(fine).values, view(fine.aggregates.of), view(z), weight};
+  // Finding x anew for each neighbour saves a GPU a pass, but triples the scattered reads of a
+  // large coarse level.
+  const bool is_fused =
+      fine.A.space.gpu_kernels && (fine.role == Role::finest || fine.A.nodes < 200'000);
+  if (is_fused) return postsmooth(fine, x, sweeps, keep);
   postsmooth(fine, store(fine, x), sweeps, keep);
+}
+
+void finish_cycle(const Level& finest, Weights sweeps) {
+  run_sweep<float>("multigrid::postsmooth", finest.A, last_sweep(finest, sweeps));
 }
 
 void update_right_side(const Level& level, float weight) {
@@ -222,16 +179,16 @@ void set_right_side(const Level& level, double factor, const ConstVector& r) {
   const auto b = view(r);
   const auto D = view(level.diagonal);
   const auto y = view(level.y);
-  device::parallel_for(
-      "multigrid::set_right_side", range(level.A.space, level.A.nodes),
+  simd_for(
+      "multigrid::set_right_side", level.A.space, level.A.nodes,
       KOKKOS_LAMBDA(int i) { y(i) = static_cast<float>(factor * b(i)) / D(i); });
 }
 
 void get_result(const Level& level, double factor, const Vector& x) {
   const auto z = view(level.z);
   const auto result = view(x);
-  device::parallel_for(
-      "multigrid::get_result", range(level.A.space, level.A.nodes),
+  simd_for(
+      "multigrid::get_result", level.A.space, level.A.nodes,
       KOKKOS_LAMBDA(int i) { result(i) = factor * z(i); });
 }
 

@@ -4,16 +4,10 @@
 
 #include <cmath>
 
-#include "runtime/kernels.hpp"
+#include "runtime/sums.hpp"
 #include "solvers/multigrid/matrix.hpp"
 
 namespace flow3d::multigrid {
-
-/// The conductance of an edge that the matrix does not have. It adds nothing to a sum, and yet
-/// differs from an entry that is 0 for now.
-inline constexpr float no_entry = -0.0F;
-
-KOKKOS_INLINE_FUNCTION bool exists(Edge edge) { return edge.t != 0 || !std::signbit(edge.t); }
 
 struct EllRows {
   struct Row {
@@ -81,89 +75,97 @@ auto with_rows(const Edges& edges, const Use& use) {
   return stencil != nullptr ? use(StencilRows(*stencil)) : use(EllRows(std::get<SlicedEll>(edges)));
 }
 
+/// One of so many lanes that share a row, and take its edges in turn.
+template <int lanes = 1>
+struct Lane {
+  int number = 0;
+};
+
 /// use(edge, fetch(edge.to)) for each edge of row i. On a GPU the loads of a whole batch of edges
 /// are under way before the first is needed.
-template <class Fetch, class Use>
+template <class Fetch, class Use, int lanes = 1>
 KOKKOS_INLINE_FUNCTION void for_each_edge(const EllRows& rows, int i, const Fetch& fetch,
-                                          const Use& use) {
-  constexpr int batch = config::has_gpu ? 6 : row_step;
+                                          const Use& use, Lane<lanes> lane = {}) {
+  constexpr int batch = config::has_gpu && lanes == 1 ? 6 : 4;
+  constexpr bool is_padded = batch * lanes == row_step;
   const EllRows::Row row = rows[i];
-  for (int first = 0; first < row.length; first += batch) {
+  for (int first = lanes > 1 ? lane.number : 0; first < row.length; first += batch * lanes) {
     Fixed<Edge, batch> edges;
     Fixed<decltype(fetch(i)), batch> fetched;
-    for (int m = 0; m < batch; ++m)
-      edges[m] = batch == row_step || first + m < row.length ? row[first + m] : Edge{i, no_entry};
+    for (int m = 0; m < batch; ++m) {
+      const int k = first + m * lanes;
+      edges[m] = is_padded || k < row.length ? row[k] : Edge{i, no_entry};
+    }
     for (int m = 0; m < batch; ++m) fetched[m] = fetch(edges[m].to);
     for (int m = 0; m < batch; ++m) use(edges[m], fetched[m]);
   }
 }
 
-template <class Rows, class Fetch, class Use>
+template <class Rows, class Fetch, class Use, int lanes = 1>
 KOKKOS_INLINE_FUNCTION void for_each_edge(const Rows& rows, int i, const Fetch& fetch,
-                                          const Use& use) {
+                                          const Use& use, Lane<lanes> /*only*/ = {}) {
+  static_assert(lanes == 1);
   const StencilRows::Row row = rows[i];
   Fixed<decltype(fetch(i)), Stencil::arms> fetched;
   for (int k = 0; k < Stencil::arms; ++k) fetched[k] = fetch(row[k].to);
   for (int k = 0; k < Stencil::arms; ++k) use(row[k], fetched[k]);
 }
 
-/// The sum of |t| over row i.
-template <class Rows>
-KOKKOS_INLINE_FUNCTION float conductance_of(const Rows& rows, int i) {
-  float sum = 0;
-  for_each_edge(
-      rows, i, [](int j) { return j; }, [&](Edge edge, int /*j*/) { sum += std::fabs(edge.t); });
-  return sum;
-}
-
-/// The border's rows, shared among teams: each takes one long row, or a short one for each thread.
-struct BorderRows {
-  static constexpr int rows_per_team = 256;
-
-  explicit BorderRows(const Border& border)
-      : rows(view(border.rows)),
-        offsets(view(border.offsets)),
-        short_rows(border.short_rows),
-        long_rows(static_cast<int>(border.rows.size()) - short_rows) {}
-
-  KOKKOS_FUNCTION int teams() const { return long_rows + divide_up(short_rows, rows_per_team); }
-
-  /// use(i, the sum of term(i, k) over its edges k) for each of the team's rows i.
-  template <class Term, class Use>
-  KOKKOS_FUNCTION void sum(const Team& team, const Term& term, const Use& use) const {
-    if (team.league_rank() < long_rows) {
-      const int r = short_rows + team.league_rank();
-      double total = 0;
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, offsets(r), offsets(r + 1)),
-          [&](int k, double& part) { part += term(rows(r), k); }, total);
-      if (team.team_rank() == 0) use(rows(r), total);
-      return;
-    }
-    const int first = (team.league_rank() - long_rows) * rows_per_team;
-    const int end = short_rows - first < rows_per_team ? short_rows : first + rows_per_team;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, end), [&](int r) {
-      double total = 0;
-      for (int k = offsets(r); k < offsets(r + 1); ++k) total += term(rows(r), k);
-      use(rows(r), total);
-    });
-  }
-
-  View<const int> rows, offsets;
-  int short_rows, long_rows;
-};
-
-/// Sets the border's `sums`, for each of its rows i, to the sum of term(i, k) over its edges k.
-template <class Term>
+/// use(i, the sum of term(i, k) over its edges k) for each row i of the border. A team takes one
+/// long row, or a short one for each thread.
+template <class Term, class Use>
 void sum_along_border(const std::string& label, const Space& space, const Border& border,
-                      const Term& term) {
-  const BorderRows rows(border);
-  if (rows.teams() == 0) return;
-  const auto sums = view(border.sums);
+                      const Term& term, const Use& use) {
+  constexpr int rows_per_team = 256;
+  if (border.links.empty()) return;
+  const auto rows = view(border.rows);
+  const auto offsets = view(border.offsets);
+  const int short_rows = border.short_rows;
+  const int long_rows = rows.extent_int(0) - short_rows;
   device::parallel_for(
-      label, teams(space, rows.teams(), streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
-        rows.sum(team, term, [&](int i, double total) { sums(i) = total; });
+      label,
+      teams(space, long_rows + divide_up(short_rows, rows_per_team), streaming_team(limits())),
+      KOKKOS_LAMBDA(const Team& team) {
+        if (team.league_rank() < long_rows) {
+          const int r = short_rows + team.league_rank();
+          double total = 0;
+          Kokkos::parallel_reduce(
+              Kokkos::TeamThreadRange(team, offsets(r), offsets(r + 1)),
+              [&](int k, double& part) { part += term(rows(r), k); }, total);
+          if (team.team_rank() == 0) use(rows(r), total);
+          return;
+        }
+        const int first = (team.league_rank() - long_rows) * rows_per_team;
+        const int end = short_rows - first < rows_per_team ? short_rows : first + rows_per_team;
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, end), [&](int r) {
+          double total = 0;
+          for (int k = offsets(r); k < offsets(r + 1); ++k) total += term(rows(r), k);
+          use(rows(r), total);
+        });
       });
 }
+
+/// The sum of the positive t of each node, the border's included. A negative one only lowers the
+/// energy x . A x.
+template <class Rows>
+struct Conductances {
+  Conductances(Rows edges, const Border& border)
+      : rows(std::move(edges)), border_sums(view(border.conductances)) {}
+
+  KOKKOS_FUNCTION float on_border(int i) const {
+    return border_sums.size() > 0 ? border_sums(i) : 0;
+  }
+
+  KOKKOS_FUNCTION float operator()(int i) const {
+    float sum = on_border(i);
+    for_each_edge(
+        rows, i, [](int j) { return j; },
+        [&](Edge edge, int /*j*/) { sum += at_least(edge.t, 0.0F); });
+    return sum;
+  }
+
+  Rows rows;
+  View<const float> border_sums;
+};
 
 }  // namespace flow3d::multigrid

@@ -51,7 +51,7 @@ StoredSystem read_file(MPI_Comm comm, fs::path path, Length length, bool wants_b
   collectively(comm, [&] { file = map_file(path); });
   const bool packed = is_compressed(file.bytes) || is_tar(file.bytes);
   std::vector<Format> formats;
-  on_first_rank(comm, [&] { formats = {format_of(file = decompressed(file))}; });
+  on_first_rank(comm, [&] { formats.push_back(format_of(file = decompressed(file))); });
   const Format format = broadcast(comm, formats).front();
   if (format == Format::hypre) return read_hypre(comm, path, length);
 

@@ -1,0 +1,283 @@
+#include "solvers/multigrid/scaling.hpp"
+
+#include "runtime/sums.hpp"
+#include "sparse/mirrors.hpp"
+
+namespace flow3d::multigrid {
+namespace kernels {
+
+KOKKOS_INLINE_FUNCTION bool have_one_sign(double a, double b) {
+  return (a < 0 && b < 0) || (a > 0 && b > 0);
+}
+
+/// B = diag(u) A diag(v), on the same pattern. Collective.
+void scale(const Matrix& matrix, const ConstVector& left, const ConstVector& right,
+           const Matrix& scaled) {
+  const CsrView A(matrix);
+  const auto u = view(left);
+  const auto v = view(matrix.halo->extend(matrix.space, right));
+  const auto B = view(scaled.values);
+  device::parallel_for(
+      "scaling::scale", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
+        for (int k = A.begin(i); k < A.end(i); ++k) B(k) = u(i) * v(A.columns(k)) * A.values(k);
+      });
+}
+
+/// The normal equations L phi = f for phi_i - phi_j = log(a_ji / a_ij), by least squares. L is the
+/// Laplacian of the edges on which both have one sign.
+void pose_ratios(const Matrix& matrix, const Mirrors& mirrors, const Matrix& laplacian,
+                 const Vector& right_side) {
+  constexpr double leak = 1e-9;  // It keeps L regular.
+  const MirroredRows A(matrix, mirrors);
+  const auto f = view(right_side);
+  const auto L = view(laplacian.values);
+  device::parallel_for(
+      "scaling::pose_ratios", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
+        double edges = 0;
+        double sum = 0;
+        A.for_each_entry(i, [&](int k, Mirror mirror) {
+          const bool counts = A.columns(k) != i && have_one_sign(A.values(k), mirror.value);
+          L(k) = counts ? -1 : 0;
+          edges += counts ? 1 : 0;
+          if (counts) sum += std::log(mirror.value / A.values(k));
+        });
+        L(A.find(i, i)) = edges + leak;
+        f(i) = sum;
+      });
+}
+
+/// Means over all rows.
+struct Imbalance {
+  double asymmetry;      ///< sum_j |a_ij - a_ji| / sum_j |a_ij + a_ji|, off the diagonal.
+  double rows, columns;  ///< How far the sum is below 0, as a share of a_ii, and at most 1.
+};
+
+/// Collective.
+Imbalance measure(const Matrix& matrix, const Mirrors& mirrors, Arena& arena) {
+  const MirroredRows A(matrix, mirrors);
+  Sums<3> sums = sum_over<3>(
+      "scaling::measure", matrix.space, A.rows, arena, KOKKOS_LAMBDA(int i, Sums<3>& shares) {
+        Fixed<double, 2> sum{};  // Of the row and of the column.
+        double difference = 0;
+        double total = 0;
+        A.for_each_entry(i, [&](int k, Mirror mirror) {
+          sum[0] += A.values(k);
+          sum[1] += mirror.value;
+          if (A.columns(k) == i || !have_one_sign(A.values(k), mirror.value)) return;
+          difference += std::fabs(A.values(k) - mirror.value);
+          total += std::fabs(A.values(k) + mirror.value);
+        });
+        shares[0] += total > 0 ? difference / total : 0;
+        for (int side = 0; side < 2; ++side)
+          shares[1 + side] += std::fmin(at_least(-sum[side] / A.values(A.find(i, i)), 0.0), 1.0);
+      });
+  MPI_Allreduce(MPI_IN_PLACE, sums.values, 3, MPI_DOUBLE, MPI_SUM, matrix.comm());
+  const auto rows = static_cast<double>(matrix.rows.total());
+  return {sums[0] / rows, sums[1] / rows, sums[2] / rows};
+}
+
+/// y = exp(factor x)
+void exponential(const Space& space, double factor, const ConstVector& exponents,
+                 const Vector& result) {
+  const auto x = view(exponents);
+  const auto y = view(result);
+  device::parallel_for(
+      "scaling::exponential", range(space, x.size()),
+      KOKKOS_LAMBDA(int i) { y(i) = std::exp(factor * x(i)); });
+}
+
+/// w = max(w, share * floor)
+void bound_below(const Space& space, const Vector& values, double share,
+                 const ConstVector& floors) {
+  const auto w = view(values);
+  const auto floor = view(floors);
+  device::parallel_for(
+      "scaling::bound_below", range(space, w.size()),
+      KOKKOS_LAMBDA(int i) { w(i) = at_least(w(i), share * floor(i)); });
+}
+
+}  // namespace kernels
+
+namespace {
+
+using namespace kernels;
+
+/// M^-1 = diag(v) C diag(u), where C is a cycle for B = diag(u) A diag(v).
+class ScaledMultigrid final : public Preconditioner {
+ public:
+  ScaledMultigrid(const Matrix& A, Scaling scaling, const Options& options)
+      : A_(A),
+        B_{A.rows, A.halo, A.offsets, A.columns, Vector("scaling::matrix", A.values.size()),
+           A.space},
+        scaling_(scaling),
+        u_("scaling::u", A.rows.owned()),
+        v_("scaling::v", A.rows.owned()),
+        cycle_(B_, options) {}
+
+  void setup() override { take_values(&Multigrid::setup); }
+  void refresh() override { take_values(&Multigrid::refresh); }
+
+  void apply(const ConstVector& r, const Vector& z) override {
+    scale_by(A_.space, 1, u_, r, 0, z);
+    cycle_.apply(z, z);
+    scale_by(A_.space, 1, v_, z, 0, z);
+  }
+
+  std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
+                                          StoppingCriterion stop) override {
+    if (method != Method::cg) return std::nullopt;
+    const Vector scaled_b = vector();
+    scale_by(A_.space, 1, u_, b, 0, scaled_b);
+    const std::optional<KrylovResult> result = cycle_.solve_fused(method, scaled_b, x, stop);
+    scale_by(A_.space, 1, v_, x, 0, x);
+    return result;
+  }
+
+  std::string unsupported_reason() const override { return cycle_.unsupported_reason(); }
+  std::vector<LevelSize> levels() const override { return cycle_.levels(); }
+  bool is_linear() const override { return false; }
+
+ private:
+  Vector vector() { return arena_.take<double>("scaling::work", u_.size()); }
+
+  void take_values(void (Multigrid::*build)()) {
+    constexpr double rough_deficit = 0.01;
+    const device::Region region("multigrid::scaling");
+    const std::optional<Imbalance> left = symmetrise();
+    const bool on_both_sides = left && scaling_.rows && scaling_.columns;
+    const bool rough = on_both_sides && left->rows > rough_deficit;
+    if (rough) scale_both_sides(relaxed_by_chebyshev());
+    (cycle_.*build)();
+    const int corrections = !on_both_sides ? 0 : rough ? 3 : 1;
+    for (int k = 0; k < corrections && cycle_.unsupported_reason().empty(); ++k) {
+      scale_both_sides(corrected_by_a_cycle());
+      cycle_.refresh();
+    }
+  }
+
+  /// Sets u / v so that B is nearly symmetric, and returns what imbalance is left. Convection has
+  /// no such scaling, or one that overflows, and then B is A.
+  std::optional<Imbalance> symmetrise() {
+    constexpr double least_asymmetry = 1e-6;
+    const Mirrors mirrors = find_mirrors(A_, arena_);
+    const Imbalance before = measure(A_, mirrors, arena_);
+    const bool is_symmetric = before.asymmetry < least_asymmetry;
+    if (const std::optional<Vector> phi = is_symmetric ? std::nullopt : log_of_ratio(mirrors)) {
+      // Scaled rows show in the sums of the columns, and the other way round.
+      const double in_rows = before.columns > 4 * before.rows   ? 1
+                             : before.rows > 4 * before.columns ? 0
+                                                                : 0.5;
+      exponential(A_.space, in_rows, *phi, u_);
+      exponential(A_.space, in_rows - 1, *phi, v_);
+      scale(A_, u_, v_, B_);
+      const Imbalance after = measure(B_, find_mirrors(B_, arena_), arena_);
+      if (after.asymmetry < before.asymmetry / 4) return after;
+    }
+    fill(A_.space, u_, 1);
+    fill(A_.space, v_, 1);
+    copy(A_.space, A_.values, B_.values);
+    return is_symmetric ? std::optional(before) : std::nullopt;
+  }
+
+  /// log(u / v), by a few iterations of a multigrid of its own. It overwrites B.
+  std::optional<Vector> log_of_ratio(const Mirrors& mirrors) {
+    constexpr double widest_span = 46;  // A factor of 1e20.
+    const Vector f = vector();
+    Vector phi = vector();
+    pose_ratios(A_, mirrors, B_, f);
+    Multigrid& solver = ratio_solver_ ? *ratio_solver_ : ratio_solver_.emplace(B_);
+    solver.setup();
+    if (!solver.unsupported_reason().empty() || norm(A_.space, A_.comm(), f) == 0)
+      return std::nullopt;
+    solver.solve_fused(Method::cg, f, phi, {3e-3, 20});
+    const Extremes range = extremes(A_.space, A_.comm(), phi);
+    if (!(range.max - range.min < widest_span)) return std::nullopt;
+    fill(A_.space, f, 1);
+    axpby(A_.space, -(range.min + range.max) / 2, f, 1, phi);
+    return phi;
+  }
+
+  void scale_both_sides(const ConstVector& w) {
+    scale_by(A_.space, 1, w, u_, 0, u_);
+    scale_by(A_.space, 1, w, v_, 0, v_);
+    scale(A_, u_, v_, B_);
+  }
+
+  /// 1 / sum_j |b_ij|
+  Vector inverse_l1_norms() {
+    Vector inverse = vector();
+    absolute_row_sums(B_, inverse);
+    invert(A_.space, inverse);
+    return inverse;
+  }
+
+  /// A few sweeps of l1-Jacobi on B w = 0, which keep w positive.
+  void relax(const Vector& w, const ConstVector& inverse) {
+    const Vector Bw = vector();
+    const Vector last = vector();
+    for (int sweep = 0; sweep < 4; ++sweep) {
+      multiply(B_, w, Bw);
+      copy(A_.space, w, last);
+      scale_by(A_.space, -over_relaxation, inverse, Bw, 1, w);
+      bound_below(A_.space, w, 0.1, last);
+    }
+  }
+
+  /// A positive w with B w near 0, by Chebyshev's polynomials of the fourth kind.
+  Vector relaxed_by_chebyshev() {
+    constexpr int degree = 20;
+    const Vector inverse = inverse_l1_norms();
+    Vector w = vector();
+    fill(A_.space, w, 1);
+    relax(w, inverse);
+    const Vector first = vector();
+    const Vector step = vector();
+    const Vector Bw = vector();
+    copy(A_.space, w, first);
+    for (int pass = 0; pass < 2; ++pass) {
+      for (int k = 1; k <= degree; ++k) {
+        multiply(B_, w, Bw);
+        scale_by(A_.space, -(8.0 * k - 4) / (2 * k + 1), inverse, Bw,
+                 k == 1 ? 0 : (2.0 * k - 3) / (2 * k + 1), step);
+        axpby(A_.space, 1, step, 1, w);
+      }
+      bound_below(A_.space, w, 1e-3, first);
+      relax(w, inverse);
+    }
+    return w;
+  }
+
+  /// Removes the smooth part of what is left: w = 1 - C (s - d sum(s) / sum(d)), where B has the
+  /// row sums s and the diagonal d.
+  Vector corrected_by_a_cycle() {
+    const Vector ones = vector();
+    const Vector d = vector();
+    Vector w = vector();
+    fill(A_.space, ones, 1);
+    multiply(B_, ones, w);
+    diagonal(B_, d);
+    axpby(A_.space, -sum(A_.space, A_.comm(), w) / sum(A_.space, A_.comm(), d), d, 1, w);
+    cycle_.apply(w, w);
+    axpby(A_.space, 1, ones, -1, w);
+    bound_below(A_.space, w, 0.3, ones);
+    relax(w, inverse_l1_norms());
+    return w;
+  }
+
+  Matrix A_, B_;
+  Scaling scaling_;
+  Arena arena_;
+  Vector u_, v_;
+  Multigrid cycle_;
+  std::optional<Multigrid> ratio_solver_;  ///< It is kept for its memory.
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> make_multigrid(const Matrix& A, Scaling scaling,
+                                               const Options& options) {
+  if (!scaling.rows && !scaling.columns) return std::make_unique<Multigrid>(A, options);
+  return std::make_unique<ScaledMultigrid>(A, scaling, options);
+}
+
+}  // namespace flow3d::multigrid
