@@ -100,10 +100,15 @@ Timing time_hypre(const Problem& problem, int runs) {
 }
 
 std::vector<Timing> sweep_hypre(const Problem& problem) {
+  const std::vector<Setting> settings = settings_to_sweep(problem);
+  // Between them, these two load the kernels of nearly every option, and fill hypre's memory pool.
+  for (const Setting& setting : {settings.front(), settings.back()})
+    time_settings(problem, Backend::hypre, setting, 0);
+
   std::vector<Timing> sweep;
-  for (const Setting& setting : settings_to_sweep(problem)) {
-    sweep.push_back(time_settings(problem, Backend::hypre, setting, 1));
-  }
+  sweep.reserve(settings.size());
+  for (const Setting& setting : settings)
+    sweep.push_back(time_settings(problem, Backend::hypre, setting, 0));
   return sweep;
 }
 

@@ -39,7 +39,7 @@ Timing time_solver(const Problem& problem, const TimedSolver& solver, int runs) 
   timing.problem = problem.name.text;
   timing.solver = solver.solver;
   timing.settings = solver.settings;
-  timing.runs = runs;
+  timing.runs = std::max(runs, 1);
 
   const Vector x("bench::x", problem.b.size());
   std::vector<double> setups;
@@ -54,7 +54,7 @@ Timing time_solver(const Problem& problem, const TimedSolver& solver, int runs) 
     if (!timing.converged()) return timing;
     if (run == 0) {
       timing.first_setup = setup;
-      continue;
+      if (runs > 0) continue;
     }
     setups.push_back(setup);
     solves.push_back(solve);

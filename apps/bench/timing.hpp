@@ -45,7 +45,7 @@ struct Timing {
   double total() const { return setup + solve; }
 };
 
-/// One run to warm up, and then so many. Collective.
+/// One run to warm up, and then so many. With 0, that one run counts. Collective.
 Timing time_solver(const Problem& problem, const TimedSolver& solver, int runs);
 
 }  // namespace flow3d::bench

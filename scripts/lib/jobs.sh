@@ -20,8 +20,9 @@ memory_limits() {
 # Prints how many compilers may run at once: one per core, as far as memory allows 2 GB for each
 # (the largest file in the chain takes 1.2 GB). CMAKE_BUILD_PARALLEL_LEVEL overrides it.
 job_count() {
-  local jobs
+  local jobs cores
+  cores=$(OMP_NUM_THREADS="" OMP_THREAD_LIMIT="" nproc) # These would cap its answer.
   jobs=$(($(memory_limits | sort -n | sed -n 1p) / 2000000000))
-  ((jobs <= $(nproc))) || jobs=$(nproc)
+  ((jobs <= cores)) || jobs=$cores
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs > 0 ? jobs : 1))}"
 }

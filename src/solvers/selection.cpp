@@ -207,12 +207,16 @@ MatrixProperties properties_of(const Matrix& A, const RowStatistics& statistics,
                     *bad, statistics.count(RowProperty::empty_column)));
   }
   const bool negative = statistics.all(RowProperty::negative_diagonal);
-  // Scaled rows leave nearly half the columns deficient, and a boundary only a few.
-  const auto is_common = [&](RowProperty property) {
-    return 20 * statistics.count(property) > A.rows.total();
+  // Scaled rows leave nearly half the columns deficient, and a boundary only a few. But in a
+  // symmetric M-matrix, even a few come from a scaling.
+  const auto is_common = [&](RowProperty property, int one_in = 20) {
+    return one_in * statistics.count(property) > A.rows.total();
   };
-  const Scaling scaling{is_common(RowProperty::deficient_column),
-                        is_common(RowProperty::deficient_row)};
+  const bool is_plain =
+      !statistics.any(RowProperty::unsymmetric) && !statistics.any(RowProperty::positive_couplings);
+  const int one_in = is_plain ? 1000 : 20;
+  const Scaling scaling{is_common(RowProperty::deficient_column, one_in),
+                        is_common(RowProperty::deficient_row, one_in)};
   return {statistics.count(RowProperty::zero_diagonal),
           negative,
           row(RowProperty::unsymmetric),

@@ -22,7 +22,7 @@ class Building(Workshop):
         self.environment.pop("CMAKE_BUILD_PARALLEL_LEVEL", None)
         script = """source "$0"; bytes=$1
             memory_limits() { echo 900000000000; echo "$bytes"; }
-            nproc() { echo 16; }; job_count"""
+            nproc() { echo "${OMP_NUM_THREADS:-16}"; }; OMP_NUM_THREADS=2 job_count"""
         counts = [self.make("bash", "-c", script, SOURCE / "scripts/lib/jobs.sh", f"{gb}000000000")
                   for gb in (1, 7, 64)]
         self.assertEqual(counts, ["1\n", "3\n", "16\n"])

@@ -135,6 +135,58 @@ struct GalerkinRowByWarp {
   }
 };
 
+#if !FLOW3D_HAS_GPU
+/// A CPU's form: the same sums without a search, whose end no processor can predict. A small hash
+/// table says where the row has each aggregate, and only a collision leaves it to the plain form.
+template <class Rows>
+struct GalerkinRowsByTable {
+  static constexpr int slots = 1024;
+
+  struct Slot {
+    int row = -1;  ///< That last used it.
+    Edge sum{};
+  };
+
+  GalerkinRow<Rows> plain;
+
+  void operator()(int first, int end) const {
+    std::array<Slot, slots> table{};
+    std::array<int, slots + 1> used{};
+    for (int I = first; I < end; ++I) {
+      int length = 0;
+      bool collides = false;
+      float s = 0;
+      for (int m = 0; m < plain.members.extent_int(1); ++m) {
+        const int i = plain.members(I, m);
+        if (i < 0) continue;
+        s += plain.row_sum(i);
+        for_each_edge(
+            plain.fine, i, [&](int j) { return plain.aggregate_of(j); },
+            [&](Edge edge, int aggregate) {
+              if (aggregate < 0) s += edge.t;
+              const int J = exists(edge) & (aggregate >= 0) ? aggregate : I;
+              const int place = static_cast<int>(J * 0x9E3779B1U >> 22U);
+              Slot& slot = table[place];
+              const bool is_old = slot.row == I;
+              collides |= is_old & (slot.sum.to != J);
+              slot = {I, {J, static_cast<float>(is_old) * slot.sum.t + edge.t}};
+              used[length] = place;
+              length += !is_old & (J != I);
+            });
+      }
+      if (collides) {
+        plain(I);
+        continue;
+      }
+      EllRows::Row row = plain.coarse.open(I);
+      for (int k = 0; k < length; ++k) row.add(table[used[k]].sum);
+      plain.coarse.close(I, row);
+      plain.coarse_row_sum(I) = s;
+    }
+  }
+};
+#endif
+
 template <class Rows>
 void launch(const Space& space, const GalerkinRow<Rows>& kernel, const Aggregates& aggregates) {
   const int count = aggregates.count;
@@ -147,6 +199,12 @@ void launch(const Space& space, const GalerkinRow<Rows>& kernel, const Aggregate
           GalerkinRowByWarp{kernel, shape.scratch_bytes / edge_bytes / shape.threads});
     }
   }
+#if !FLOW3D_HAS_GPU
+  if (!space.gpu_kernels) {
+    return for_each_block("multigrid::galerkin_product", space, count, 1024,
+                          GalerkinRowsByTable<Rows>{kernel});
+  }
+#endif
   device::parallel_for("multigrid::galerkin_product", range(space, count), kernel);
 }
 

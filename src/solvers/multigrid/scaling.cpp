@@ -86,6 +86,14 @@ void exponential(const Space& space, double factor, const ConstVector& exponents
       KOKKOS_LAMBDA(int i) { y(i) = std::exp(factor * x(i)); });
 }
 
+/// x = log(x)
+void logarithm(const Space& space, const Vector& values) {
+  const auto x = view(values);
+  device::parallel_for(
+      "scaling::logarithm", range(space, x.size()),
+      KOKKOS_LAMBDA(int i) { x(i) = std::log(x(i)); });
+}
+
 /// w = max(w, share * floor)
 void bound_below(const Space& space, const Vector& values, double share,
                  const ConstVector& floors) {
@@ -156,27 +164,39 @@ class ScaledMultigrid final : public Preconditioner {
   }
 
   /// Sets u / v so that B is nearly symmetric, and returns what imbalance is left. Convection has
-  /// no such scaling, or one that overflows, and then B is A.
+  /// no such scaling, or one that overflows. Then B is A, divided by its diagonal if that helps.
   std::optional<Imbalance> symmetrise() {
     constexpr double least_asymmetry = 1e-6;
     const Mirrors mirrors = find_mirrors(A_, arena_);
     const Imbalance before = measure(A_, mirrors, arena_);
     const bool is_symmetric = before.asymmetry < least_asymmetry;
-    if (const std::optional<Vector> phi = is_symmetric ? std::nullopt : log_of_ratio(mirrors)) {
+    if (!is_symmetric) {
       // Scaled rows show in the sums of the columns, and the other way round.
       const double in_rows = before.columns > 4 * before.rows   ? 1
                              : before.rows > 4 * before.columns ? 0
                                                                 : 0.5;
-      exponential(A_.space, in_rows, *phi, u_);
-      exponential(A_.space, in_rows - 1, *phi, v_);
-      scale(A_, u_, v_, B_);
-      const Imbalance after = measure(B_, find_mirrors(B_, arena_), arena_);
-      if (after.asymmetry < before.asymmetry / 4) return after;
+      if (const std::optional<Vector> phi = log_of_ratio(mirrors)) {
+        const Imbalance after = scale_by_powers(*phi, in_rows, in_rows - 1);
+        if (after.asymmetry < before.asymmetry / 4) return after;
+      }
+      const Vector d = vector();
+      diagonal(A_, d);
+      logarithm(A_.space, d);
+      const Imbalance after = scale_by_powers(d, -in_rows, in_rows - 1);
+      if (after.rows + after.columns < (before.rows + before.columns) / 2) return std::nullopt;
     }
     fill(A_.space, u_, 1);
     fill(A_.space, v_, 1);
     copy(A_.space, A_.values, B_.values);
     return is_symmetric ? std::optional(before) : std::nullopt;
+  }
+
+  /// u = exp(left phi) and v = exp(right phi)
+  Imbalance scale_by_powers(const ConstVector& phi, double left, double right) {
+    exponential(A_.space, left, phi, u_);
+    exponential(A_.space, right, phi, v_);
+    scale(A_, u_, v_, B_);
+    return measure(B_, find_mirrors(B_, arena_), arena_);
   }
 
   /// log(u / v), by a few iterations of a multigrid of its own. It overwrites B.

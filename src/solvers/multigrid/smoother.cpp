@@ -78,6 +78,24 @@ void restrict_to(const Level& coarse, const Aggregates& aggregates, const Array<
       });
 }
 
+#if !FLOW3D_HAS_GPU
+/// The form for one thread, which may add to any aggregate, and so reads r in its own order.
+void restrict_in_order(const Level& coarse, const Aggregates& aggregates,
+                       const Array<float>& residual) {
+  const auto aggregate_of = view(aggregates.of);
+  const auto r = view(residual);
+  const auto D = view(coarse.diagonal);
+  const auto y = view(coarse.y);
+  for_each_block("multigrid::restrict", coarse.A.space, 1, 1, [=](int /*first*/, int /*end*/) {
+    for (int I = 0; I < y.extent_int(0); ++I) y(I) = 0;
+    for (int i = 0; i < r.extent_int(0); ++i) {
+      if (aggregate_of(i) >= 0) y(aggregate_of(i)) += r(i);
+    }
+    FLOW3D_INDEPENDENT for (int I = 0; I < y.extent_int(0); ++I) y(I) /= D(I);
+  });
+}
+#endif
+
 /// A GPU's form for a small level, with a lane for each member.
 void restrict_by_lanes(const Level& coarse, const Aggregates& aggregates,
                        const Array<float>& residual) {
@@ -150,6 +168,10 @@ void presmooth_and_restrict(const Level& fine, const Level& coarse, Weights swee
   }
   run_sweep<float>("multigrid::residual", fine.A, Residual{{fine, presmoothed(fine), fine.work}});
   const Array<float> r = extend(fine.A.space, fine.work, fine.aggregates.far_members);
+#if !FLOW3D_HAS_GPU
+  if (!fine.A.space.gpu_kernels && device::concurrency() == 1 && !fine.aggregates.span_ranks())
+    return restrict_in_order(coarse, fine.aggregates, r);
+#endif
   const bool by_lanes = fine.A.space.gpu_kernels && fine.A.nodes <= most_rows_for_lanes;
   (by_lanes ? restrict_by_lanes : restrict_to)(coarse, fine.aggregates, r);
 }

@@ -90,6 +90,10 @@ KOKKOS_INLINE_FUNCTION void for_each_edge(const EllRows& rows, int i, const Fetc
   constexpr bool is_padded = batch * lanes == row_step;
   const EllRows::Row row = rows[i];
   for (int first = lanes > 1 ? lane.number : 0; first < row.length; first += batch * lanes) {
+#if !FLOW3D_HAS_GPU
+    // A CPU's own prefetching stops at each page, and falls behind when a branch is mispredicted.
+    __builtin_prefetch(&row[first] + 256);
+#endif
     Fixed<Edge, batch> edges;
     Fixed<decltype(fetch(i)), batch> fetched;
     for (int m = 0; m < batch; ++m) {
