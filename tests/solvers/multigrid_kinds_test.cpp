@@ -100,6 +100,32 @@ TEST(MultigridKinds, AScalingOfTheRowsOrTheColumnsIsUndone) {
   EXPECT_THAT(solve(rock).notes, Not(HasSubstr("rescaled")));
 }
 
+/// A cube with a conductance for each axis, and upwind flow along x, which is held at 0 upstream.
+Circuit box_with_flow(const Vec3& t, double flow) {
+  Circuit circuit{side * side * side, {}};
+  for (int i = 0; i < circuit.nodes; ++i) {
+    circuit.ground(i, flow + (i % side == 0 ? 2 * t[0] : 0));
+    if (i % side > 0) circuit.entries.push_back({i, i - 1, -flow});
+    for (int axis = 0, step = 1; axis < 3; ++axis, step *= side) {
+      if (i / step % side > 0) circuit.connect(i, i - step, t[axis]);
+    }
+  }
+  return circuit;
+}
+
+TEST(MultigridKinds, ThinLayersScaledToAUnitDiagonal) {
+  expect_own_multigrid(solve(scaled(box_with_flow({1, 1, 1e4}, 0), 0.5, 0.5)), 35);
+}
+
+TEST(MultigridKinds, ConvectionWithRowsOrColumnsOfAnySize) {
+  const Values exponents = random_values(side * side * side, 2);
+  for (const bool by_row : {true, false}) {
+    Circuit circuit = box_with_flow({1, 1, 1}, 50);
+    for (auto& [i, j, value] : circuit.entries) value *= std::exp(3 * exponents[by_row ? i : j]);
+    expect_own_multigrid(solve(circuit), 35);
+  }
+}
+
 TEST(MultigridKinds, ARefreshFindsTheNewScaling) {
   const Matrix A = scaled(rough_cube(side, 1), 1, 0).matrix();
   GeneralSolver solver(A, {});

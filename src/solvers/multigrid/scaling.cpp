@@ -153,13 +153,34 @@ class ScaledMultigrid final : public Preconditioner {
     const device::Region region("multigrid::scaling");
     const std::optional<Imbalance> left = symmetrise();
     const bool on_both_sides = left && scaling_.rows && scaling_.columns;
-    const bool rough = on_both_sides && left->rows > rough_deficit;
-    if (rough) scale_both_sides(relaxed_by_chebyshev());
+    if (on_both_sides && left->rows > rough_deficit) scale_both_sides(relaxed_by_chebyshev());
     (cycle_.*build)();
-    const int corrections = !on_both_sides ? 0 : rough ? 3 : 1;
-    for (int k = 0; k < corrections && cycle_.unsupported_reason().empty(); ++k) {
-      scale_both_sides(corrected_by_a_cycle());
-      cycle_.refresh();
+    if (on_both_sides) correct_by_cycles();
+  }
+
+  /// Removes the smooth part of what is left, as in an inverse iteration: w = 1 - C (s - q d),
+  /// where B has the row sums s and the diagonal d. It goes on while the Rayleigh quotient q of the
+  /// constants falls fast, which is three times for rough rock and twenty for thin layers.
+  void correct_by_cycles() {
+    constexpr int most_corrections = 24;
+    constexpr int between_setups = 6;
+    const Vector ones = vector();
+    const Vector d = vector();
+    const Vector w = vector();
+    fill(A_.space, ones, 1);
+    double last = HUGE_VAL;
+    for (int k = 1; k <= most_corrections && cycle_.unsupported_reason().empty(); ++k) {
+      multiply(B_, ones, w);
+      diagonal(B_, d);
+      const double q = sum(A_.space, A_.comm(), w) / sum(A_.space, A_.comm(), d);
+      if (!(q > 1e-10 && q < 0.78 * std::exchange(last, q))) return;
+      axpby(A_.space, -q, d, 1, w);
+      cycle_.apply(w, w);
+      axpby(A_.space, 1, ones, -1, w);
+      bound_below(A_.space, w, 0.3, ones);
+      relax(w, inverse_l1_norms());
+      scale_both_sides(w);
+      k % between_setups == 0 ? cycle_.setup() : cycle_.refresh();
     }
   }
 
@@ -234,12 +255,12 @@ class ScaledMultigrid final : public Preconditioner {
   /// A few sweeps of l1-Jacobi on B w = 0, which keep w positive.
   void relax(const Vector& w, const ConstVector& inverse) {
     const Vector Bw = vector();
-    const Vector last = vector();
+    const Vector first = vector();
+    copy(A_.space, w, first);
     for (int sweep = 0; sweep < 4; ++sweep) {
       multiply(B_, w, Bw);
-      copy(A_.space, w, last);
       scale_by(A_.space, -over_relaxation, inverse, Bw, 1, w);
-      bound_below(A_.space, w, 0.1, last);
+      bound_below(A_.space, w, 0.1, first);
     }
   }
 
@@ -264,23 +285,6 @@ class ScaledMultigrid final : public Preconditioner {
       bound_below(A_.space, w, 1e-3, first);
       relax(w, inverse);
     }
-    return w;
-  }
-
-  /// Removes the smooth part of what is left: w = 1 - C (s - d sum(s) / sum(d)), where B has the
-  /// row sums s and the diagonal d.
-  Vector corrected_by_a_cycle() {
-    const Vector ones = vector();
-    const Vector d = vector();
-    Vector w = vector();
-    fill(A_.space, ones, 1);
-    multiply(B_, ones, w);
-    diagonal(B_, d);
-    axpby(A_.space, -sum(A_.space, A_.comm(), w) / sum(A_.space, A_.comm(), d), d, 1, w);
-    cycle_.apply(w, w);
-    axpby(A_.space, 1, ones, -1, w);
-    bound_below(A_.space, w, 0.3, ones);
-    relax(w, inverse_l1_norms());
     return w;
   }
 
