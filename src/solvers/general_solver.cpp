@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <utility>
 
@@ -92,7 +93,9 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
                            advice(result, goal, b, x));
     return result;
   }
-  const double scaled = size > 0 ? refine_scaled_rows(b, x, goal, unit_for(size), result) : 0;
+  if (size == 0) return result;
+  if (!trusts_residual()) refine_error(b, x, goal, result);
+  const double scaled = refine_scaled_rows(b, x, goal, unit_for(size), result);
   if (!result.converged()) {
     failure_ = fmt::format(
         "no convergence to {:g}: {}, but of {:.2e} with each row divided by its size. Scale the "
@@ -100,6 +103,41 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
         goal.tolerance, describe(result), scaled);
   }
   return result;
+}
+
+/// A small residual means a small error with a multigrid that interpolates the smooth errors. A
+/// matrix that has needed another method is often so ill-conditioned that it does not.
+bool GeneralSolver::trusts_residual() const {
+  const bool is_scaled = properties_.scaling.rows || properties_.scaling.columns;
+  return solver_->position() == 0 || (settings().preconditioner == Preconditioning::amg &&
+                                      properties_.may_be_definite() && !is_scaled);
+}
+
+/// Brings out errors that leave little residual, such as the level behind a barrier. It corrects x
+/// until a correction is below the root of the tolerance, relative to x, or cannot be found.
+void GeneralSolver::refine_error(const ConstVector& b, const Vector& x, const Goal& goal,
+                                 SolveResult& result) {
+  constexpr int most_passes = 3;
+  constexpr double gain = 1e-3;
+  const Vector r = arena_.take<double>("solver::residual", b.size());
+  const Vector dx = arena_.take<double>("solver::correction", b.size());
+  const auto largest = [&](const ConstVector& v) {
+    return extremes(A_.space, A_.comm(), v).magnitude();
+  };
+  const int limit = std::min(4 * result.iterations + 100, goal.max_iterations.value_or(INT_MAX));
+  for (int pass = 0; pass < most_passes && result.iterations < limit; ++pass) {
+    residual(A_, x, b, r);
+    const double unit = unit_for(largest(r));
+    axpby(A_.space, 0, r, 1 / unit, r);
+    null_space_.remove_imbalance(r);
+    const SolveResult last =
+        solver_->solve_without_fallback(r, dx, gain, limit - result.iterations);
+    result.iterations += last.iterations;
+    if (!last.converged()) return;
+    null_space_.set_datum(dx);
+    axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
+    if (unit * largest(dx) <= std::sqrt(goal.tolerance) * largest(x)) return;
+  }
 }
 
 /// Rows with large entries, such as penalty rows, can dominate |b|, and the tolerance then says
@@ -117,7 +155,7 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
   };
   for (int pass = 0;; ++pass) {
     residual(A_, x, b, r);
-    if (pass > 0) result.residual = norm_of(r) / norm_of(b);
+    if (pass > 0 || !trusts_residual()) result.residual = norm_of(r) / norm_of(b);
     null_space_.remove_imbalance(r);
     const double scaled = scaled_residual(A_, x, b, r, arena_);
     if (scaled <= goal.tolerance && result.residual <= goal.tolerance) {

@@ -35,6 +35,8 @@ class GeneralSolver {
   SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal, double unit);
   double refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
                             SolveResult& result);
+  bool trusts_residual() const;
+  void refine_error(const ConstVector& b, const Vector& x, const Goal& goal, SolveResult& result);
   std::string advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                      const ConstVector& x) const;
 

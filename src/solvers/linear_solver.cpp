@@ -149,7 +149,8 @@ int LinearSolver::iteration_limit(const Goal& goal, int spent) const {
 SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
   if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
   const auto attempt = [&](Start start, int spent) {
-    const SolveResult result = refine(b, x, goal.tolerance, start, iteration_limit(goal, spent));
+    const SolveResult result =
+        refine(b, x, goal.tolerance, start, iteration_limit(goal, spent), patience());
     count_iterations(result);
     return result;
   };
@@ -185,6 +186,11 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goa
   return last;
 }
 
+SolveResult LinearSolver::solve_without_fallback(const ConstVector& b, const Vector& x,
+                                                 double tolerance, int limit) {
+  return refine(b, x, tolerance, Start::from_zero, limit, std::nullopt);
+}
+
 void LinearSolver::count_iterations(const SolveResult& result) {
   constexpr double fewest_digits_for_a_rate = 2;
   if (result.iterations == 0) return;
@@ -199,7 +205,7 @@ void LinearSolver::count_iterations(const SolveResult& result) {
 
 /// Iterative refinement with the candidate in use. One pass is usually enough.
 SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double tolerance,
-                                 Start start, int limit) {
+                                 Start start, int limit, std::optional<int> patience) {
   const double b_norm = norm(A_.space, A_.comm(), b);
   if (b_norm == 0 || !std::isfinite(b_norm)) {
     fill(A_.space, x, 0);
@@ -224,8 +230,7 @@ SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double t
     // A later pass aims lower than it must, so that one which gains little is a sign of the end.
     const double previous = result.residual;
     const double gain = (pass == 0 ? 1 : 0.25) * target / previous;
-    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations,
-                                 patience()};
+    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations, patience};
     const bool from_zero = pass == 0 && start == Start::from_zero;
     const KrylovResult krylov =
         from_zero ? krylov_->solve(b, x, stop) : krylov_->solve(residual_, correction_, stop);

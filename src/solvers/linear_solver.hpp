@@ -37,6 +37,10 @@ class LinearSolver {
   /// The goal's limit is on all candidates together. Each but the last also stops at its own.
   SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
 
+  /// From x = 0 with the candidate in use, which is kept however slowly it goes.
+  SolveResult solve_without_fallback(const ConstVector& b, const Vector& x, double tolerance,
+                                     int limit);
+
   /// The error in computing b - A x, about eps (|A| |x| + |b|), with a margin for a row's sum.
   double rounding_level(const ConstVector& x, double b_norm) const;
 
@@ -62,7 +66,7 @@ class LinearSolver {
   std::optional<int> patience() const;
   int iteration_limit(const Goal& goal, int spent) const;
   SolveResult refine(const ConstVector& b, const Vector& x, double tolerance, Start start,
-                     int limit);
+                     int limit, std::optional<int> patience);
   void count_iterations(const SolveResult& result);
 
   Matrix A_;

@@ -135,6 +135,7 @@ Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
   settings.amg = request.amg;
   settings.block_size = matrix.block_size;
   settings.scaling = matrix.scaling;
+  settings.scaling.allows_cg = !request.method && choice.method != Method::cg;
   return {adapt(settings, config::has_gpu),
           request.preconditioner ? "it was asked for" : choice.reason, choice.fallback_on};
 }

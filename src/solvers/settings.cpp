@@ -68,12 +68,13 @@ std::string describe_method(const SolverSettings& settings) {
   std::string preconditioner = preconditioner_name(settings);
   const AmgOptions& amg = settings.amg;
   if (uses_own_multigrid(settings)) {
-    const auto [rows, columns] = settings.scaling;
+    const auto [rows, columns, allows_cg] = settings.scaling;
     preconditioner = "aggregation multigrid";
     if (rows || columns) {
       preconditioner += fmt::format(" on rescaled {}", !columns ? "rows"
                                                        : !rows  ? "columns"
                                                                 : "rows and columns");
+      if (allows_cg) preconditioner += ", or cg if that makes it symmetric";
     }
   } else if (settings.preconditioner == Preconditioning::amg) {
     preconditioner = fmt::format(

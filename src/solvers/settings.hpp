@@ -13,6 +13,7 @@ namespace flow3d {
 struct Scaling {
   bool rows = false;
   bool columns = false;
+  bool allows_cg = false;  ///< In place of the method, should the rescaled matrix be symmetric.
 };
 
 struct SolverSettings {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <utility>
 
 #include "core/config.hpp"
 #include "solvers/general_solver.hpp"
@@ -30,9 +31,10 @@ Values smooth_field(int nodes) {
   return x;
 }
 
-Outcome solve_with(GeneralSolver& solver, const Circuit& circuit, const Values& answer) {
+Outcome solve_with(GeneralSolver& solver, const Circuit& circuit, const Values& answer,
+                   double tolerance = 1e-9) {
   const Vector x = distributed(Values(answer.size()));
-  const SolveResult result = solver.solve(distributed(circuit.times(answer)), x, {1e-9});
+  const SolveResult result = solver.solve(distributed(circuit.times(answer)), x, {tolerance});
   const std::string notes = fmt::format("{}", fmt::join(solver.notes(), "\n"));
   EXPECT_TRUE(result.converged()) << solver.failure();
   EXPECT_LT(largest_difference(gathered(uneven(circuit.nodes), x), answer), 1e-4) << notes;
@@ -115,6 +117,67 @@ Circuit box_with_flow(const Vec3& t, double flow) {
 
 TEST(MultigridKinds, ThinLayersScaledToAUnitDiagonal) {
   expect_own_multigrid(solve(scaled(box_with_flow({1, 1, 1e4}, 0), 0.5, 0.5)), 35);
+}
+
+// The levels of the compartments leave almost no residual.
+TEST(MultigridKinds, ScaledRowsBehindTightBarriers) {
+  Circuit circuit{side * side * side, {}};
+  Values answer(circuit.nodes);
+  for (int i = 0; i < circuit.nodes; ++i) {
+    answer[i] = std::sin(0.08 * (i % side));
+    circuit.ground(i, i % side == 0 ? 2 : 0);
+    for (int step = 1; step < circuit.nodes; step *= side) {
+      const bool is_barrier = i % 6 == 3 || (step == 1 && i % 6 == 4);
+      if (i / step % side > 0) circuit.connect(i, i - step, is_barrier ? 1e-8 : 1);
+    }
+  }
+  circuit = scaled(circuit, 1, 0);
+  GeneralSolver solver(circuit.matrix(), {});
+  solver.setup();
+
+  expect_own_multigrid(solve_with(solver, circuit, answer, 1e-8), 40);
+}
+
+// Conductive inclusions, scaled to a unit diagonal. A residual of 1e-8 allows an error of 14%.
+TEST(MultigridKinds, AFallbackRefinesTheErrorThatItsResidualHides) {
+  constexpr int across = 80;
+  const auto k = [](int i) { return i % 10 >= 5 && i / across % 10 >= 5 ? 1e8 : 1; };
+  Circuit circuit{across * across, {}};
+  for (int i = 0; i < circuit.nodes; ++i) {
+    circuit.ground(i, i < across ? 2 : 0);
+    for (const int step : {1, across}) {
+      if (i / step % across > 0) circuit.connect(i, i - step, 2 / (1 / k(i) + 1 / k(i - step)));
+    }
+  }
+  Values answer(circuit.nodes);
+  for (const auto& [i, j, value] : circuit.entries) answer[i] += i == j ? value : 0;
+  for (int i = 0; i < circuit.nodes; ++i)
+    answer[i] = 5e-5 * std::sqrt(answer[i]) * std::sin(2.5 * i / circuit.nodes);
+  circuit = scaled(circuit, 0.5, 0.5);
+  GeneralSolver solver(circuit.matrix(), {});
+  solver.setup();
+  const Vector x = distributed(Values(answer.size()));
+
+  EXPECT_TRUE(solver.solve(distributed(circuit.times(answer)), x, {1e-8}).converged());
+
+  EXPECT_LT(largest_difference(gathered(uneven(circuit.nodes), x), answer), 1e-3)
+      << fmt::format("{}", fmt::join(solver.notes(), "\n"));
+}
+
+TEST(MultigridKinds, ClosedPocketsWithScaledColumns) {
+  Circuit circuit = box_with_flow({1, 1, 1}, 0);
+  const int first = std::exchange(circuit.nodes, circuit.nodes + 900);
+  for (int i = first; i < circuit.nodes; ++i) {
+    if ((i - first) % 3 > 0) circuit.connect(i, i - 1, 1);
+  }
+  const Values exponents = random_values(circuit.nodes, 2);
+  for (auto& [i, j, value] : circuit.entries) value *= std::exp(3 * exponents[j]);
+  Values answer = smooth_field(circuit.nodes);
+  for (int i = first; i < circuit.nodes; ++i) answer[i] = (i - first) % 3 - 1;  // Their mean is 0.
+  GeneralSolver solver(circuit.matrix(), {});
+  solver.setup();
+
+  expect_own_multigrid(solve_with(solver, circuit, answer), 40);
 }
 
 TEST(MultigridKinds, ConvectionWithRowsOrColumnsOfAnySize) {

@@ -10,16 +10,24 @@ KOKKOS_INLINE_FUNCTION bool have_one_sign(double a, double b) {
   return (a < 0 && b < 0) || (a > 0 && b > 0);
 }
 
-/// B = diag(u) A diag(v), on the same pattern. Collective.
+/// B = diag(u) A diag(v), on the same pattern. A row that sums to 0 but for the error in u and v is
+/// made to do so exactly, or else a closed region would leak. Collective.
 void scale(const Matrix& matrix, const ConstVector& left, const ConstVector& right,
            const Matrix& scaled) {
+  constexpr double negligible_sum = 1e-12;
   const CsrView A(matrix);
   const auto u = view(left);
   const auto v = view(matrix.halo->extend(matrix.space, right));
   const auto B = view(scaled.values);
   device::parallel_for(
       "scaling::scale", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
-        for (int k = A.begin(i); k < A.end(i); ++k) B(k) = u(i) * v(A.columns(k)) * A.values(k);
+        double sum = 0;
+        for (int k = A.begin(i); k < A.end(i); ++k) {
+          B(k) = u(i) * v(A.columns(k)) * A.values(k);
+          sum += B(k);
+        }
+        double& diagonal = B(A.find(i, i));
+        if (std::fabs(sum) < negligible_sum * diagonal) diagonal -= sum;
       });
 }
 
@@ -27,7 +35,6 @@ void scale(const Matrix& matrix, const ConstVector& left, const ConstVector& rig
 /// Laplacian of the edges on which both have one sign.
 void pose_ratios(const Matrix& matrix, const Mirrors& mirrors, const Matrix& laplacian,
                  const Vector& right_side) {
-  constexpr double leak = 1e-9;  // It keeps L regular.
   const MirroredRows A(matrix, mirrors);
   const auto f = view(right_side);
   const auto L = view(laplacian.values);
@@ -41,7 +48,7 @@ void pose_ratios(const Matrix& matrix, const Mirrors& mirrors, const Matrix& lap
           edges += counts ? 1 : 0;
           if (counts) sum += std::log(mirror.value / A.values(k));
         });
-        L(A.find(i, i)) = edges + leak;
+        L(A.find(i, i)) = at_least(edges, 1.0);
         f(i) = sum;
       });
 }
@@ -110,13 +117,16 @@ namespace {
 
 using namespace kernels;
 
+Matrix on_pattern_of(const Matrix& A, const std::string& label) {
+  return {A.rows, A.halo, A.offsets, A.columns, Vector(label, A.values.size()), A.space};
+}
+
 /// M^-1 = diag(v) C diag(u), where C is a cycle for B = diag(u) A diag(v).
 class ScaledMultigrid final : public Preconditioner {
  public:
   ScaledMultigrid(const Matrix& A, Scaling scaling, const Options& options)
       : A_(A),
-        B_{A.rows, A.halo, A.offsets, A.columns, Vector("scaling::matrix", A.values.size()),
-           A.space},
+        B_(on_pattern_of(A, "scaling::matrix")),
         scaling_(scaling),
         u_("scaling::u", A.rows.owned()),
         v_("scaling::v", A.rows.owned()),
@@ -131,12 +141,13 @@ class ScaledMultigrid final : public Preconditioner {
     scale_by(A_.space, 1, v_, z, 0, z);
   }
 
+  /// CG on B, which converges at higher contrasts than BiCGStab on A does.
   std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
                                           StoppingCriterion stop) override {
-    if (method != Method::cg) return std::nullopt;
+    if (method != Method::cg && !(is_symmetric_ && scaling_.allows_cg)) return std::nullopt;
     const Vector scaled_b = vector();
     scale_by(A_.space, 1, u_, b, 0, scaled_b);
-    const std::optional<KrylovResult> result = cycle_.solve_fused(method, scaled_b, x, stop);
+    const std::optional<KrylovResult> result = cycle_.solve_fused(Method::cg, scaled_b, x, stop);
     scale_by(A_.space, 1, v_, x, 0, x);
     return result;
   }
@@ -150,8 +161,10 @@ class ScaledMultigrid final : public Preconditioner {
 
   void take_values(void (Multigrid::*build)()) {
     constexpr double rough_deficit = 0.01;
+    constexpr double asymmetry_for_cg = 1e-10;
     const device::Region region("multigrid::scaling");
     const std::optional<Imbalance> left = symmetrise();
+    is_symmetric_ = left && left->asymmetry < asymmetry_for_cg;
     const bool on_both_sides = left && scaling_.rows && scaling_.columns;
     if (on_both_sides && left->rows > rough_deficit) scale_both_sides(relaxed_by_chebyshev());
     (cycle_.*build)();
@@ -196,10 +209,7 @@ class ScaledMultigrid final : public Preconditioner {
       const double in_rows = before.columns > 4 * before.rows   ? 1
                              : before.rows > 4 * before.columns ? 0
                                                                 : 0.5;
-      if (const std::optional<Vector> phi = log_of_ratio(mirrors)) {
-        const Imbalance after = scale_by_powers(*phi, in_rows, in_rows - 1);
-        if (after.asymmetry < before.asymmetry / 4) return after;
-      }
+      if (const std::optional<Imbalance> after = fit_ratio(mirrors, before, in_rows)) return after;
       const Vector d = vector();
       diagonal(A_, d);
       logarithm(A_.space, d);
@@ -220,22 +230,36 @@ class ScaledMultigrid final : public Preconditioner {
     return measure(B_, find_mirrors(B_, arena_), arena_);
   }
 
-  /// log(u / v), by a few iterations of a multigrid of its own. It overwrites B.
-  std::optional<Vector> log_of_ratio(const Mirrors& mirrors) {
+  /// Fits phi = log(u / v) by a multigrid of its own, and refines it for as long as that gains. An
+  /// asymmetry e leaks e times the flow within a conductive body, so a contrast c needs e c << 1.
+  std::optional<Imbalance> fit_ratio(const Mirrors& mirrors, Imbalance last, double in_rows) {
     constexpr double widest_span = 46;  // A factor of 1e20.
+    constexpr double rounding = 1e-14;
     const Vector f = vector();
-    Vector phi = vector();
-    pose_ratios(A_, mirrors, B_, f);
-    Multigrid& solver = ratio_solver_ ? *ratio_solver_ : ratio_solver_.emplace(B_);
-    solver.setup();
-    if (!solver.unsupported_reason().empty() || norm(A_.space, A_.comm(), f) == 0)
-      return std::nullopt;
-    solver.solve_fused(Method::cg, f, phi, {3e-3, 20});
-    const Extremes range = extremes(A_.space, A_.comm(), phi);
-    if (!(range.max - range.min < widest_span)) return std::nullopt;
-    fill(A_.space, f, 1);
-    axpby(A_.space, -(range.min + range.max) / 2, f, 1, phi);
-    return phi;
+    const Vector phi = vector();
+    const Vector step = vector();
+    if (!ratio_solver_) {
+      L_ = on_pattern_of(A_, "scaling::laplacian");
+      ratio_solver_.emplace(L_);
+    }
+    pose_ratios(A_, mirrors, L_, f);
+    ratio_solver_->setup();
+    if (!ratio_solver_->unsupported_reason().empty()) return std::nullopt;
+    for (int pass = 0;; ++pass) {
+      if (norm(A_.space, A_.comm(), f) == 0) return pass == 0 ? std::nullopt : std::optional(last);
+      // Two cheap passes show whether there is an exact fit.
+      ratio_solver_->solve_fused(Method::cg, f, step, {pass < 2 ? 3e-3 : 1e-5, 20});
+      axpby(A_.space, 1, step, pass == 0 ? 0 : 1, phi);
+      const Extremes range = extremes(A_.space, A_.comm(), phi);
+      if (!(range.max - range.min < widest_span)) return std::nullopt;
+      fill(A_.space, f, 1);
+      axpby(A_.space, -(range.min + range.max) / 2, f, 1, phi);
+      const Imbalance now = scale_by_powers(phi, in_rows, in_rows - 1);
+      const bool gains = now.asymmetry < std::exchange(last, now).asymmetry / 4;
+      if (!gains && pass == 0) return std::nullopt;
+      if (!gains || now.asymmetry < rounding) return now;
+      pose_ratios(B_, find_mirrors(B_, arena_), L_, f);
+    }
   }
 
   void scale_both_sides(const ConstVector& w) {
@@ -288,8 +312,9 @@ class ScaledMultigrid final : public Preconditioner {
     return w;
   }
 
-  Matrix A_, B_;
+  Matrix A_, B_, L_;
   Scaling scaling_;
+  bool is_symmetric_ = false;  ///< Whether B is.
   Arena arena_;
   Vector u_, v_;
   Multigrid cycle_;
