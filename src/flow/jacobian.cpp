@@ -198,7 +198,9 @@ struct AssembleRuns {
     const int first = T.begin(i);
     const int length = T.end(i) - first;
 
-    Fixed<double, longest> R, diagonal, known;
+    Fixed<double, longest> R;
+    Fixed<double, longest> diagonal;
+    Fixed<double, longest> known;
     FLOW3D_INDEPENDENT for (int m = 0; m < rows; ++m) {
       const Dual stored = usual.read_own(i + m).stored;
       R[m] = stored.value;

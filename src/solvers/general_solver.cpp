@@ -94,7 +94,7 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
     return result;
   }
   if (size == 0) return result;
-  if (!trusts_residual()) refine_error(b, x, goal, result);
+  if (!trusts_residual()) refine_error(b, x, goal, unit_for(size), result);
   const double scaled = refine_scaled_rows(b, x, goal, unit_for(size), result);
   if (!result.converged()) {
     failure_ = fmt::format(
@@ -103,6 +103,17 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
         goal.tolerance, describe(result), scaled);
   }
   return result;
+}
+
+/// |r| / |b|, without overflow for a b of any size.
+double GeneralSolver::relative_norm(const ConstVector& r, const ConstVector& b, double b_unit) {
+  const Vector scaled = arena_.take<double>("solver::scaled", b.size());
+  const auto norm_of = [&](const ConstVector& v) {
+    axpby(A_.space, 1 / b_unit, v, 0, scaled);
+    return norm(A_.space, A_.comm(), scaled);
+  };
+  const double r_norm = norm_of(r);
+  return r_norm / norm_of(b);
 }
 
 /// A small residual means a small error with a multigrid that interpolates the smooth errors. A
@@ -116,7 +127,7 @@ bool GeneralSolver::trusts_residual() const {
 /// Brings out errors that leave little residual, such as the level behind a barrier. It corrects x
 /// until a correction is below the root of the tolerance, relative to x, or cannot be found.
 void GeneralSolver::refine_error(const ConstVector& b, const Vector& x, const Goal& goal,
-                                 SolveResult& result) {
+                                 double b_unit, SolveResult& result) {
   constexpr int most_passes = 3;
   constexpr double gain = 1e-3;
   const Vector r = arena_.take<double>("solver::residual", b.size());
@@ -125,8 +136,8 @@ void GeneralSolver::refine_error(const ConstVector& b, const Vector& x, const Go
     return extremes(A_.space, A_.comm(), v).magnitude();
   };
   const int limit = std::min(4 * result.iterations + 100, goal.max_iterations.value_or(INT_MAX));
+  residual(A_, x, b, r);
   for (int pass = 0; pass < most_passes && result.iterations < limit; ++pass) {
-    residual(A_, x, b, r);
     const double unit = unit_for(largest(r));
     axpby(A_.space, 0, r, 1 / unit, r);
     null_space_.remove_imbalance(r);
@@ -136,6 +147,8 @@ void GeneralSolver::refine_error(const ConstVector& b, const Vector& x, const Go
     if (!last.converged()) return;
     null_space_.set_datum(dx);
     axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
+    residual(A_, x, b, r);
+    result.residual = relative_norm(r, b, b_unit);
     if (unit * largest(dx) <= std::sqrt(goal.tolerance) * largest(x)) return;
   }
 }
@@ -149,13 +162,9 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
   constexpr int most_passes = 12;
   const Vector r = arena_.take<double>("solver::residual", b.size());
   const Vector dx = arena_.take<double>("solver::correction", b.size());
-  const auto norm_of = [&](const ConstVector& v) {
-    axpby(A_.space, 1 / b_unit, v, 0, dx);
-    return norm(A_.space, A_.comm(), dx);
-  };
   for (int pass = 0;; ++pass) {
     residual(A_, x, b, r);
-    if (pass > 0 || !trusts_residual()) result.residual = norm_of(r) / norm_of(b);
+    if (pass > 0) result.residual = relative_norm(r, b, b_unit);
     null_space_.remove_imbalance(r);
     const double scaled = scaled_residual(A_, x, b, r, arena_);
     if (scaled <= goal.tolerance && result.residual <= goal.tolerance) {

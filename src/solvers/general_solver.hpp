@@ -35,8 +35,10 @@ class GeneralSolver {
   SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal, double unit);
   double refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
                             SolveResult& result);
+  double relative_norm(const ConstVector& r, const ConstVector& b, double b_unit);
   bool trusts_residual() const;
-  void refine_error(const ConstVector& b, const Vector& x, const Goal& goal, SolveResult& result);
+  void refine_error(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
+                    SolveResult& result);
   std::string advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                      const ConstVector& x) const;
 

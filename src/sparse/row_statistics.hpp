@@ -51,7 +51,7 @@ RowStatistics row_statistics(const Matrix& A, Arena& arena);
 /// The unknowns at each node, if the matrix is that of a system such as elasticity, numbered node
 /// by node; or else 1. A system is known by its rows, most of which sum to 0 over each unknown
 /// alone.
-int find_block_size(const Matrix& A, Arena& arena);
+int find_block_size(const Matrix& matrix, Arena& arena);
 
 /// The least global row that has the property. There must be one.
 GlobalIndex first_row(const RowStatistics& statistics, RowProperty property);

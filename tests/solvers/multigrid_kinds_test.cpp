@@ -61,16 +61,17 @@ Circuit scaled(Circuit circuit, double row_power, double column_power) {
   return circuit;
 }
 
+/// Of the stiffness or the mass matrix of a line of n nodes.
+double line_entry(bool stiffness, int i, int j, int n, bool held) {
+  const int elements = (i > 0 || held ? 1 : 0) + (i + 1 < n ? 1 : 0);
+  if (stiffness) return i == j ? elements : -1.0;
+  return i == j ? elements / 3.0 : 1.0 / 6;
+}
+
 /// Multilinear elements on a box with a coefficient for each axis, held at 0 before its face x = 0.
 Circuit multilinear(const Index3& nodes, const Vec3& k) {
   const Piece box{{}, nodes};
   Circuit circuit{nodes[0] * nodes[1] * nodes[2], {}};
-  // Of a line of n nodes.
-  const auto entry = [](bool stiffness, int i, int j, int n, bool held) {
-    const int elements = (i > 0 || held ? 1 : 0) + (i + 1 < n ? 1 : 0);
-    if (stiffness) return i == j ? elements : -1.0;
-    return i == j ? elements / 3.0 : 1.0 / 6;
-  };
   for (int i = 0; i < circuit.nodes; ++i) {
     const Index3 at{i % nodes[0], i / nodes[0] % nodes[1], i / nodes[0] / nodes[1]};
     for (int m = 0; m < 27; ++m) {
@@ -80,7 +81,7 @@ Circuit multilinear(const Index3& nodes, const Vec3& k) {
       double value = 0;
       for (int axis = 0; axis < 3; ++axis) {
         double term = k[axis];
-        for (int c = 0; c < 3; ++c) term *= entry(c == axis, at[c], to[c], nodes[c], c == 0);
+        for (int c = 0; c < 3; ++c) term *= line_entry(c == axis, at[c], to[c], nodes[c], c == 0);
         value += term;
       }
       circuit.entries.push_back({i, box.index_of(to), value});
@@ -138,7 +139,7 @@ TEST(MultigridKinds, ScaledRowsBehindTightBarriers) {
   expect_own_multigrid(solve_with(solver, circuit, answer, 1e-8), 40);
 }
 
-// Conductive inclusions, scaled to a unit diagonal. A residual of 1e-8 allows an error of 14%.
+// Conductive inclusions, scaled to a unit diagonal. A residual of 1e-8 allows an error of 8%.
 TEST(MultigridKinds, AFallbackRefinesTheErrorThatItsResidualHides) {
   constexpr int across = 80;
   const auto k = [](int i) { return i % 10 >= 5 && i / across % 10 >= 5 ? 1e8 : 1; };

@@ -24,8 +24,8 @@ std::shared_ptr<const Halo> halo_for(const Distribution& rows, const Numbers& wa
 class Graph {
  public:
   /// Any rank may give any entry.
-  Graph(const Space& space, const Distribution& rows, std::vector<Entry> entries, Arena& arena)
-      : space_(space),
+  Graph(Space space, const Distribution& rows, std::vector<Entry> entries, Arena& arena)
+      : space_(std::move(space)),
         arena_(&arena),
         entries_(sum_at_owners(rows, rows.total(), std::move(entries))) {
     Numbers columns;

@@ -27,7 +27,7 @@ struct CgScalars {
 struct Multiply : Stored {
   View<float> result;
 
-  KOKKOS_FUNCTION Formula formula(int /*i*/, float /*p_i*/) const { return {0, 1}; }
+  KOKKOS_FUNCTION static Formula formula(int /*i*/, float /*p_i*/) { return {0, 1}; }
 };
 
 /// z . r and z . q

@@ -164,7 +164,7 @@ struct GalerkinRowsByTable {
             plain.fine, i, [&](int j) { return plain.aggregate_of(j); },
             [&](Edge edge, int aggregate) {
               if (aggregate < 0) s += edge.t;
-              const int J = exists(edge) & (aggregate >= 0) ? aggregate : I;
+              const int J = (exists(edge) & (aggregate >= 0)) ? aggregate : I;
               const int place = static_cast<int>(J * 0x9E3779B1U >> 22U);
               Slot& slot = table[place];
               const bool is_old = slot.row == I;
