@@ -175,12 +175,15 @@ SlicedEll compact(const Space& space, const SlicedEll& loose, Arena& arena) {
 
 namespace {
 
-/// A few more passes are better than one more level, most of all on a GPU, which waits for each.
-bool is_coarse_enough(const Aggregates& aggregates, int enough) {
-  constexpr int reach = config::has_gpu ? 4 : 2;
-  const bool within_reach =
-      aggregates.count <= reach * enough && aggregates.width < 2 * reach * usual_width;
-  return aggregates.count <= enough || (aggregates.width >= usual_width && !within_reach);
+/// A few more passes are cheaper than one more level, most of all on a GPU, which waits for each.
+/// But their quality is not tested, and only a graph with many edges keeps such aggregates compact.
+bool is_coarse_enough(const LevelMatrix& A, const Aggregates& aggregates, int enough) {
+  constexpr int reach = 4;
+  constexpr GlobalIndex many_edges = 12;  // For each node.
+  if (aggregates.count <= enough) return true;
+  if (aggregates.width < usual_width) return false;
+  return aggregates.count > reach * enough || aggregates.width >= 2 * reach * usual_width ||
+         count_edges(A) < many_edges * A.nodes;
 }
 
 }  // namespace
@@ -266,7 +269,7 @@ Coarsening coarsen(const LevelMatrix& A, const CoarseningOptions& options, Arena
     coarse.edges = make_sliced_ell(space, pairs.room, arena);
     galerkin_product(space, edges, row_sum, pairs, coarse.edges, coarse.row_sum);
     edges = coarse.edges;
-  } while (!is_coarse_enough(aggregates, options.enough));
+  } while (!is_coarse_enough(A, aggregates, options.enough));
 
   // A CPU's prefetching would read the gaps between rows too.
   if (!config::has_gpu) coarse.edges = compact(space, coarse.edges, arena);
