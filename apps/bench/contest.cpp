@@ -128,10 +128,11 @@ std::vector<Timing> time_best_of(const std::vector<Timing>& sweep, const Problem
   choose_by(std::mem_fn(&Timing::total));
   choose_by(std::mem_fn(&Timing::solve));
 
+  const std::vector<Setting> settings = settings_to_sweep(problem);
   std::vector<Timing> best;
   best.reserve(chosen.size());
   for (const std::size_t k : chosen) {
-    best.push_back(time_settings(problem, Backend::hypre, settings_to_sweep(problem)[k], runs));
+    best.push_back(time_settings(problem, Backend::hypre, settings[k], runs));
   }
   return best;
 }

@@ -177,8 +177,13 @@ struct AssembleRuns {
     return row.cells.only_material.fluid.viscosibility == 0 && row.symmetric.size() == 0;
   }
 
-  /// The rows from i on, before `end`, whose columns are those of row i, shifted.
-  int run_from(int i, int end) const {
+  struct Run {
+    int rows;
+    bool is_shifted;  ///< Whether each has the columns of the one before it, plus 1.
+  };
+
+  /// The rows from i on, before `end`, that are as long as row i.
+  Run run_from(int i, int end) const {
     const CsrView& T = row.cells.T;
     const int length = T.end(i) - T.begin(i);
     int rows = 1;
@@ -187,7 +192,7 @@ struct AssembleRuns {
     int differ = 0;
     for (int k = T.begin(i); k < T.begin(i + rows - 1); ++k)
       differ |= T.columns(k + length) - T.columns(k) - 1;
-    return differ == 0 ? rows : -rows;
+    return {rows, differ == 0};
   }
 
   void fill_run(int i, int rows) const {
@@ -229,10 +234,13 @@ struct AssembleRuns {
 
   void operator()(int first, int end) const {
     for (int i = first; i < end;) {
-      const int rows = run_from(i, end);
-      if (rows >= 4) fill_run(i, rows);
-      for (int m = 0; rows < 4 && m < std::abs(rows); ++m) row(i + m);
-      i += std::abs(rows);
+      const auto [rows, is_shifted] = run_from(i, end);
+      if (is_shifted && rows >= 4) {
+        fill_run(i, rows);
+      } else {
+        for (int m = 0; m < rows; ++m) row(i + m);
+      }
+      i += rows;
     }
   }
 };

@@ -119,9 +119,8 @@ double GeneralSolver::relative_norm(const ConstVector& r, const ConstVector& b, 
 /// A small residual means a small error with a multigrid that interpolates the smooth errors. A
 /// matrix that has needed another method is often so ill-conditioned that it does not.
 bool GeneralSolver::trusts_residual() const {
-  const bool is_scaled = properties_.scaling.rows || properties_.scaling.columns;
   return solver_->position() == 0 || (settings().preconditioner == Preconditioning::amg &&
-                                      properties_.may_be_definite() && !is_scaled);
+                                      properties_.may_be_definite() && !properties_.scaling.any());
 }
 
 /// Brings out errors that leave little residual, such as the level behind a barrier. It corrects x

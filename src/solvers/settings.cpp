@@ -70,7 +70,7 @@ std::string describe_method(const SolverSettings& settings) {
   if (uses_own_multigrid(settings)) {
     const auto [rows, columns, allows_cg] = settings.scaling;
     preconditioner = "aggregation multigrid";
-    if (rows || columns) {
+    if (settings.scaling.any()) {
       preconditioner += fmt::format(" on rescaled {}", !columns ? "rows"
                                                        : !rows  ? "columns"
                                                                 : "rows and columns");

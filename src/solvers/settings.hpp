@@ -14,6 +14,8 @@ struct Scaling {
   bool rows = false;
   bool columns = false;
   bool allows_cg = false;  ///< In place of the method, should the rescaled matrix be symmetric.
+
+  bool any() const { return rows || columns; }
 };
 
 struct SolverSettings {

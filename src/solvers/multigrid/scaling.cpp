@@ -325,7 +325,7 @@ class ScaledMultigrid final : public Preconditioner {
 
 std::unique_ptr<Preconditioner> make_multigrid(const Matrix& A, Scaling scaling,
                                                const Options& options) {
-  if (!scaling.rows && !scaling.columns) return std::make_unique<Multigrid>(A, options);
+  if (!scaling.any()) return std::make_unique<Multigrid>(A, options);
   return std::make_unique<ScaledMultigrid>(A, scaling, options);
 }
 
