@@ -8,23 +8,13 @@ namespace {
 
 using namespace flow3d;
 
-/// An option whose value is "auto", or the name of an enumerator up to the last.
-template <class Enum>
-void add_choice(CLI::App& app, const char* flag, std::optional<Enum>& choice, Enum last,
-                const char* help) {
-  std::vector<std::string> names{"auto"};
-  for (int k = 0; k <= static_cast<int>(last); ++k) names.emplace_back(to_string(Enum{k}));
-  const auto take = [&choice, names](const std::string& name) {
-    const auto k = std::find(names.begin(), names.end(), name) - names.begin();
-    if (k > 0) choice = static_cast<Enum>(k - 1);
-  };
-  app.add_option_function<std::string>(flag, take, help)->check(CLI::IsMember(names));
-}
-
 /// Nothing, if the arguments only ask for help or the version.
 std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   tool::Options options;
   Request& request = options.request;
+  std::string backend;
+  std::string method;
+  std::string preconditioner;
 
   CLI::App app("Solves A x = b, from files of Matrix Market, AMGX, hypre or PETSc.",
                "flow3d-solve");
@@ -36,17 +26,20 @@ std::optional<tool::Options> parse_arguments(int argc, char** argv) {
       ->type_name("X.mtx");
   app.add_option("--json", options.json, "Write the outcome here")->type_name("FILE");
   app.add_option("--tol", options.goal.tolerance, "Of |b - A x| / |b| (default: 1e-8)");
+  app.add_option("--atol", options.goal.absolute_tolerance, "A |b - A x| that is also enough");
   app.add_option("--max-iterations", options.goal.max_iterations, "Over all methods tried");
-  add_choice(app, "--solver", request.backend, Backend::hypre, "The back end");
-  add_choice(app, "--method", request.method, Method::bicgstab, "The Krylov method");
-  add_choice(app, "--preconditioner", request.preconditioner, Preconditioning::relaxation,
-             "amg is the back end's multigrid");
+  app.add_flag("--project", options.goal.project, "Leave out the part of b that has no solution");
+  app.add_option("--solver", backend, "auto, kokkos or hypre");
+  app.add_option("--method", method, "auto, cg, gmres, fgmres or bicgstab");
+  app.add_option("--preconditioner", preconditioner,
+                 "auto, none, jacobi, chebyshev, ilu, ilut, relaxation, or the solver's amg");
   app.add_option("--amg-coarsening", request.amg.coarsening, "BoomerAMG's, by GEOS's name");
   app.add_option("--amg-interpolation", request.amg.interpolation, "Likewise");
   app.add_option("--amg-smoother", request.amg.smoother, "Likewise");
   app.add_option("--amg-threshold", request.amg.threshold, "BoomerAMG's, for a strong coupling");
   add_memory_flag(app, options.checks);
   if (!parse(app, argc, argv)) return std::nullopt;
+  static_cast<SolverOptions&>(request) = options_named(backend, method, preconditioner);
   tool::check_paths(options);
   return options;
 }

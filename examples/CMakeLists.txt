@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
-project(flow3d_examples LANGUAGES CXX)
+project(flow3d_examples LANGUAGES C CXX)
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+endif()
 
 # An installed flow3d, or else one that is built here from -DFLOW3D_URL=...
 if(FLOW3D_URL)
@@ -13,6 +18,14 @@ endif()
 
 add_executable(poisson poisson.cpp)
 target_link_libraries(poisson PRIVATE flow3d::solver)
+
+add_executable(poisson_c poisson.c)
+target_link_libraries(poisson_c PRIVATE flow3d::solver)
+
+if(CMAKE_Fortran_COMPILER)
+  add_executable(poisson_fortran poisson.f90)
+  target_link_libraries(poisson_fortran PRIVATE flow3d::fortran)
+endif()
 
 # This one calls cudaMalloc, but needs no nvcc either.
 find_package(CUDAToolkit QUIET)

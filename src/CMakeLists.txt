@@ -51,7 +51,8 @@ target_link_libraries(flow3d_solver_host PRIVATE flow3d_headers Threads::Threads
 
 if(FLOW3D_HAS_HYPRE)
   target_sources(flow3d_solver_kernels PRIVATE solvers/hypre/parcsr.cpp)
-  target_sources(flow3d_solver_host PRIVATE solvers/hypre/library.cpp solvers/hypre/preconditioner.cpp)
+  target_sources(flow3d_solver_host PRIVATE solvers/hypre/library.cpp
+                 solvers/hypre/near_null_space.cpp solvers/hypre/preconditioner.cpp)
   target_link_libraries(flow3d_solver_kernels PRIVATE flow3d::hypre)
   target_link_libraries(flow3d_solver_host PRIVATE flow3d::hypre)
 endif()

@@ -59,7 +59,8 @@ target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pu
                       nlohmann_json::nlohmann_json)
 
 # These two know only the public library.
-flow3d_test_program(flow3d-library-tests library/solver_test.cpp)
+flow3d_test_program(flow3d-library-tests library/c_test.cpp library/options_test.cpp
+                    library/solver_test.cpp)
 target_link_libraries(flow3d-library-tests PRIVATE flow3d::solver GTest::gtest GTest::gmock)
 
 flow3d_test_program(flow3d-callers library/callers.cpp)
@@ -132,6 +133,26 @@ else()
 endif()
 flow3d_python_test(profiling)
 set_tests_properties(profiling PROPERTIES LABELS runs)
+
+# These run with the Python that the package was built for, which needs SciPy. What also needs
+# mpi4py, PyTorch or CuPy is skipped without.
+function(flow3d_binding_test name)
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m unittest ${ARGN}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/bindings)
+  set_tests_properties(${name} PROPERTIES LABELS bindings TIMEOUT 900)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/bindings/python
+               FLOW3D_PROGRAM=${PROJECT_BINARY_DIR}/apps/flow3d
+               FLOW3D_PLUG_IN=${PROJECT_BINARY_DIR}/bindings/petsc/libflow3d_petsc.so)
+endfunction()
+if(FLOW3D_ENABLE_PYTHON OR FLOW3D_ENABLE_PETSC)
+  find_package(Python REQUIRED)
+endif()
+if(FLOW3D_ENABLE_PYTHON)
+  flow3d_binding_test(python test_solver test_run test_ranks test_torch test_gpu)
+endif()
+if(FLOW3D_ENABLE_PETSC)
+  flow3d_binding_test(petsc test_petsc)
+endif()
 
 set(solvers kokkos)
 if(FLOW3D_HAS_HYPRE)

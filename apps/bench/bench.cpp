@@ -67,8 +67,7 @@ void run(const Options& options) {
     if (options.json.empty()) return;
     on_first_rank(MPI_COMM_WORLD, [&] { write_json(options.json, results); });
   };
-  results.machine.ranks = size_of(MPI_COMM_WORLD);
-  describe_machine(Backend::kokkos, results.machine);
+  describe_machine(MPI_COMM_WORLD, Backend::kokkos, results.machine);
   log_machine(results.machine);
   save();
   if (options.kernels) results.copy = time_copy();

@@ -24,8 +24,7 @@ void prepare_output(const Options& options, const Outcome& outcome) {
 
 void log_where_it_runs() {
   Report report;
-  report.ranks = size_of(MPI_COMM_WORLD);
-  describe_machine(Backend::kokkos, report);
+  describe_machine(MPI_COMM_WORLD, Backend::kokkos, report);
   log_machine(report);
 }
 

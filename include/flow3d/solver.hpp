@@ -63,15 +63,21 @@ struct Indices {
 };
 
 /// One rank's rows of a square matrix. Rank 0 has the first rows, rank 1 the next, and so on.
-/// Row i has the entries from offsets[i] up to offsets[i + 1]. Columns are global, from 0.
+/// Row i has the entries from offsets[i] up to offsets[i + 1]. Columns are global.
 struct Csr {
   Indices offsets;
   Indices columns;
   Span<const double> values;
+  int first_index = 0;  ///< What offsets and columns count from: 0, or 1 as in Fortran.
 };
 
-/// Solves A x = b. All but `explanation` and moves is collective. What is refused throws an Error,
-/// on every rank; a solve that does not converge is a result.
+/// A cudaStream_t.
+struct Stream {
+  void* handle = nullptr;
+};
+
+/// Solves A x = b. All but `explanation`, `is_symmetric` and moves is collective. What is refused
+/// throws an Error, on every rank; a solve that does not converge is a result.
 class Solver {
  public:
   /// Checks the pattern, and keeps referring to all three arrays. Only the values may change.
@@ -80,6 +86,10 @@ class Solver {
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
 
+  /// Copies `count` vectors that lie one after the other, such as the rigid-body modes of an
+  /// elastic body. Call setup afterwards.
+  void set_near_null_space(int count, Span<const double> vectors);
+
   /// Looks at the present values, chooses a method, and builds its preconditioner.
   void setup();
 
@@ -87,6 +97,18 @@ class Solver {
   void refresh();
 
   [[nodiscard]] SolveResult solve(Span<const double> b, Span<double> x, const Goal& goal = {});
+
+  /// The same for `count` right-hand sides that lie one after the other, as do their solutions.
+  [[nodiscard]] std::vector<SolveResult> solve(int count, Span<const double> b, Span<double> x,
+                                               const Goal& goal = {});
+
+  /// z = M^-1 r, for use in a Krylov method of the caller's. M^-1 is one cycle of the multigrid, or
+  /// whichever preconditioner was chosen. Given a stream, the work takes its turn in that stream,
+  /// and the host does not wait for it.
+  void apply(Span<const double> r, Span<double> z, std::optional<Stream> stream = std::nullopt);
+
+  /// Whether the last setup or refresh found the matrix symmetric.
+  bool is_symmetric() const;
 
   /// In lines of text: what the matrix is like, the method and why, the datum of a singular
   /// system, and what to do about a solve that failed.

@@ -3,9 +3,11 @@
 // What goes into a solver, and what comes out. Programs include solver.hpp.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace flow3d {
 
@@ -42,7 +44,16 @@ struct SolverOptions {
   std::optional<Backend> backend{};
   std::optional<Method> method{};
   std::optional<Preconditioning> preconditioner{};
+  std::optional<int> block_size{};  ///< The unknowns at each node of a system, numbered together.
 };
+
+/// The options with these names, such as "hypre", "cg" and "amg". An empty name or "auto" leaves
+/// the choice to flow3d, and an unknown one throws.
+SolverOptions options_named(const std::string& backend, const std::string& method,
+                            const std::string& preconditioner);
+
+/// Takes the iterations so far, and an estimate of |b - A x| / |b|. Returns whether to go on.
+using Callback = std::function<bool(int iteration, double residual)>;
 
 enum class Start { from_zero, from_x };
 
@@ -52,9 +63,12 @@ struct Goal {
   double tolerance = 1e-8;
   Start start = Start::from_zero;
   std::optional<int> max_iterations{};  ///< Over all methods that it tries.
+  double absolute_tolerance = 0;        ///< A |b - A x| that is small enough, whatever b is.
+  bool project = false;  ///< Whether to leave out the part of b that a singular A cannot reach.
+  Callback callback{};   ///< Called on every rank after each iteration.
 };
 
-enum class StopReason { converged, iteration_limit, stagnation, breakdown };
+enum class StopReason { converged, iteration_limit, stagnation, breakdown, stopped };
 
 const char* to_string(StopReason reason);
 
@@ -64,6 +78,7 @@ struct SolveResult {
   double residual = 0;            ///< |b - A x| / |b|, recomputed from x.
   double initial_residual = 0;    ///< The same, for the x that it started from.
   double estimated_residual = 0;  ///< What the method's own recurrence made of it.
+  std::vector<std::string> warnings{};
 
   bool converged() const { return reason == StopReason::converged; }
 };

@@ -47,6 +47,11 @@ bool was_read(const std::filesystem::path& path) {
   return read_so_far.count(std::filesystem::canonical(path, ignored)) > 0;
 }
 
+void forget_reads() {
+  const std::lock_guard lock(read_so_far_guard);
+  read_so_far.clear();
+}
+
 bool has_signature(const std::filesystem::path& path, std::string_view signature) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return false;

@@ -18,6 +18,9 @@ std::uintmax_t size_of_file(const std::filesystem::path& path);
 /// Whether this process has read that file, or anything in that folder, by the functions here.
 bool was_read(const std::filesystem::path& path);
 
+/// For another run in the same process, whose inputs may be other files.
+void forget_reads();
+
 /// Whether the file's first 64 KiB hold this text, by which flow3d knows one that it has written.
 bool has_signature(const std::filesystem::path& path, std::string_view signature);
 

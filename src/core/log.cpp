@@ -26,4 +26,6 @@ void write_warning(const std::string& text) {
 
 const std::vector<std::string>& warnings_so_far() { return warnings; }
 
+void forget_warnings() { warnings.clear(); }
+
 }  // namespace flow3d

@@ -17,6 +17,7 @@ void write_warning(const std::string& text);
 
 /// The first hundred, whether or not the log is on.
 const std::vector<std::string>& warnings_so_far();
+void forget_warnings();
 
 template <class... Args>
 void log_line(fmt::format_string<Args...> format, Args&&... args) {

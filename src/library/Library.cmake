@@ -1,8 +1,12 @@
 # flow3d::solver, the library that others link. It is shared, so that Kokkos' compiler and options
 # stop here, and the caller's sources need nothing but MPI.
 
-add_library(flow3d_interface OBJECT library/lifetime.cpp library/memory.cpp library/solver.cpp)
+add_library(flow3d_interface OBJECT library/c_interface.cpp library/lifetime.cpp library/memory.cpp
+            library/solver.cpp)
 target_link_libraries(flow3d_interface PRIVATE flow3d_headers)
+if(SKBUILD)
+  return()
+endif()
 
 add_library(flow3d_solver SHARED)
 add_library(flow3d::solver ALIAS flow3d_solver)
@@ -30,3 +34,6 @@ target_link_options(flow3d_solver INTERFACE
                     "$<INSTALL_INTERFACE:LINKER:-rpath-link=$<INSTALL_PREFIX>/lib/flow3d>")
 flow3d_install(flow3d_solver lib .. EXPORT flow3dTargets)
 flow3d_install_package()
+
+include(${PROJECT_SOURCE_DIR}/cmake/Fortran.cmake)
+flow3d_add_fortran_module(${PROJECT_SOURCE_DIR}/include/flow3d/solver.f90)

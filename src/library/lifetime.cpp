@@ -43,8 +43,10 @@ void start_mpi() {
   int started = 0;
   MPI_Initialized(&started);
   if (started != 0) return;
+  // Without a launcher, Open MPI 4 would start a daemon, which is slow and looks for ssh.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   on_exit(finalise_mpi, nullptr);
 }
 

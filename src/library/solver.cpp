@@ -3,9 +3,9 @@
 #include <flow3d/solver.hpp>
 #include <fmt/format.h>
 
-#include <array>
+#include <cmath>
+#include <exception>
 #include <functional>
-#include <new>
 #include <utility>
 
 #include "core/config.hpp"
@@ -46,6 +46,18 @@ void call(const std::string& name, const std::function<void()>& work) {
   }
 }
 
+/// The same, with the GPU's work in the order of the caller's stream, and no wait for it.
+void call_in(const Space& space, Stream stream, const std::function<void()>& work) {
+  try {
+    const hypre::ScopedState hypre_state;
+    space.follow(stream.handle);
+    work();
+    space.precede(stream.handle);
+  } catch (const std::exception& exception) {
+    throw as_error(exception);
+  }
+}
+
 std::size_t bytes_of(Span<const double> span) { return span.size * sizeof(double); }
 
 void check_arrays(const Csr& A) {
@@ -53,6 +65,8 @@ void check_arrays(const Csr& A) {
     throw bad_input(fmt::format("there are {} columns and {} values; give one of each for an entry",
                                 A.columns.size, A.values.size));
   }
+  if (A.first_index != 0 && A.first_index != 1)
+    throw bad_input(fmt::format("the first index is {}; give 0 or 1", A.first_index));
   constexpr std::size_t absurd = std::size_t{1} << 60U;
   check_rank_size(static_cast<GlobalIndex>(std::min(A.offsets.size, absurd)),
                   static_cast<GlobalIndex>(std::min(A.values.size, absurd)), 1);
@@ -61,23 +75,32 @@ void check_arrays(const Csr& A) {
   check_memory("values", A.values.data, bytes_of(A.values), A.values.memory);
 }
 
-void check_vectors(const Distribution& rows, Span<const double> b, Span<const double> x) {
-  for (const auto& [name, span] : {std::pair{"b", b}, {"x", x}}) {
-    if (span.size != static_cast<std::size_t>(rows.owned())) {
-      throw bad_input(fmt::format("on rank {}, {} has {} elements, and the matrix {} rows",
-                                  rows.rank, name, span.size, rows.owned()));
-    }
-    check_memory(name, span.data, bytes_of(span), span.memory);
+void check_vectors(const char* name, const Distribution& rows, int count, Span<const double> span) {
+  if (count < 0) throw bad_input(fmt::format("the count of vectors is {}; give 0 or more", count));
+  if (span.size != static_cast<std::size_t>(count) * rows.owned()) {
+    throw bad_input(fmt::format(
+        "on rank {}, {} has {} elements{}, and the matrix {} rows", rows.rank, name, span.size,
+        count == 1 ? "" : fmt::format(" for {} vectors", count), rows.owned()));
   }
-  if (std::less()(b.data, x.data + x.size) && std::less()(x.data, b.data + b.size)) {
-    throw bad_input("b and x overlap; give x an array of its own");
-  }
+  check_memory(name, span.data, bytes_of(span), span.memory);
+}
+
+void check_apart(const char* in, Span<const double> b, const char* out, Span<const double> x) {
+  if (std::less()(b.data, x.data + x.size) && std::less()(x.data, b.data + b.size))
+    throw bad_input(fmt::format("{0} and {1} overlap; give {1} an array of its own", in, out));
+}
+
+/// One of several vectors that lie one after the other.
+template <class T>
+Span<T> vector_of(Span<T> vectors, int k, int count) {
+  const std::size_t size = vectors.size / count;
+  return {vectors.data + k * size, size, vectors.memory};
 }
 
 /// Ranks that chose differently would wait for each other for ever.
-void check_agreement(MPI_Comm comm, const char* what, std::array<double, 3> choices) {
-  const std::array<double, 3> own = choices;
-  MPI_Bcast(choices.data(), choices.size(), MPI_DOUBLE, 0, comm);
+void check_agreement(MPI_Comm comm, const char* what, std::vector<double> choices) {
+  const std::vector<double> own = choices;
+  MPI_Bcast(choices.data(), static_cast<int>(choices.size()), MPI_DOUBLE, 0, comm);
   if (global_max(comm, choices == own ? 0 : 1) == 0) return;
   throw bad_input(fmt::format("the ranks have different {}; give all the same", what));
 }
@@ -87,65 +110,150 @@ double number_of(std::optional<T> choice) {
   return choice ? static_cast<double>(*choice) : -1.0;
 }
 
+/// The caller's callback, made collective: if it stops or throws on one rank, all stop.
+class SharedCallback {
+ public:
+  Callback on(MPI_Comm comm, const Callback& callback) {
+    if (!callback) return nullptr;
+    return [this, comm, &callback](int iteration, double residual) {
+      try {
+        stopped_ = stopped_ || !callback(iteration, residual);
+      } catch (...) {
+        thrown_ = std::current_exception();
+      }
+      stopped_ = global_max(comm, stopped_ || thrown_ ? 1 : 0) == 1;
+      return !stopped_;
+    };
+  }
+
+  /// Before the next right-hand side. After an exception, that one stops at its first iteration.
+  void resume() { stopped_ = thrown_ != nullptr; }
+
+  void rethrow() const {
+    if (thrown_) std::rethrow_exception(thrown_);
+  }
+
+ private:
+  bool stopped_ = false;
+  std::exception_ptr thrown_;
+};
+
 }  // namespace
 
 class Solver::State {
  public:
-  State(const Csr& A, const SolverOptions& options, MPI_Comm comm) : own_(comm), given_(A.values) {
+  State(const Csr& A, const SolverOptions& options, MPI_Comm comm)
+      : own_(comm), given_(A.values), first_index_(A.first_index) {
     check_agreement(
         own_.comm, "options",
-        {number_of(options.backend), number_of(options.method), number_of(options.preconditioner)});
+        {number_of(options.backend), number_of(options.method), number_of(options.preconditioner),
+         number_of(options.block_size), static_cast<double>(A.first_index)});
     collectively(own_.comm, [&] { check_arrays(A); });
-    const auto on_device = [](Mirror& mirror, const Indices& indices) {
+    const auto on_device = [&](Mirror& mirror, const Indices& indices) {
       return RawIndices{mirror.read(indices.data, indices.size * indices.bytes, indices.memory),
-                        indices.size, indices.bytes};
+                        indices.size, indices.bytes, A.first_index};
     };
-    pattern_ = import_pattern(space_, own_.comm, on_device(offsets_, A.offsets),
+    pattern_ = import_pattern(space, own_.comm, on_device(offsets_, A.offsets),
                               on_device(columns_, A.columns));
-    pattern_.matrix.values =
-        pattern_.sources.size() > 0
-            ? Vector("matrix::values", given_.size)
-            : as_vector(values_.place_for(given_.data, bytes_of(given_), given_.memory), given_);
-    solver.emplace(pattern_.matrix, Request{options});
+    pattern_.matrix.values = pattern_.sources.size() > 0 ? Vector("matrix::values", given_.size)
+                                                         : place_for(values_, given_);
+    solver.emplace(pattern_.matrix, Request{options}, A.first_index);
   }
 
   void take_values() {
     collectively(own_.comm,
                  [&] { check_memory("values", given_.data, bytes_of(given_), given_.memory); });
-    const Vector values =
-        as_vector(values_.read(given_.data, bytes_of(given_), given_.memory), given_);
+    const Vector values = read(values_, given_);
     if (pattern_.sources.size() > 0)
-      gather(space_, values, pattern_.sources, pattern_.matrix.values);
-    checksum_ = library::checksum_of(space_, given_);
+      gather(space, values, pattern_.sources, pattern_.matrix.values);
+    checksum_ = library::checksum_of(space, given_);
   }
 
-  SolveResult solve(Span<const double> b, Span<double> x, const Goal& goal) {
+  void take_near_null_space(int count, Span<const double> given) {
+    collectively(own_.comm, [&] { check_vectors("the near-null space", rows(), count, given); });
+    check_agreement(own_.comm, "counts of near-null vectors", {static_cast<double>(count)});
+    std::vector<ConstVector> vectors;
+    for (int k = 0; k < count; ++k) {
+      const Vector vector("solver::near_null_vector", rows().owned());
+      copy(space, read(b_, vector_of(given, k, count)), vector);
+      vectors.emplace_back(vector);
+    }
+    solver->set_near_null_space(std::move(vectors));
+  }
+
+  std::vector<SolveResult> solve(int count, Span<const double> b, Span<double> x, const Goal& goal,
+                                 SharedCallback& callback) {
+    check_solve(count, b, x, goal);
+    Goal shared = goal;
+    shared.callback = callback.on(own_.comm, goal.callback);
+    std::vector<SolveResult> results;
+    for (int k = 0; k < count; ++k, callback.resume()) {
+      const Span<double> x_k = vector_of(x, k, count);
+      const Vector guess = goal.start == Start::from_x ? read(x_, x_k) : place_for(x_, x_k);
+      try {
+        results.push_back(solver->solve(read(b_, vector_of(b, k, count)), guess, shared));
+      } catch (const Error& error) {
+        if (count == 1) throw;
+        throw Error(error.status(),
+                    fmt::format("for right-hand side {}, {}", k + first_index_, error.what()));
+      }
+      x_.write_back(x_k.data, bytes_of(x_k), x_k.memory);
+    }
+    return results;
+  }
+
+  void apply(Span<const double> r, Span<double> z) {
+    solver->check_ready();
+    try {
+      check_vectors("r", rows(), 1, r);
+      check_vectors("z", rows(), 1, z);
+      check_apart("r", r, "z", z);
+    } catch (const Error&) {
+      // To tell the other ranks would take a reduction in every call. They get NaN instead.
+      const Vector unknown = filled(space, "solver::unknown", rows().owned(), NAN);
+      solver->apply(unknown, Vector("solver::unknown", unknown.size()));
+      throw;
+    }
+    solver->apply(read(b_, r), place_for(x_, z));
+    x_.write_back(z.data, bytes_of(z), z.memory);
+  }
+
+  Space space;
+  bool is_busy = false;  ///< In a solve, from which a callback might call again.
+
+ private:
+  const Distribution& rows() const { return pattern_.matrix.rows; }
+
+  void check_solve(int count, Span<const double> b, Span<double> x, const Goal& goal) {
     collectively(own_.comm, [&] {
       check_goal(goal);
-      check_vectors(pattern_.matrix.rows, b, x);
+      check_vectors("b", rows(), count, b);
+      check_vectors("x", rows(), count, x);
+      check_apart("b", b, "x", x);
       // Where the solver has a copy of the values, it would converge on the old matrix.
-      if (checksum_ && checksum_ != library::checksum_of(space_, given_))
+      if (checksum_ && checksum_ != library::checksum_of(space, given_))
         throw bad_input("the matrix's values have changed; call refresh() or setup() first");
     });
     check_agreement(
         own_.comm, "goals",
-        {goal.tolerance, static_cast<double>(goal.start), number_of(goal.max_iterations)});
-    void* guess = goal.start == Start::from_x ? x_.read(x.data, bytes_of(x), x.memory)
-                                              : x_.place_for(x.data, bytes_of(x), x.memory);
-    const SolveResult result = solver->solve(as_vector(b_.read(b.data, bytes_of(b), b.memory), b),
-                                             as_vector(guess, x), goal);
-    x_.write_back(x.data, bytes_of(x), x.memory);
-    return result;
+        {goal.tolerance, static_cast<double>(goal.start), number_of(goal.max_iterations),
+         goal.absolute_tolerance, static_cast<double>(goal.project), goal.callback ? 1.0 : 0.0,
+         static_cast<double>(count)});
   }
 
- private:
-  static Vector as_vector(void* place, Span<const double> like) {
-    return Vector::borrowed(static_cast<double*>(place), like.size);
+  static Vector read(Mirror& mirror, Span<const double> v) {
+    return Vector::borrowed(static_cast<double*>(mirror.read(v.data, bytes_of(v), v.memory)),
+                            v.size);
   }
 
-  Space space_;
+  static Vector place_for(Mirror& mirror, Span<const double> v) {
+    return Vector::borrowed(static_cast<double*>(mirror.place_for(v.data, bytes_of(v), v.memory)),
+                            v.size);
+  }
+
   OwnCommunicator own_;
   Span<const double> given_;
+  int first_index_;
   Mirror offsets_, columns_, values_, b_, x_;
   ImportedPattern pattern_;
   std::optional<std::uint64_t> checksum_;  ///< The values' checksum at the last setup or refresh.
@@ -179,10 +287,18 @@ Solver::~Solver() {
 }
 
 std::shared_ptr<Solver::State> Solver::state() const {
-  if (std::shared_ptr<State> state = state_.lock()) return state;
+  if (std::shared_ptr<State> state = state_.lock()) {
+    if (state->is_busy) throw bad_input("a callback must not use the solver that calls it");
+    return state;
+  }
   if (library::ended_by() == nullptr) throw bad_input("this solver has been moved from");
   throw bad_input(
       fmt::format("this solver has outlived {}, and can only be destroyed", library::ended_by()));
+}
+
+void Solver::set_near_null_space(int count, Span<const double> vectors) {
+  call("copy of the near-null space",
+       [&, own = state()] { own->take_near_null_space(count, vectors); });
 }
 
 void Solver::setup() {
@@ -200,9 +316,32 @@ void Solver::refresh() {
 }
 
 SolveResult Solver::solve(Span<const double> b, Span<double> x, const Goal& goal) {
-  SolveResult result;
-  call("solve", [&, own = state()] { result = own->solve(b, x, goal); });
-  return result;
+  return solve(1, b, x, goal).front();
+}
+
+std::vector<SolveResult> Solver::solve(int count, Span<const double> b, Span<double> x,
+                                       const Goal& goal) {
+  std::vector<SolveResult> results;
+  SharedCallback callback;
+  call("solve", [&, own = state()] {
+    own->is_busy = true;
+    const std::shared_ptr<void> at_end(nullptr, [&](void* /*unused*/) { own->is_busy = false; });
+    results = own->solve(count, b, x, goal, callback);
+  });
+  callback.rethrow();
+  return results;
+}
+
+void Solver::apply(Span<const double> r, Span<double> z, std::optional<Stream> stream) {
+  const std::shared_ptr<State> own = state();
+  const auto work = [&] { own->apply(r, z); };
+  stream ? call_in(own->space, *stream, work) : call("preconditioner", work);
+}
+
+bool Solver::is_symmetric() const {
+  const std::shared_ptr<State> own = state();
+  own->solver->check_ready();
+  return own->solver->is_symmetric();
 }
 
 std::string Solver::explanation() const {

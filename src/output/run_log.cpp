@@ -50,9 +50,10 @@ void log_gpu_code(const SelfCheck& check) {
 
 }  // namespace
 
-void describe_machine(Backend backend, Report& report) {
-  report.hosts = machine().hosts;
-  report.devices = machine().devices;
+void describe_machine(MPI_Comm comm, Backend backend, Report& report) {
+  report.ranks = size_of(comm);
+  report.hosts = gather(comm, machine().host);
+  report.devices = gather(comm, machine().processor);
   report.self_check = machine().self_check;
   report.versions = {
     {"flow3d", config::version},

@@ -9,7 +9,7 @@
 namespace flow3d {
 
 /// Puts the devices, the versions and the place of each phase into the report.
-void describe_machine(Backend backend, Report& report);
+void describe_machine(MPI_Comm comm, Backend backend, Report& report);
 
 void log_machine(const Report& report);
 

@@ -25,6 +25,18 @@ Space::Space([[maybe_unused]] void* stream) {
 
 void Space::fence() const { flow3d::instance(*this).fence(); }
 
+void Space::follow([[maybe_unused]] void* stream) const {
+#if FLOW3D_HAS_CUDA
+  order_streams(stream, flow3d::instance(*this).cuda_stream());
+#endif
+}
+
+void Space::precede([[maybe_unused]] void* stream) const {
+#if FLOW3D_HAS_CUDA
+  order_streams(flow3d::instance(*this).cuda_stream(), stream);
+#endif
+}
+
 }  // namespace flow3d
 
 namespace flow3d::device {

@@ -28,6 +28,11 @@ class Space {
   /// Waits for its kernels.
   void fence() const;
 
+  /// Its later kernels wait for what a CUDA stream holds now, or the other way round. The host
+  /// waits for neither.
+  void follow(void* stream) const;
+  void precede(void* stream) const;
+
   /// A Kokkos::DefaultExecutionSpace, or null for the default one.
   const void* instance() const { return instance_.get(); }
 

@@ -23,6 +23,14 @@ int attribute(cudaDeviceAttr which) {
   return value;
 }
 
+void check_selected_gpu(const std::string& moment) {
+  int selected = 0;
+  if (cudaGetDevice(&selected) == cudaSuccess && selected != machine().gpu) {
+    throw bad_input(fmt::format("{}, GPU {} is selected, but flow3d runs on GPU {}; select that",
+                                moment, selected, machine().gpu));
+  }
+}
+
 }  // namespace
 
 void check_cuda_runtime() {
@@ -70,14 +78,24 @@ Residence residence_of(const void* address) {
 }
 
 void wait_for_gpu(const std::string& moment) {
-  int selected = 0;
-  if (cudaGetDevice(&selected) == cudaSuccess && selected != machine().gpu) {
-    throw bad_input(fmt::format("{}, GPU {} is selected, but flow3d runs on GPU {}; select that",
-                                moment, selected, machine().gpu));
-  }
+  check_selected_gpu(moment);
   if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
     throw Error(ExitStatus::machine,
                 fmt::format("a kernel failed {}: {}", moment, cudaGetErrorString(error)));
+  }
+}
+
+void order_streams(void* first, void* second) {
+  check_selected_gpu("on the given stream");
+  if (first == second) return;
+  static cudaEvent_t event = nullptr;  // A wait refers to the last recording, so one serves all.
+  cudaError_t error = cudaSuccess;
+  if (event == nullptr) error = cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+  if (error == cudaSuccess) error = cudaEventRecord(event, static_cast<cudaStream_t>(first));
+  if (error == cudaSuccess) error = cudaStreamWaitEvent(static_cast<cudaStream_t>(second), event);
+  if (error != cudaSuccess) {
+    throw Error(ExitStatus::machine,
+                fmt::format("the given stream cannot be used: {}", cudaGetErrorString(error)));
   }
 }
 

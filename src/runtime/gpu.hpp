@@ -27,6 +27,9 @@ Residence residence_of(const void* address);
 /// Waits for all streams, and throws if any kernel has failed. `moment` goes into the message.
 void wait_for_gpu(const std::string& moment);
 
+/// What is given to the second stream from now on waits for what the first holds now.
+void order_streams(void* first, void* second);
+
 /// A copy to the host for a thread that Kokkos does not know.
 void copy_from_gpu(const void* device, void* host, std::size_t bytes);
 

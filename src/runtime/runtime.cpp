@@ -76,6 +76,12 @@ std::string describe_processor() {
   return fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s");
 }
 
+void start_device(int threads) {
+  device::start(this_machine.gpu, threads);
+  this_machine.host = host_name();
+  this_machine.processor = describe_processor();
+}
+
 }  // namespace
 
 PlaceOnNode place_on_node(MPI_Comm comm) {
@@ -90,7 +96,7 @@ Runtime::Runtime(PlaceOnNode place) {
   this_machine.ranks_on_node = place.ranks;
   this_machine.self_check = check_self(choose_gpu(place.rank), Extent::library);
   check_gpu(MPI_COMM_SELF, {});
-  device::start(this_machine.gpu, 0);
+  start_device(0);
 }
 
 Runtime::Runtime(Checks checks) {
@@ -105,9 +111,7 @@ Runtime::Runtime(Checks checks) {
   check_gpu(MPI_COMM_WORLD, checks);
   const int threads = thread_count(place.ranks);
   set_host_threads(threads);
-  device::start(this_machine.gpu, threads);
-  this_machine.hosts = gather(MPI_COMM_WORLD, host_name());
-  this_machine.devices = gather(MPI_COMM_WORLD, describe_processor());
+  start_device(threads);
 }
 
 Runtime::~Runtime() {

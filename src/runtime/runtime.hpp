@@ -10,10 +10,10 @@
 
 namespace flow3d {
 
-/// Where the ranks run. The first two members are filled on rank 0 only.
+/// Where this rank runs.
 struct Machine {
-  std::vector<std::string> hosts;    ///< By rank.
-  std::vector<std::string> devices;  ///< By rank.
+  std::string host;
+  std::string processor;
   int ranks_on_node = 1;
   int ranks_on_gpu = 1;
   int gpu = 0;  ///< This rank's CUDA device number, in a GPU build.

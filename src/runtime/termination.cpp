@@ -1,13 +1,14 @@
 #include "runtime/termination.hpp"
 
 #include <atomic>
-#include <csignal>
 
 #include "core/error.hpp"
 #include "runtime/collective.hpp"
 
 namespace flow3d {
 namespace {
+
+constexpr std::array signals{SIGTERM, SIGINT, SIGHUP};
 
 std::atomic<int> received{0};
 
@@ -22,6 +23,15 @@ void defer_termination() {
   std::signal(SIGTERM, note);
   std::signal(SIGINT, note);
   if (std::signal(SIGHUP, note) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // Under nohup.
+}
+
+BorrowedSignals::BorrowedSignals() {
+  for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k], nullptr, &handlers_[k]);
+}
+
+BorrowedSignals::~BorrowedSignals() {
+  for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k], &handlers_[k], nullptr);
+  if (const int signal = received.exchange(0); signal != 0) std::raise(signal);
 }
 
 bool was_signalled() { return received != 0; }

@@ -4,10 +4,26 @@
 
 #include <mpi.h>
 
+#include <array>
+#include <csignal>
+
 namespace flow3d {
 
 /// From now on, these signals only set a flag. A second Ctrl-C still ends the process at once.
 void defer_termination();
+
+/// For a run inside another program. At the end of its scope that program gets its handlers back,
+/// and then any signal that was deferred.
+class BorrowedSignals {
+ public:
+  BorrowedSignals();
+  ~BorrowedSignals();
+  BorrowedSignals(const BorrowedSignals&) = delete;
+  BorrowedSignals& operator=(const BorrowedSignals&) = delete;
+
+ private:
+  std::array<struct sigaction, 3> handlers_{};
+};
 
 /// Whether this rank has received one of the signals. Any thread may call this.
 bool was_signalled();

@@ -132,23 +132,23 @@ void Run::write(const Target& target) {
   signal_restart_->during(last_accepted_, [&] { write_output(target); });
 }
 
+Snapshot Run::snapshot() const {
+  return {problem_.input,     problem_.mesh,      problem_.fields,
+          problem_.placement, reservoir_.state(), to_host(pressure())};
+}
+
 void Run::write_output(const Target& target) {
   const Case& input = problem_.input;
-  const Snapshot snapshot{input,
-                          problem_.mesh,
-                          problem_.fields,
-                          problem_.placement,
-                          reservoir_.state(),
-                          to_host(pressure())};
+  const Snapshot now = snapshot();
   const double time = time_of_state();
   if (target.kind == Target::Kind::plot) {
     // A plot after the solver shows the state with which the next cycle begins.
     const int cycle = clock_.state().cycle + (time > clock_.state().time ? 1 : 0);
-    write_plot(folder_, input.plots[target.index], snapshot, time, cycle);
+    write_plot(folder_, input.plots[target.index], now, time, cycle);
   } else if (target.kind == Target::Kind::collection) {
-    problem_.histories[target.index].record(folder_, snapshot, time);
+    problem_.histories[target.index].record(folder_, now, time);
   } else {
-    write_statistics(folder_, input.statistics[target.index], snapshot, time);
+    write_statistics(folder_, input.statistics[target.index], now, time);
   }
 }
 

@@ -35,6 +35,7 @@ class Run {
   void dump_next_system(const std::string& prefix);
 
   ConstVector pressure() const { return reservoir_.pressure(); }
+  Snapshot snapshot() const;
   const PressureSwing& swing() const { return reservoir_.swing(); }
 
  private:

@@ -33,7 +33,7 @@ Problem make_problem(Case& input, Mesh mesh, const RunOptions& options) {
     input.mesh.block_at = older;
     enable_log(false);
     try {
-      const Problem trial(input, make_mesh(MPI_COMM_WORLD, input.mesh, options.split),
+      const Problem trial(input, make_mesh(options.comm, input.mesh, options.split),
                           options.empty_sets);
     } catch (const Error&) {
       throw Error(error);
@@ -90,12 +90,11 @@ void record_peak_memory(MPI_Comm comm, Report& report) {
 }  // namespace
 
 void simulate(Case input, const RunOptions& options, Folder& folder, Report& report) {
-  MPI_Comm comm = MPI_COMM_WORLD;
+  MPI_Comm comm = options.comm;
   const Stopwatch stopwatch;
   const double earlier_seconds = report.startup_seconds;
 
-  report.ranks = size_of(comm);
-  describe_machine(backend_for(input, options.backend), report);
+  describe_machine(comm, backend_for(input, options.backend), report);
   log_opening(report);
   const SolverPlan plan = choose_and_log_solver(input, options);
   report.solver = plan.preferred();
@@ -131,6 +130,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
     const device::Phase phase("output", report.output_seconds);
     write_final_state(options.final_state, problem.mesh, input, pressure);
   }
+  if (options.at_end) options.at_end(run.snapshot());
 
   const Extremes first =
       range_of(problem.mesh, input, [&](int i) { return problem.fields.pressure[i]; });
@@ -151,7 +151,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
 void check_case(Case input, const RunOptions& options, const std::string& run) {
   const SolverPlan plan = choose_and_log_solver(input, options);
   const Problem problem =
-      make_problem(input, make_mesh(MPI_COMM_WORLD, input.mesh, options.split), options);
+      make_problem(input, make_mesh(options.comm, input.mesh, options.split), options);
   log_sets(problem.mesh, input);
   log_fields(problem.mesh, input, problem.fields);
   if (input.mesh.file) log_skew(problem.mesh, input, problem.fields);

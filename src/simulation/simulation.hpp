@@ -6,10 +6,12 @@
 #include "mesh/box.hpp"
 #include "output/folder.hpp"
 #include "output/report.hpp"
+#include "output/snapshot.hpp"
 
 namespace flow3d {
 
 struct RunOptions {
+  MPI_Comm comm = MPI_COMM_WORLD;
   std::filesystem::path folder = ".";
   Earlier earlier = Earlier::set_aside;
   std::filesystem::path final_state;  ///< None is written if this is empty.
@@ -20,9 +22,10 @@ struct RunOptions {
   std::optional<Backend> backend;
   bool reuse = true;
   EmptySets empty_sets = EmptySets::refuse;
+  std::function<void(const Snapshot&)> at_end;  ///< If given, it is shown the last state.
 };
 
-/// Runs a case from its start to its end on all ranks, and writes its outputs.
+/// Runs a case from its start to its end on its ranks, and writes its outputs.
 /// The report is kept up to date, so that it is worth writing if this throws. Needs a Runtime.
 void simulate(Case input, const RunOptions& options, Folder& folder, Report& report);
 

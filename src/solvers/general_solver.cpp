@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <climits>
 #include <cmath>
 #include <utility>
@@ -19,6 +20,15 @@ constexpr double largest_ordinary = 1e30;
 double unit_for(double size) { return std::ldexp(1.0, std::clamp(std::ilogb(size), -1000, 1000)); }
 
 bool is_correctable(double residual) { return residual > 0 && std::isfinite(residual); }
+
+/// The goal of a correction to x, with what is left of a limit on all iterations.
+Goal correction(double tolerance, std::optional<int> limit, const Goal& whole,
+                const SolveResult& so_far) {
+  Goal part{tolerance, Start::from_zero, limit};
+  if (limit) *part.max_iterations -= so_far.iterations;
+  part.callback = continued(whole.callback, so_far.iterations, so_far.residual);
+  return part;
+}
 
 bool same_methods(const SolverPlan& a, const SolverPlan& b) {
   return std::equal(a.candidates.begin(), a.candidates.end(), b.candidates.begin(),
@@ -37,6 +47,26 @@ GeneralSolver::GeneralSolver(Matrix A, const Request& request, int first_index)
   if (A_.rows.total() == 0) throw bad_input("the matrix has no rows on any rank");
   // A long basis solves more systems, and in a small one costs little memory.
   request_.restart = A_.rows.total() <= 100'000 ? 200 : 50;
+  check_whole_nodes(request_.block_size.value_or(1));
+}
+
+void GeneralSolver::check_whole_nodes(int block_size) const {
+  collectively(A_.comm(), [&] {
+    if (A_.rows.owned() % block_size == 0) return;
+    throw bad_input(fmt::format("rank {} has {} rows, which is no multiple of the block size {}",
+                                A_.rows.rank, A_.rows.owned(), block_size));
+  });
+}
+
+void GeneralSolver::set_near_null_space(std::vector<ConstVector> vectors) {
+  for (const ConstVector& vector : vectors) largest_element(vector, "a near-null vector");
+  request_.near_null_space = std::move(vectors);
+  ready_ = false;
+  solver_.reset();
+}
+
+void GeneralSolver::check_ready() const {
+  if (!ready_) throw bad_input("the solver is not set up; call setup() first");
 }
 
 void GeneralSolver::take_values(bool only_refresh) {
@@ -44,6 +74,8 @@ void GeneralSolver::take_values(bool only_refresh) {
   warning_ = failure_ = "";
   const RowStatistics statistics = row_statistics(A_, arena_);
   properties_ = properties_of(A_, statistics, first_index_, arena_);
+  properties_.block_size = request_.block_size.value_or(properties_.block_size);
+  if (!request_.near_null_space.empty()) check_whole_nodes(properties_.block_size);
   SolverPlan plan = make_plan(properties_, request_);
   null_space_.find(A_, statistics);
   const Matrix regular = regular_form();
@@ -76,13 +108,61 @@ double GeneralSolver::largest_element(const ConstVector& v, const char* name) co
   throw bad_input(fmt::format("{} is not finite in row {}", name, row + first_index_));
 }
 
+void GeneralSolver::apply(const ConstVector& r, const Vector& z) {
+  if (properties_.zero_row && !request_.preconditioner) {
+    throw bad_input(fmt::format(
+        "flow3d has no preconditioner for a matrix that is {}. Give it a block without those",
+        describe(properties_)));
+  }
+  solver_->apply(r, z);
+  if (properties_.negative) axpby(A_.space, 0, z, -1, z);
+}
+
 SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
-  if (!ready_) throw bad_input("the solver is not set up; call setup() first");
+  check_ready();
   failure_.clear();
-  const double size = largest_element(b, "the right-hand side");
+  double size = largest_element(b, "the right-hand side");
   if (goal.start == Start::from_x) largest_element(x, "the first guess");
   warning_ = null_space_.warning(b);
 
+  ConstVector reachable = b;
+  if (goal.project && null_space_.exists() && size > 0) {
+    reachable = projected(b, unit_for(size), goal.tolerance);
+    size = largest_element(reachable, "the right-hand side");
+  }
+  SolveResult result = solve_to(
+      reachable, x, size > 0 ? made_relative(goal, reachable, x, unit_for(size)) : goal, size);
+  result.warnings = warnings();
+  return result;
+}
+
+ConstVector GeneralSolver::projected(const ConstVector& b, double b_unit, double tolerance) {
+  const Vector part = arena_.take<double>("solver::projected", b.size());
+  axpby(A_.space, 1 / b_unit, b, 0, part);
+  const double removed = null_space_.project(A_, part);
+  axpby(A_.space, 0, part, b_unit, part);
+  if (removed > tolerance) {
+    warning_ = fmt::format("a part of b, with {:.2e} of its norm, has no solution and was left out",
+                           removed);
+  }
+  return part;
+}
+
+/// The same goal, with the absolute tolerance over |b|, and the tolerance no smaller than that.
+Goal GeneralSolver::made_relative(Goal goal, const ConstVector& b, const Vector& x, double b_unit) {
+  if (goal.absolute_tolerance == 0) return goal;
+  goal.absolute_tolerance = goal.absolute_tolerance / b_unit / norm_in(b_unit, b);
+  goal.tolerance = std::max({goal.tolerance, goal.absolute_tolerance, DBL_MIN});
+  if (goal.tolerance >= 1 && goal.start == Start::from_zero) {
+    fill(A_.space, x, 0);
+    goal.start = Start::from_x;  // Which is then found to be good enough.
+  }
+  return goal;
+}
+
+/// For a goal that has been made relative, and a b whose largest element has that size.
+SolveResult GeneralSolver::solve_to(const ConstVector& b, const Vector& x, const Goal& goal,
+                                    double size) {
   const bool as_given = !properties_.negative && !null_space_.exists() && size < largest_ordinary &&
                         size > 1 / largest_ordinary;
   SolveResult result =
@@ -93,7 +173,7 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
                            advice(result, goal, b, x));
     return result;
   }
-  if (size == 0) return result;
+  if (size == 0 || result.residual < goal.absolute_tolerance) return result;
   if (!trusts_residual()) refine_error(b, x, goal, unit_for(size), result);
   const double scaled = refine_scaled_rows(b, x, goal, unit_for(size), result);
   if (!result.converged()) {
@@ -105,15 +185,16 @@ SolveResult GeneralSolver::solve(const ConstVector& b, const Vector& x, const Go
   return result;
 }
 
-/// |r| / |b|, without overflow for a b of any size.
+/// |v| / unit, without overflow for a v of about that size.
+double GeneralSolver::norm_in(double unit, const ConstVector& v) {
+  const Vector scaled = arena_.take<double>("solver::scaled", v.size());
+  axpby(A_.space, 1 / unit, v, 0, scaled);
+  return norm(A_.space, A_.comm(), scaled);
+}
+
 double GeneralSolver::relative_norm(const ConstVector& r, const ConstVector& b, double b_unit) {
-  const Vector scaled = arena_.take<double>("solver::scaled", b.size());
-  const auto norm_of = [&](const ConstVector& v) {
-    axpby(A_.space, 1 / b_unit, v, 0, scaled);
-    return norm(A_.space, A_.comm(), scaled);
-  };
-  const double r_norm = norm_of(r);
-  return r_norm / norm_of(b);
+  const double r_norm = norm_in(b_unit, r);
+  return r_norm / norm_in(b_unit, b);
 }
 
 /// A small residual means a small error with a multigrid that interpolates the smooth errors. A
@@ -141,7 +222,7 @@ void GeneralSolver::refine_error(const ConstVector& b, const Vector& x, const Go
     axpby(A_.space, 0, r, 1 / unit, r);
     null_space_.remove_imbalance(r);
     const SolveResult last =
-        solver_->solve_without_fallback(r, dx, gain, limit - result.iterations);
+        solver_->solve_without_fallback(r, dx, correction(gain, limit, goal, result));
     result.iterations += last.iterations;
     if (!last.converged()) return;
     null_space_.set_datum(dx);
@@ -181,13 +262,12 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
     axpby(A_.space, 0, r, 1 / unit, r);
     null_space_.remove_imbalance(r);
     const double gain = 0.25 * goal.tolerance / std::max(scaled, result.residual);
-    Goal part{std::clamp(gain, 1e-8, pass == 0 ? 0.1 : 1e-3), Start::from_zero,
-              goal.max_iterations};
-    if (part.max_iterations) *part.max_iterations -= result.iterations;
-    const SolveResult last = solver_->solve(r, dx, part);
+    const double tolerance = std::clamp(gain, 1e-8, pass == 0 ? 0.1 : 1e-3);
+    const SolveResult last =
+        solver_->solve(r, dx, correction(tolerance, goal.max_iterations, goal, result));
     result.iterations += last.iterations;
     if (last.residual < 1) axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
-    if (!(last.residual < 0.5)) result.reason = last.reason;
+    if (!(last.residual < 0.5) || last.reason == StopReason::stopped) result.reason = last.reason;
     null_space_.set_datum(x);
   }
 }
@@ -219,9 +299,9 @@ SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const G
     if (!result.converged()) return result;
 
     null_space_.remove_imbalance(r);
-    Goal part{std::min(0.25 * room / result.residual, 0.1), Start::from_zero, goal.max_iterations};
-    if (part.max_iterations) *part.max_iterations -= result.iterations;
-    const SolveResult last = solver_->solve(r, dx, part);
+    const double tolerance = std::min(0.25 * room / result.residual, 0.1);
+    const SolveResult last =
+        solver_->solve(r, dx, correction(tolerance, goal.max_iterations, goal, result));
     axpby(A_.space, properties_.negative ? -unit : unit, dx, 1, x);
     result.reason = last.reason;
     result.iterations += last.iterations;
@@ -231,9 +311,11 @@ SolveResult GeneralSolver::refine(const ConstVector& b, const Vector& x, const G
 
 std::string GeneralSolver::advice(const SolveResult& result, const Goal& goal, const ConstVector& b,
                                   const ConstVector& x) const {
+  if (result.reason == StopReason::stopped) return "The callback asked for that";
   if (result.iterations == goal.max_iterations) return "Raise the limit on iterations";
-  if (null_space_.hides_imbalance()) {
-    return "The matrix is singular, and this right-hand side may have no solution; give one row of "
+  if (null_space_.hides_imbalance() && !goal.project) {
+    return "The matrix is singular, and this right-hand side may have no solution; ask for it to "
+           "be projected, or give one row of "
            "each closed region a fixed value or some storage";
   }
   const double b_norm = norm(A_.space, A_.comm(), b);
@@ -260,6 +342,16 @@ std::vector<std::string> GeneralSolver::notes() const {
   lines.insert(lines.end(), solver_->history().begin(), solver_->history().end());
   if (!warning_.empty()) lines.push_back("warning: " + warning_);
   return lines;
+}
+
+std::vector<std::string> GeneralSolver::warnings() const {
+  std::vector<std::string> texts = solver_->plan().candidates[solver_->position()].replacements;
+  if (solver_->position() > 0) {
+    texts.push_back(
+        fmt::format("a slower method has taken over, since {}", solver_->fallback_reason()));
+  }
+  if (!warning_.empty()) texts.push_back(warning_);
+  return texts;
 }
 
 std::vector<LevelSize> GeneralSolver::levels() const {

@@ -11,11 +11,22 @@ class GeneralSolver {
   /// Messages count the rows from `first_index`.
   GeneralSolver(Matrix A, const Request& request, int first_index = 0);
 
+  /// Takes effect at the next setup.
+  void set_near_null_space(std::vector<ConstVector> vectors);
+
   void setup() { take_values(false); }
   void refresh() { take_values(ready_); }
 
-  /// Throws if the system is inconsistent.
+  /// Throws if the system is inconsistent, unless the goal projects b.
   SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
+
+  /// z = M^-1 r, for the preconditioner in use.
+  void apply(const ConstVector& r, const Vector& z);
+
+  /// Throws unless a setup has succeeded. Not collective.
+  void check_ready() const;
+
+  bool is_symmetric() const { return !properties_.unsymmetric_row; }
 
   /// Describes the matrix, the datum and the methods tried. Like failure(), it is not collective.
   std::vector<std::string> notes() const;
@@ -32,9 +43,15 @@ class GeneralSolver {
   void take_values(bool only_refresh);
   Matrix regular_form();
   double largest_element(const ConstVector& v, const char* name) const;
+  void check_whole_nodes(int block_size) const;
+  ConstVector projected(const ConstVector& b, double b_unit, double tolerance);
+  Goal made_relative(Goal goal, const ConstVector& b, const Vector& x, double b_unit);
+  SolveResult solve_to(const ConstVector& b, const Vector& x, const Goal& goal, double size);
+  std::vector<std::string> warnings() const;
   SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal, double unit);
   double refine_scaled_rows(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,
                             SolveResult& result);
+  double norm_in(double unit, const ConstVector& v);
   double relative_norm(const ConstVector& r, const ConstVector& b, double b_unit);
   bool trusts_residual() const;
   void refine_error(const ConstVector& b, const Vector& x, const Goal& goal, double b_unit,

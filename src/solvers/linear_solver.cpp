@@ -41,6 +41,7 @@ double digits_between(double start, double end) {
 std::optional<StopReason> reason_to_give_up(const SolveResult& result, const KrylovResult& last,
                                             int limit, bool stuck) {
   if (!std::isfinite(result.residual)) return StopReason::breakdown;
+  if (last.stopped) return StopReason::stopped;
   if (result.iterations >= limit) return StopReason::iteration_limit;
   if (!stuck && !last.too_slow) return std::nullopt;
   return last.broke_down ? StopReason::breakdown : StopReason::stagnation;
@@ -49,7 +50,7 @@ std::optional<StopReason> reason_to_give_up(const SolveResult& result, const Kry
 }  // namespace
 
 const char* to_string(StopReason reason) {
-  return std::array{"converged", "iteration limit", "stagnation", "breakdown"}.at(
+  return std::array{"converged", "iteration limit", "stagnation", "breakdown", "stopped"}.at(
       static_cast<int>(reason));
 }
 
@@ -74,6 +75,7 @@ void LinearSolver::setup() {
 
 void LinearSolver::refresh() {
   if (setups_ == 0 || !krylov_ || (position_ > 0 && iterations_until_retry_ <= 0)) return setup();
+  count_applications();
   const bool has_hierarchy = settings().preconditioner == Preconditioning::amg;
   if (!plan_.reuse || !has_hierarchy || extra_iterations_ >= iterations_per_setup) return rebuild();
   krylov_->preconditioner().refresh();
@@ -98,6 +100,7 @@ void LinearSolver::rebuild() {
   stale_ = false;
   iterations_per_digit_.reset();
   extra_iterations_ = 0;
+  applications_ = first_applications_ = 0;
 
   const std::string reason = krylov_->preconditioner().unsupported_reason();
   if (reason.empty()) return;
@@ -124,8 +127,10 @@ bool LinearSolver::has_fallback_for(StopReason failure) const {
          plan_.candidates[position_ + 1].fallback_on >= needed;
 }
 
-/// Only a multigrid is held to a pace, since other methods have long plateaus.
+/// Only a multigrid is held to a pace, since other methods have long plateaus. So has BoomerAMG on
+/// a system such as a slender beam, where no other method does better.
 std::optional<int> LinearSolver::patience() const {
+  if (settings().backend == Backend::hypre && settings().block_size > 1) return std::nullopt;
   if (settings().preconditioner != Preconditioning::amg ||
       !has_fallback_for(StopReason::stagnation))
     return std::nullopt;
@@ -149,8 +154,9 @@ int LinearSolver::iteration_limit(const Goal& goal, int spent) const {
 SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
   if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
   const auto attempt = [&](Start start, int spent) {
-    const SolveResult result =
-        refine(b, x, goal.tolerance, start, iteration_limit(goal, spent), patience());
+    Goal part{goal.tolerance, start, iteration_limit(goal, spent)};
+    part.callback = continued(goal.callback, spent, 1);
+    SolveResult result = refine(b, x, part, patience());
     count_iterations(result);
     return result;
   };
@@ -158,7 +164,8 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goa
   SolveResult last = attempt(goal.start, 0);
   const SolveResult first = last;
   int spent = last.iterations;
-  while (!last.converged() && spent != goal.max_iterations &&
+  const auto has_failed = [&] { return !last.converged() && last.reason != StopReason::stopped; };
+  while (has_failed() && spent != goal.max_iterations &&
          (stale_ || has_fallback_for(last.reason))) {
     Start start = last.residual < 1 ? Start::from_x : Start::from_zero;
     if (stale_) {
@@ -179,7 +186,7 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goa
     last = attempt(start, spent);
     spent += last.iterations;
   }
-  last_solve_failed_ = !last.converged();
+  last_solve_failed_ = has_failed();
   if (last_solve_failed_) iterations_until_retry_ = 0;
   last.iterations = spent;
   last.initial_residual = first.initial_residual;
@@ -187,8 +194,23 @@ SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goa
 }
 
 SolveResult LinearSolver::solve_without_fallback(const ConstVector& b, const Vector& x,
-                                                 double tolerance, int limit) {
-  return refine(b, x, tolerance, Start::from_zero, limit, std::nullopt);
+                                                 const Goal& goal) {
+  return refine(b, x, goal, std::nullopt);
+}
+
+void LinearSolver::apply(const ConstVector& r, const Vector& z) {
+  if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
+  krylov_->preconditioner().apply(r, z);
+  ++applications_;
+}
+
+/// The caller's residuals are unknown, so each set of values is taken to need as much as the first.
+void LinearSolver::count_applications() {
+  const GlobalIndex count = std::exchange(applications_, 0);
+  if (count == 0) return;
+  if (first_applications_ == 0) first_applications_ = count;
+  extra_iterations_ =
+      std::max(extra_iterations_ + static_cast<double>(count - first_applications_), 0.0);
 }
 
 void LinearSolver::count_iterations(const SolveResult& result) {
@@ -204,23 +226,24 @@ void LinearSolver::count_iterations(const SolveResult& result) {
 }
 
 /// Iterative refinement with the candidate in use. One pass is usually enough.
-SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double tolerance,
-                                 Start start, int limit, std::optional<int> patience) {
+SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, const Goal& goal,
+                                 std::optional<int> patience) {
+  const int limit = goal.max_iterations.value();
   const double b_norm = norm(A_.space, A_.comm(), b);
   if (b_norm == 0 || !std::isfinite(b_norm)) {
     fill(A_.space, x, 0);
     return {b_norm == 0 ? StopReason::converged : StopReason::breakdown, 0, b_norm, b_norm, b_norm};
   }
   SolveResult result{StopReason::converged, 0, 1, 1, 1};
-  double target = tolerance;
+  double target = goal.tolerance;
   const auto meets_target = [&] {
     residual(A_, x, b, residual_);
     result.residual = norm(A_.space, A_.comm(), residual_) / b_norm;
-    if (tolerance == to_rounding)
+    if (goal.tolerance == to_rounding)
       target = std::min(rounding_level(x, b_norm) / b_norm, coarsest_rounding);
     return result.residual <= target;
   };
-  if (start == Start::from_x) {
+  if (goal.start == Start::from_x) {
     const bool is_solved = meets_target();
     result.initial_residual = result.estimated_residual = result.residual;
     if (is_solved) return result;
@@ -230,8 +253,9 @@ SolveResult LinearSolver::refine(const ConstVector& b, const Vector& x, double t
     // A later pass aims lower than it must, so that one which gains little is a sign of the end.
     const double previous = result.residual;
     const double gain = (pass == 0 ? 1 : 0.25) * target / previous;
-    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations, patience};
-    const bool from_zero = pass == 0 && start == Start::from_zero;
+    const StoppingCriterion stop{std::max(gain, finest_pass), limit - result.iterations, patience,
+                                 continued(goal.callback, result.iterations, previous)};
+    const bool from_zero = pass == 0 && goal.start == Start::from_zero;
     const KrylovResult krylov =
         from_zero ? krylov_->solve(b, x, stop) : krylov_->solve(residual_, correction_, stop);
     result.iterations += krylov.iterations;

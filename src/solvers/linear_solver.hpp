@@ -37,9 +37,11 @@ class LinearSolver {
   /// The goal's limit is on all candidates together. Each but the last also stops at its own.
   SolveResult solve(const ConstVector& b, const Vector& x, const Goal& goal);
 
-  /// From x = 0 with the candidate in use, which is kept however slowly it goes.
-  SolveResult solve_without_fallback(const ConstVector& b, const Vector& x, double tolerance,
-                                     int limit);
+  /// With the candidate in use, which is kept however slowly it goes. The goal must have a limit.
+  SolveResult solve_without_fallback(const ConstVector& b, const Vector& x, const Goal& goal);
+
+  /// z = M^-1 r, by the candidate in use. Each call counts as an iteration in the rule for reuse.
+  void apply(const ConstVector& r, const Vector& z);
 
   /// The error in computing b - A x, about eps (|A| |x| + |b|), with a margin for a row's sum.
   double rounding_level(const ConstVector& x, double b_norm) const;
@@ -65,9 +67,10 @@ class LinearSolver {
   bool has_fallback_for(StopReason failure) const;
   std::optional<int> patience() const;
   int iteration_limit(const Goal& goal, int spent) const;
-  SolveResult refine(const ConstVector& b, const Vector& x, double tolerance, Start start,
-                     int limit, std::optional<int> patience);
+  SolveResult refine(const ConstVector& b, const Vector& x, const Goal& goal,
+                     std::optional<int> patience);
   void count_iterations(const SolveResult& result);
+  void count_applications();
 
   Matrix A_;
   std::optional<Matrix> symmetric_;
@@ -87,6 +90,8 @@ class LinearSolver {
   bool stale_ = false;  ///< Whether the hierarchy was built from earlier values.
   std::optional<double> iterations_per_digit_;  ///< In its first solve that gained two digits.
   double extra_iterations_ = 0;                 ///< Beyond that rate, since then.
+  GlobalIndex applications_ = 0;                ///< Calls of `apply` on the present values.
+  GlobalIndex first_applications_ = 0;  ///< On the first values that the hierarchy was applied to.
 };
 
 }  // namespace flow3d

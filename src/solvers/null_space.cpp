@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "solvers/general_solver.hpp"
 
 namespace flow3d {
 namespace {
@@ -20,6 +21,29 @@ int largest(const std::vector<double>& values) {
   return static_cast<int>(std::max_element(values.begin(), values.end(), by_size) - values.begin());
 }
 
+/// A w with A^T w = 0, where the rows of A sum to 0. Solving A^T y = A^T 1 gives w = 1 - y.
+Vector left_null_vector(const Matrix& A, int first_index, Arena& arena) {
+  constexpr double finest = 1e-12;
+  const std::optional<Matrix> transpose = transposed_on_pattern(A, arena);
+  if (!transpose) {
+    throw bad_input(
+        "b cannot be projected, since that needs a symmetric pattern where only the rows sum to 0; "
+        "store a 0 opposite each entry that has none");
+  }
+  Vector w = filled(A.space, "null_space::left_null_vector", A.rows.owned(), 1);
+  const Vector column_sums = arena.take<double>("null_space::column_sums", w.size());
+  const Vector y = arena.take<double>("null_space::y", w.size());
+  multiply(*transpose, w, column_sums);
+  GeneralSolver solver(*transpose, {}, first_index);
+  solver.setup();
+  Goal goal{finest};
+  goal.project = true;
+  if (!(solver.solve(column_sums, y, goal).residual <= null_vector_tolerance))
+    throw Error(ExitStatus::no_convergence, "b cannot be projected: " + solver.failure());
+  axpby(A.space, -1, y, 1, w);
+  return w;
+}
+
 }  // namespace
 
 void NullSpace::find(const Matrix& A, const RowStatistics& statistics) {
@@ -30,6 +54,7 @@ void NullSpace::find(const Matrix& A, const RowStatistics& statistics) {
   by_rows_ = closed_by(RowProperty::zero_row_sum);
   by_columns_ = symmetric_ ? by_rows_ : closed_by(RowProperty::zero_column_sum);
   null_sums_.clear();
+  left_squares_.clear();
 
   // Storage gives row sums with the diagonal's sign, so sums of the other sign suggest a singular
   // matrix whose entries were rounded.
@@ -65,7 +90,8 @@ double NullSpace::tolerance_left(const ConstVector& b, double unit, double toler
   const int worst = largest(net);
   throw bad_input(fmt::format(
       "the system is singular and has no solution: {} are closed, and the right-hand side has a "
-      "net rate of {:g} there. Balance its sources, or give one of those rows a fixed value or "
+      "net rate of {:g} there. Balance its sources, ask for b to be projected, or give one of "
+      "those rows a fixed value or "
       "some storage. As it is, no x has a residual below {:.1e}",
       in_words(by_columns_, worst), net[worst] * unit, least));
 }
@@ -74,6 +100,34 @@ void NullSpace::remove_imbalance(const Vector& r) const {
   if (by_columns_.count() == 0) return;
   subtract_means(by_columns_, sum_by_region(by_columns_, r, arena_).net, by_columns_.sizes, r,
                  arena_);
+}
+
+/// b -= w (w . b) / (w . w), in each region whose rows sum to 0.
+void NullSpace::remove_left_null_vector(const Matrix& A, const Vector& b) {
+  const auto dots_with_w = [&](const ConstVector& v) {
+    const Vector products = arena_.take<double>("null_space::products", v.size());
+    scale_by(A.space, 1, left_null_vector_, v, 0, products);
+    return sum_by_region(by_rows_, products, arena_).net;
+  };
+  if (left_squares_.empty()) {
+    left_null_vector_ = left_null_vector(A, first_index_, arena_);
+    left_squares_ = dots_with_w(left_null_vector_);
+  }
+  subtract_shares(by_rows_, dots_with_w(b), left_null_vector_, left_squares_, b, arena_);
+}
+
+double NullSpace::project(const Matrix& A, const Vector& b) {
+  const double before = norm(A.space, A.comm(), b);
+  const Vector removed = arena_.take<double>("null_space::removed", b.size());
+  copy(A.space, b, removed);
+  // The second pass removes the rounding of the first, which counts if little of b is left.
+  for (int pass = 0; pass < 2; ++pass) {
+    remove_imbalance(b);
+    if (hides_imbalance()) remove_left_null_vector(A, b);
+  }
+  if (norm(A.space, A.comm(), b) <= least_imbalance * before) fill(A.space, b, 0);
+  axpby(A.space, -1, b, 1, removed);
+  return norm(A.space, A.comm(), removed) / before;
 }
 
 void NullSpace::set_datum(const Vector& x) const {

@@ -31,6 +31,10 @@ class NullSpace {
   double tolerance_left(const ConstVector& b, double unit, double tolerance) const;
 
   void remove_imbalance(const Vector& r) const;
+
+  /// Leaves the part of b that is in the range of A, and returns the share of |b| that it removes.
+  double project(const Matrix& A, const Vector& b);
+
   void set_datum(const Vector& x) const;
 
   /// Describes the closed regions and the datum. Empty for a regular matrix.
@@ -41,6 +45,7 @@ class NullSpace {
 
  private:
   std::string in_words(const ClosedRegions& regions, int region) const;
+  void remove_left_null_vector(const Matrix& A, const Vector& b);
 
   int first_index_;
   Arena& arena_;
@@ -48,6 +53,8 @@ class NullSpace {
   ClosedRegions by_rows_, by_columns_, by_rounded_rows_;
   Vector null_vector_;
   std::vector<double> null_sums_;  ///< null_vector_'s sum in each region; empty if not found.
+  Vector left_null_vector_;
+  std::vector<double> left_squares_;  ///< The sum of its squares in each region, once it is needed.
 };
 
 }  // namespace flow3d

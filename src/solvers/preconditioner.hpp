@@ -17,7 +17,12 @@ struct StoppingCriterion {
 
   /// It also gives up once it would need more iterations than this, at the pace of its last 20.
   std::optional<int> patience{};
+  Callback callback{};
 };
+
+/// The callback for a later part of a solve, which counts its own iterations from 0, and whose
+/// right-hand side is `size` times the first.
+Callback continued(const Callback& callback, int spent, double size);
 
 /// It claims no success, since LinearSolver judges the solution by its true residual.
 struct KrylovResult {
@@ -25,17 +30,21 @@ struct KrylovResult {
   double estimate = 1;  ///< Of |b - A x| / |b|, by the method's recurrence.
   bool broke_down = false;
   bool too_slow = false;  ///< For its patience.
+  bool stopped = false;   ///< By the callback.
 };
 
-/// Holds a Krylov method to its patience.
+/// Holds a Krylov method to its criterion.
 class Progress {
  public:
-  explicit Progress(StoppingCriterion stop) : stop_(stop) {}
+  explicit Progress(StoppingCriterion stop) : stop_(std::move(stop)) {}
 
-  /// Takes the result so far, and sets and returns its `too_slow`.
-  bool gives_up(KrylovResult& result);
+  /// Takes the result so far, and passes it to the callback. Returns whether the tolerance is met,
+  /// or the method must give up, in which case it sets `too_slow` or `stopped`.
+  bool is_over(KrylovResult& result);
 
  private:
+  bool is_too_slow(const KrylovResult& result);
+
   StoppingCriterion stop_;
   std::vector<double> least_{1};  ///< The least residual up to each iteration.
 };
@@ -69,7 +78,8 @@ class Preconditioner {
   /// A fast path: solves with its own matrix from x = 0, by a version of the method that works on
   /// its own data. Returns nothing if it has no such version.
   virtual std::optional<KrylovResult> solve_fused(Method /*method*/, const ConstVector& /*b*/,
-                                                  const Vector& /*x*/, StoppingCriterion /*stop*/) {
+                                                  const Vector& /*x*/,
+                                                  const StoppingCriterion& /*stop*/) {
     return std::nullopt;
   }
 };

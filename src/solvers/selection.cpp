@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/config.hpp"
 #include "core/error.hpp"
@@ -113,6 +114,16 @@ std::vector<Choice> allowed_choices(const MatrixProperties& matrix, const Reques
   return {{backend.value_or(owner), kind, cg ? Method::cg : Method::gmres, "it was asked for"}};
 }
 
+/// Why these settings can make no use of near-null vectors, or nothing.
+std::string why_no_near_null_space(const SolverSettings& settings) {
+  if (settings.backend != Backend::hypre || settings.preconditioner != Preconditioning::amg)
+    return "only BoomerAMG takes them";
+  if (config::has_gpu) return "BoomerAMG takes them only on CPUs";
+  if (settings.block_size != 2 && settings.block_size != 3)
+    return "BoomerAMG takes them only with a block size of 2 or 3";
+  return "";
+}
+
 Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
                         const Request& request) {
   SolverSettings settings;
@@ -136,14 +147,27 @@ Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
   settings.block_size = matrix.block_size;
   settings.scaling = matrix.scaling;
   settings.scaling.allows_cg = !request.method && choice.method != Method::cg;
-  return {adapt(settings, config::has_gpu),
-          request.preconditioner ? "it was asked for" : choice.reason, choice.fallback_on};
+  Candidate candidate{adapt(settings, config::has_gpu),
+                      request.preconditioner ? "it was asked for" : choice.reason,
+                      choice.fallback_on};
+  if (request.near_null_space.empty()) return candidate;
+  if (const std::string reason = why_no_near_null_space(settings); reason.empty()) {
+    candidate.settings.near_null_space = request.near_null_space;
+  } else {
+    candidate.replacements.push_back("the near-null vectors are not used, since " + reason);
+  }
+  return candidate;
 }
 
 }  // namespace
 
 void check_goal(const Goal& goal) {
-  if (!(goal.tolerance > 0 && goal.tolerance < 1)) {
+  if (!(goal.absolute_tolerance >= 0 && std::isfinite(goal.absolute_tolerance))) {
+    throw bad_input(fmt::format("the absolute tolerance is {}; give a finite one of 0 or more",
+                                goal.absolute_tolerance));
+  }
+  const bool only_absolute = goal.tolerance == 0 && goal.absolute_tolerance > 0;
+  if (!(goal.tolerance > 0 && goal.tolerance < 1) && !only_absolute) {
     throw bad_input(fmt::format("the tolerance is {}; give one between 0 and 1", goal.tolerance));
   }
   if (goal.max_iterations.value_or(1) < 1) {
@@ -181,6 +205,8 @@ Request checked(Request request) {
                                                             ? "needs unified memory on a GPU"
                                                             : "is not symmetric, as cg needs"));
   }
+  if (request.block_size.value_or(1) < 1)
+    throw bad_input(fmt::format("the block size is {}; give 1 or more", *request.block_size));
   if (needs_hypre(request)) request.backend = Backend::hypre;
   if (request.amg.any()) request.preconditioner = kind;
   return request;

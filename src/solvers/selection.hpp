@@ -16,6 +16,7 @@ struct Request : SolverOptions {
   int ilu_fill = 0;
   double ilu_threshold = 0;
   bool reuse = true;  ///< Whether a sequence of systems reuses hierarchies and earlier solutions.
+  std::vector<ConstVector> near_null_space{};
 };
 
 /// These refuse what no matrix could make right. A request for what only hypre has is returned with

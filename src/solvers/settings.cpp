@@ -1,9 +1,11 @@
 #include "solvers/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
+#include "core/error.hpp"
 #include "solvers/hypre/amg_choices.hpp"
 
 namespace flow3d {
@@ -15,7 +17,26 @@ std::string preconditioner_name(const SolverSettings& settings) {
   return fmt::format("ILU({})", settings.ilu_fill);
 }
 
+template <class Enum>
+std::optional<Enum> enumerator_named(const char* what, const std::string& name, Enum last) {
+  if (name.empty() || name == "auto") return std::nullopt;
+  std::vector<std::string> names;
+  for (int k = 0; k <= static_cast<int>(last); ++k) {
+    names.emplace_back(to_string(Enum{k}));
+    if (names.back() == name) return Enum{k};
+  }
+  throw bad_input(
+      fmt::format("there is no {} '{}'; give auto, {}", what, name, fmt::join(names, ", ")));
+}
+
 }  // namespace
+
+SolverOptions options_named(const std::string& backend, const std::string& method,
+                            const std::string& preconditioner) {
+  return {enumerator_named("back end", backend, Backend::hypre),
+          enumerator_named("method", method, Method::bicgstab),
+          enumerator_named("preconditioner", preconditioner, Preconditioning::relaxation)};
+}
 
 AdaptedSettings adapt(SolverSettings wanted, bool on_gpu) {
   AdaptedSettings adapted{std::move(wanted), {}};
@@ -85,6 +106,7 @@ std::string describe_method(const SolverSettings& settings) {
         amg.smoother.value(), amg.relaxation_weight.value(), amg.coarse_solver.value());
     if (settings.block_size > 1)
       preconditioner += fmt::format(" for {} unknowns at each node", settings.block_size);
+    if (!settings.near_null_space.empty()) preconditioner += ", and their near-null vectors";
   } else if (settings.preconditioner == Preconditioning::none) {
     preconditioner = "no preconditioner";
   }

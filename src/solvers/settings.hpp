@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/amg_options.hpp"
+#include "runtime/array.hpp"
 
 namespace flow3d {
 
@@ -29,6 +30,9 @@ struct SolverSettings {
   AmgOptions amg;            ///< For hypre.
   int block_size = 1;        ///< The unknowns at each node, which BoomerAMG coarsens apart.
   Scaling scaling{};         ///< For flow3d's multigrid.
+
+  /// Smooth errors of a system, such as rotations, that BoomerAMG is to interpolate.
+  std::vector<Array<const double>> near_null_space{};
 };
 
 inline bool uses_own_multigrid(const SolverSettings& settings) {

@@ -8,21 +8,26 @@
 namespace flow3d {
 namespace kernels {
 
-/// The caller's 32-bit or 64-bit indices. The view of the other width is empty.
+/// The caller's 32-bit or 64-bit indices, counted from 0. The view of the other width is empty.
 struct IndexView {
   explicit IndexView(const RawIndices& raw)
       : narrow(static_cast<const std::int32_t*>(raw.data), raw.bytes == 4 ? raw.size : 0),
         wide(static_cast<const std::int64_t*>(raw.data), raw.bytes == 4 ? 0 : raw.size),
-        size(static_cast<int>(raw.size)) {}
+        size(static_cast<int>(raw.size)),
+        first(raw.first_index) {}
 
   KOKKOS_FUNCTION GlobalIndex operator()(int k) const {
-    return wide.size() > 0 ? wide(k) : narrow(k);
+    return (wide.size() > 0 ? wide(k) : narrow(k)) - first;
   }
 
   View<const std::int32_t> narrow;
   View<const std::int64_t> wide;
-  int size;
+  int size, first;
 };
+
+bool needs_no_change(const RawIndices& indices) {
+  return indices.bytes == sizeof(int) && indices.first_index == 0;
+}
 
 Array<int> borrowed(const RawIndices& indices) {
   return Array<int>::borrowed(static_cast<int*>(const_cast<void*>(indices.data)), indices.size);
@@ -46,16 +51,18 @@ void check_offsets(const Space& space, const IndexView& offsets, GlobalIndex ent
         return !rises || (i == n ? offsets(i) != entries : offsets(i) > entries);
       });
   if (bad == count && (count > 0 || entries == 0)) return;
+  const int first = offsets.first;
   const std::string found = count == 0 ? "there are no offsets"
-                                       : "offsets[" + std::to_string(bad) + "] is " +
-                                             std::to_string(read(space, offsets, bad));
-  throw bad_input("on rank " + std::to_string(rows.rank) + ", " + found +
-                  "; they must rise from 0 to that rank's " + std::to_string(entries) + " entries");
+                                       : "offsets[" + std::to_string(bad + first) + "] is " +
+                                             std::to_string(read(space, offsets, bad) + first);
+  throw bad_input("on rank " + std::to_string(rows.rank) + ", " + found + "; they must rise from " +
+                  std::to_string(first) + " to that rank's " + std::to_string(entries) +
+                  " entries" + (first == 0 ? "" : " plus 1"));
 }
 
 Array<int> narrowed(const Space& space, const RawIndices& offsets) {
   if (offsets.size == 0) return to_device("matrix::offsets", std::vector<int>{0});
-  if (offsets.bytes == sizeof(int)) return borrowed(offsets);
+  if (needs_no_change(offsets)) return borrowed(offsets);
   Array<int> narrow("matrix::offsets", offsets.size);
   const IndexView from(offsets);
   const auto to = view(narrow);
@@ -210,9 +217,9 @@ ImportedPattern import_pattern(const Space& space, MPI_Comm comm, const RawIndic
   ImportedPattern pattern{{distribute(comm, owned), {}, {}, {}, {}, space}, {}};
   Matrix& A = pattern.matrix;
   Columns ordered{{}, IndexView(columns), {}};
-  const auto refuse = [](const Place& place, const std::string& reason) {
-    return bad_input("row " + std::to_string(place.row) + " has the column " +
-                     std::to_string(place.column) + reason);
+  const auto refuse = [&](const Place& place, const std::string& reason) {
+    return bad_input("row " + std::to_string(place.row + columns.first_index) + " has the column " +
+                     std::to_string(place.column + columns.first_index) + reason);
   };
 
   collectively(comm, [&] {
@@ -222,7 +229,8 @@ ImportedPattern import_pattern(const Space& space, MPI_Comm comm, const RawIndic
     if (const auto place =
             first_entry(space, ordered, A.rows, IsOutside{ordered, A.rows.total()})) {
       throw refuse(*place, ", but the ranks have " + std::to_string(A.rows.total()) +
-                               " rows in all. Columns are global, and count from 0");
+                               " rows in all. Columns are global, and count from " +
+                               std::to_string(columns.first_index));
     }
     if (!first_entry(space, ordered, A.rows, IsOutOfOrder{ordered})) return;
     pattern.sources = sort_rows(space, ordered, owned);
@@ -233,7 +241,7 @@ ImportedPattern import_pattern(const Space& space, MPI_Comm comm, const RawIndic
   });
   A.halo = std::make_shared<const Halo>(A.rows, list_ghosts(space, ordered.given, A.rows));
   const bool is_local = A.rows.first() == 0 && A.halo->ghosts().empty() &&
-                        columns.bytes == sizeof(int) && pattern.sources.size() == 0;
+                        needs_no_change(columns) && pattern.sources.size() == 0;
   A.columns = is_local ? borrowed(columns) : localised(space, ordered, *A.halo);
   return pattern;
 }

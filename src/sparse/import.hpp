@@ -11,6 +11,7 @@ struct RawIndices {
   const void* data;
   std::size_t size;
   std::size_t bytes;
+  int first_index;  ///< What they count from.
 };
 
 struct ImportedPattern {

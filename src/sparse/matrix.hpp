@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "sparse/halo.hpp"
 
@@ -42,6 +43,10 @@ void residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const
 /// Collective.
 double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector& b, const Vector& r,
                        Arena& arena);
+
+/// The transpose of a square matrix, on the same pattern. Nothing, if that has no room for it.
+/// Collective.
+std::optional<Matrix> transposed_on_pattern(const Matrix& A, Arena& arena);
 
 /// d_i = a_ii, or 0 where a square matrix stores none.
 void diagonal(const Matrix& A, const Vector& d);

@@ -64,4 +64,24 @@ Mirrors find_mirrors(const Matrix& A, Arena& arena) {
   return mirrors;
 }
 
+std::optional<Matrix> transposed_on_pattern(const Matrix& A, Arena& arena) {
+  const Mirrors mirrors = find_mirrors(A, arena);
+  const MirroredRows rows(A, mirrors);
+  Matrix transpose = A;
+  transpose.values = Vector("matrix::transpose", A.values.size());
+  const auto values = view(transpose.values);
+  int lost = 0;
+  device::parallel_reduce(
+      "mirrors::transpose", range(A.space, rows.rows),
+      KOKKOS_LAMBDA(int i, int& count) {
+        rows.for_each_entry(i, [&](int k, Mirror mirror) {
+          values(k) = mirror.value;
+          count += !mirror.stored && rows.values(k) != 0 ? 1 : 0;
+        });
+      },
+      lost);
+  if (global_max(A.comm(), lost) > 0) return std::nullopt;
+  return transpose;
+}
+
 }  // namespace flow3d

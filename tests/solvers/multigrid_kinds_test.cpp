@@ -306,7 +306,7 @@ TEST(MultigridKinds, PatienceCountsTheIterationsStillNeeded) {
     Progress progress({1e-8, 1000, patience});
     for (KrylovResult result{1, 30 * rate}; result.estimate > 1e-8 && result.iterations < 1000;
          ++result.iterations, result.estimate *= rate) {
-      if (progress.gives_up(result)) return result.iterations;
+      if (progress.is_over(result)) return result.iterations;
     }
     return 0;
   };

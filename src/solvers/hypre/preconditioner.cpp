@@ -11,6 +11,7 @@
 #include "core/config.hpp"
 #include "solvers/hypre/amg_choices.hpp"
 #include "solvers/hypre/library.hpp"
+#include "solvers/hypre/near_null_space.hpp"
 #include "solvers/hypre/parcsr.hpp"
 
 namespace flow3d {
@@ -150,12 +151,14 @@ class HyprePreconditioner final : public Preconditioner {
         krylov_(functions_of(settings.method)),
         A_(A),
         b_(A.rows),
-        x_(A.rows) {}
+        x_(A.rows),
+        near_null_space_(A, settings.near_null_space, settings.block_size) {}
 
   // Creates new hypre objects each time, since hypre leaks when a preconditioner is set up twice.
   void setup() override {
     solver_.reset();
     preconditioner_ = make_handle(settings_);
+    near_null_space_.give_to(preconditioner_.data.get());
     create_solver();
     A_.update();
     krylov_.setup(solver_.get(), A_.get(), b_.get(), x_.get());
@@ -178,10 +181,10 @@ class HyprePreconditioner final : public Preconditioner {
   }
 
   std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
-                                          StoppingCriterion stop) override {
+                                          const StoppingCriterion& stop) override {
     // hypre's own test of the pace takes the rise of a residual in the first iterations for
-    // failure.
-    if (method != settings_.method || stop.patience) return std::nullopt;
+    // failure. Nor do its methods call back.
+    if (method != settings_.method || stop.patience || stop.callback) return std::nullopt;
     fill(space_, x, 0);
     if (setup_failed_) return KrylovResult{0, 1, true};
     krylov_.set_tolerance(solver_.get(), stop.tolerance);
@@ -235,6 +238,7 @@ class HyprePreconditioner final : public Preconditioner {
   Krylov krylov_;
   ParMatrix A_;
   ParVector b_, x_;
+  NearNullSpace near_null_space_;
   Handle preconditioner_;
   Owner<HYPRE_Solver> solver_{nullptr, nullptr};
   bool setup_failed_ = true;

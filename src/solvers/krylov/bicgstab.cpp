@@ -6,7 +6,7 @@ namespace flow3d {
 
 // Preconditioned on the right, with b as the shadow residual.
 KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                      StoppingCriterion stop, Workspace& work) {
+                      const StoppingCriterion& stop, Workspace& work) {
   const Space& space = A.space;
   MPI_Comm comm = A.comm();
   const Vector& r = work[0];
@@ -15,34 +15,31 @@ KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, 
   const Vector& v = work[3];
   const Vector& t = work[4];
   const double b_norm = norm(space, comm, b);
-  double estimate = 1;
+  KrylovResult result;
   Progress progress(stop);
-  const auto is_done = [&] {
-    estimate = norm(space, comm, r) / b_norm;
-    return estimate <= stop.tolerance;
-  };
 
   fill(space, x, 0);
   copy(space, b, r);
   copy(space, b, p);
   double rho = dot(space, comm, b, r);
-  for (int k = 0; k < stop.max_iterations; ++k) {
+  while (result.iterations < stop.max_iterations) {
     M.apply(p, z);
     multiply(A, z, v);
     const double alpha = rho / dot(space, comm, b, v);
-    if (!std::isnormal(alpha)) return {k, estimate, true};
+    if (!std::isnormal(alpha)) return {result.iterations, result.estimate, true};
     axpby(space, alpha, z, 1, x);
     axpby(space, -alpha, v, 1, r);
-    if (is_done()) return {k + 1, estimate};
+    result = {result.iterations + 1, norm(space, comm, r) / b_norm};
+    if (result.estimate <= stop.tolerance && progress.is_over(result)) return result;
 
     M.apply(r, z);
     multiply(A, z, t);
     const double omega = dot(space, comm, t, r) / dot(space, comm, t, t);
-    if (!std::isnormal(omega)) return {k + 1, estimate, true};
+    if (!std::isnormal(omega)) return {result.iterations, result.estimate, true};
     axpby(space, omega, z, 1, x);
     axpby(space, -omega, t, 1, r);
-    if (is_done()) return {k + 1, estimate};
-    if (KrylovResult result{k + 1, estimate}; progress.gives_up(result)) return result;
+    result.estimate = norm(space, comm, r) / b_norm;
+    if (progress.is_over(result)) return result;
 
     // p = r + beta (p - omega v)
     const double next_rho = dot(space, comm, b, r);
@@ -50,7 +47,7 @@ KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, 
     axpby(space, 1, r, (next_rho / rho) * (alpha / omega), p);
     rho = next_rho;
   }
-  return {stop.max_iterations, estimate};
+  return result;
 }
 
 }  // namespace flow3d

@@ -5,7 +5,7 @@
 namespace flow3d {
 
 KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                StoppingCriterion stop, Workspace& work) {
+                const StoppingCriterion& stop, Workspace& work) {
   const Space& space = A.space;
   MPI_Comm comm = A.comm();
   const Vector& r = work[0];
@@ -33,7 +33,7 @@ KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const 
     axpby(space, -alpha, Ap, 1, r);
     estimate = norm(space, comm, r) / b_norm;
     KrylovResult result{k + 1, estimate};
-    if (estimate <= stop.tolerance || progress.gives_up(result)) return result;
+    if (progress.is_over(result)) return result;
   }
   return {stop.max_iterations, estimate};
 }

@@ -66,7 +66,7 @@ bool is_flexible(GmresOptions options, const Preconditioner& M) {
 
 // Preconditioned on the right, with modified Gram-Schmidt.
 KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                   StoppingCriterion stop, Workspace& work, GmresOptions options) {
+                   const StoppingCriterion& stop, Workspace& work, GmresOptions options) {
   const Space& space = A.space;
   MPI_Comm comm = A.comm();
   const bool flexible = is_flexible(options, M);
@@ -86,7 +86,7 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
   };
   const auto finished = [&](const LeastSquares& fit, const KrylovResult& result) {
     return fit.residual() <= target || result.iterations >= stop.max_iterations ||
-           result.broke_down || result.too_slow;
+           result.broke_down || result.too_slow || result.stopped;
   };
   Progress progress(stop);
 
@@ -105,7 +105,7 @@ KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, con
       result.broke_down = !fit.append(std::move(h));
       ++result.iterations;
       result.estimate = fit.residual() / b_norm;
-      progress.gives_up(result);
+      progress.is_over(result);
     }
 
     // x += Z y, which for a fixed M is M^-1 V y.

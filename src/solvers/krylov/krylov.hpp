@@ -24,10 +24,10 @@ class Workspace {
 
 /// For symmetric positive definite A and M.
 KrylovResult cg(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                StoppingCriterion stop, Workspace& work);
+                const StoppingCriterion& stop, Workspace& work);
 
 KrylovResult bicgstab(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                      StoppingCriterion stop, Workspace& work);
+                      const StoppingCriterion& stop, Workspace& work);
 
 struct GmresOptions {
   int restart;
@@ -37,7 +37,7 @@ struct GmresOptions {
 };
 
 KrylovResult gmres(const Matrix& A, Preconditioner& M, const ConstVector& b, const Vector& x,
-                   StoppingCriterion stop, Workspace& work, GmresOptions options);
+                   const StoppingCriterion& stop, Workspace& work, GmresOptions options);
 
 /// A Krylov method together with its preconditioner, for one matrix. All is collective.
 class KrylovSolver {
@@ -50,13 +50,13 @@ class KrylovSolver {
   Preconditioner& preconditioner() const { return *M_; }
 
   /// Approximates A x = b, starting from x = 0.
-  KrylovResult solve(const ConstVector& b, const Vector& x, StoppingCriterion stop);
+  KrylovResult solve(const ConstVector& b, const Vector& x, const StoppingCriterion& stop);
 
  private:
   class InnerSolve;
 
   KrylovResult iterate(const Matrix& A, const ConstVector& b, const Vector& x,
-                       StoppingCriterion stop);
+                       const StoppingCriterion& stop);
 
   Matrix A_;
   std::optional<Matrix> symmetric_;

@@ -8,15 +8,27 @@
 
 namespace flow3d {
 
-bool Progress::gives_up(KrylovResult& result) {
+Callback continued(const Callback& callback, int spent, double size) {
+  if (!callback) return nullptr;
+  return
+      [=](int iteration, double residual) { return callback(spent + iteration, size * residual); };
+}
+
+bool Progress::is_over(KrylovResult& result) {
+  result.stopped = stop_.callback && !stop_.callback(result.iterations, result.estimate);
+  if (result.stopped || result.estimate <= stop_.tolerance) return true;
+  result.too_slow = is_too_slow(result);
+  return result.too_slow;
+}
+
+bool Progress::is_too_slow(const KrylovResult& result) {
   constexpr int window = 20;
   if (!stop_.patience) return false;
   least_.resize(result.iterations + 1, least_.back());
   least_.back() = std::min(least_.back(), result.estimate);
   if (result.iterations < window) return false;
   const double gained = std::log(least_[result.iterations - window] / least_.back());
-  result.too_slow = window * std::log(least_.back() / stop_.tolerance) > *stop_.patience * gained;
-  return result.too_slow;
+  return window * std::log(least_.back() / stop_.tolerance) > *stop_.patience * gained;
 }
 
 std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
@@ -41,7 +53,8 @@ std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
 /// CG on the symmetric matrix, as a preconditioner. All its solves share one limit on iterations.
 class KrylovSolver::InnerSolve final : public Preconditioner {
  public:
-  InnerSolve(KrylovSolver& solver, StoppingCriterion stop) : remaining(stop), solver_(solver) {}
+  InnerSolve(KrylovSolver& solver, StoppingCriterion stop)
+      : remaining(std::move(stop)), solver_(solver) {}
 
   void setup() override { solver_.M_->setup(); }
   bool is_linear() const override { return false; }
@@ -68,7 +81,7 @@ KrylovSolver::KrylovSolver(const Matrix& A, const SolverSettings& settings,
       outer_work_(A.rows.owned()) {}
 
 KrylovResult KrylovSolver::iterate(const Matrix& A, const ConstVector& b, const Vector& x,
-                                   StoppingCriterion stop) {
+                                   const StoppingCriterion& stop) {
   const device::Region region(to_string(method_));
   if (const std::optional<KrylovResult> fused = M_->solve_fused(method_, b, x, stop)) return *fused;
   if (method_ == Method::cg) return cg(A, *M_, b, x, stop, work_);
@@ -79,7 +92,8 @@ KrylovResult KrylovSolver::iterate(const Matrix& A, const ConstVector& b, const 
 // With a symmetric S close to A, this is defect correction: a few loose solves with S, combined by
 // flexible GMRES on A itself. Newton thereby gets the same updates from CG as from any other
 // method.
-KrylovResult KrylovSolver::solve(const ConstVector& b, const Vector& x, StoppingCriterion stop) {
+KrylovResult KrylovSolver::solve(const ConstVector& b, const Vector& x,
+                                 const StoppingCriterion& stop) {
   if (!symmetric_) return iterate(A_, b, x, stop);
 
   // Solving with S more exactly than S matches A is wasted. Upwinding's asymmetry is about the

@@ -22,15 +22,11 @@ constexpr Weights plain{1, 1};
 
 }  // namespace
 
-// The right-hand side is scaled to a norm of 1, which keeps it within the range of single
-// precision.
 void Multigrid::apply(const ConstVector& r, const Vector& z) {
   assert(status_ == SetupStatus::ready);
-  const double size = norm(A_.space, A_.comm(), r);
-  if (size == 0) return fill(A_.space, z, 0);
-  set_right_side(levels_.front(), 1 / size, r);
+  const Vector unit = set_scaled_right_side(levels_.front(), r, arena_);
   cycle(0);
-  get_result(levels_.front(), scale_ * size, z);
+  get_result(levels_.front(), scale_, unit, z);
 }
 
 Weights Multigrid::sweeps() const { return unsymmetric_ ? plain : chebyshev; }

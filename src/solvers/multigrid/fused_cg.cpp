@@ -201,7 +201,7 @@ int iterations_before(double factor, double rate) {
 }  // namespace
 
 std::optional<KrylovResult> Multigrid::solve_fused(Method method, const ConstVector& b,
-                                                   const Vector& x, StoppingCriterion stop) {
+                                                   const Vector& x, const StoppingCriterion& stop) {
   using namespace kernels;
   constexpr double gain_between_corrections = 3e-4;
   constexpr int longest_stall = 40;  // Iterations in which the residual must halve.
@@ -230,7 +230,7 @@ std::optional<KrylovResult> Multigrid::solve_fused(Method method, const ConstVec
   double next_correction = gain_between_corrections;
   double best = 1;
   for (int batch = 1, best_at = 0; result.iterations < stop.max_iterations;) {
-    batch = std::min(batch, stop.max_iterations - result.iterations);
+    batch = stop.callback ? 1 : std::min(batch, stop.max_iterations - result.iterations);
     for (int k = 0; k < batch; ++k, ++result.iterations) {
       cg.choose_direction(precondition());
       cg.choose_step();
@@ -239,12 +239,12 @@ std::optional<KrylovResult> Multigrid::solve_fused(Method method, const ConstVec
     const auto [r_norm, failed] = cg.look();
     const double rate = std::pow(r_norm / b_norm / result.estimate, 1.0 / batch);
     result.estimate = r_norm / b_norm;
-    if (result.estimate <= stop.tolerance) break;
+    if (progress.is_over(result)) break;
     if (result.estimate < best / 2)
       std::tie(best, best_at) = std::pair(result.estimate, result.iterations);
     result.broke_down =
         failed || !std::isfinite(r_norm) || result.iterations > best_at + longest_stall;
-    if (result.broke_down || progress.gives_up(result)) break;
+    if (result.broke_down) break;
 
     if (result.estimate < next_correction && result.estimate > 10 * stop.tolerance) {
       const Vector r = arena_.take<double>("cg::r", b.size());

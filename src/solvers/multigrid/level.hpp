@@ -62,8 +62,12 @@ void update_right_side(const Level& level, float weight);
 /// b = factor r
 void set_right_side(const Level& level, double factor, const ConstVector& r);
 
-/// x = factor z
-void get_result(const Level& level, double factor, const Vector& x);
+/// b = r / unit, which single precision can hold whatever the size of r. Returns the unit, which
+/// stays on the device. It is a power of 2, so that the scaling rounds nothing.
+Vector set_scaled_right_side(const Level& level, const ConstVector& r, Arena& arena);
+
+/// x = factor unit z
+void get_result(const Level& level, double factor, const ConstVector& unit, const Vector& x);
 
 /// Gives the replica the right-hand side of the level that it copies.
 void gather_right_side(const Level& level, const Level& replica, std::vector<float>& buffer);

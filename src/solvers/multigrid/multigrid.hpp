@@ -33,7 +33,7 @@ class Multigrid final : public Preconditioner {
   /// It has a flexible CG, which tolerates a matrix that is slightly unsymmetric, and counts it as
   /// a breakdown if it makes no more progress.
   std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
-                                          StoppingCriterion stop) override;
+                                          const StoppingCriterion& stop) override;
 
   /// From fine to coarse.
   const std::vector<Level>& hierarchy() const { return levels_; }

@@ -143,7 +143,7 @@ class ScaledMultigrid final : public Preconditioner {
 
   /// CG on B, which converges at higher contrasts than BiCGStab on A does.
   std::optional<KrylovResult> solve_fused(Method method, const ConstVector& b, const Vector& x,
-                                          StoppingCriterion stop) override {
+                                          const StoppingCriterion& stop) override {
     if (method != Method::cg && !(is_symmetric_ && scaling_.allows_cg)) return std::nullopt;
     const Vector scaled_b = vector();
     scale_by(A_.space, 1, u_, b, 0, scaled_b);

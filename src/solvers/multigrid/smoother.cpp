@@ -206,12 +206,39 @@ void set_right_side(const Level& level, double factor, const ConstVector& r) {
       KOKKOS_LAMBDA(int i) { y(i) = static_cast<float>(factor * b(i)) / D(i); });
 }
 
-void get_result(const Level& level, double factor, const Vector& x) {
+Vector set_scaled_right_side(const Level& level, const ConstVector& r, Arena& arena) {
+  const Space& space = level.A.space;
+  const Distribution& rows = level.A.distribution();
+  const auto b = view(r);
+  const Array<Sums<1>> tiles = sum_by_tiles<1>(
+      "multigrid::right_side_size", space, level.A.nodes, arena,
+      KOKKOS_LAMBDA(int i, Sums<1>& sum) { sum[0] += std::fabs(b(i)); });
+
+  Vector unit_and_inverse = arena.take<double>("multigrid::unit", 2);
+  const auto unit = view(unit_and_inverse);
+  const double to_norm = 1 / std::sqrt(static_cast<double>(rows.total()));
+  use_total(
+      "multigrid::unit", space, rows.comm, tiles, KOKKOS_LAMBDA(const Sums<1>& total) {
+        const double exponent = std::fmin(std::fmax(std::log2(to_norm * total[0]), -1e3), 1e3);
+        unit(0) = total[0] == 0 ? 1 : std::ldexp(1.0, static_cast<int>(std::floor(exponent)));
+        unit(1) = 1 / unit(0);
+      });
+
+  const auto D = view(level.diagonal);
+  const auto y = view(level.y);
+  simd_for(
+      "multigrid::set_right_side", space, level.A.nodes,
+      KOKKOS_LAMBDA(int i) { y(i) = static_cast<float>(unit(1) * b(i)) / D(i); });
+  return unit_and_inverse;
+}
+
+void get_result(const Level& level, double factor, const ConstVector& unit, const Vector& x) {
+  const auto size = view(unit);
   const auto z = view(level.z);
   const auto result = view(x);
   simd_for(
       "multigrid::get_result", level.A.space, level.A.nodes,
-      KOKKOS_LAMBDA(int i) { result(i) = factor * z(i); });
+      KOKKOS_LAMBDA(int i) { result(i) = factor * size(0) * z(i); });
 }
 
 }  // namespace flow3d::multigrid
