@@ -2,12 +2,20 @@ cmake_minimum_required(VERSION 3.21)
 project(flow3d VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A single-phase reservoir flow solver on Kokkos, MPI and hypre")
 
-set(FLOW3D_PINNED_CHAIN "" CACHE STRING
+# pip builds through scikit-build-core, which sets SKBUILD.
+if(SKBUILD AND CMAKE_CUDA_ARCHITECTURES)
+  set(default_chain cuda)
+elseif(SKBUILD)
+  set(default_chain serial)
+endif()
+set(FLOW3D_PINNED_CHAIN "${default_chain}" CACHE STRING
     "Build and use the pinned dependencies for serial, openmp or cuda. Empty: find them")
 option(FLOW3D_VENDOR_KERNELS "The pinned Kokkos Kernels calls cuBLAS and cuSPARSE" OFF)
 option(FLOW3D_ENABLE_HYPRE "Offer hypre's solvers" ON)
 option(FLOW3D_ENABLE_HDF5 "Write TimeHistory outputs" ON)
 option(FLOW3D_ENABLE_VTK "Read VTKMesh and VTKWell with VTK, and partition with METIS" OFF)
+option(FLOW3D_ENABLE_PYTHON "Build the Python package; needs nanobind" OFF)
+option(FLOW3D_ENABLE_PETSC "Build the plug-in for PETSc" OFF)
 option(FLOW3D_AUDIT "Check that the dependencies suit each other and the architecture" ON)
 option(FLOW3D_DOCTOR_ONLY "Build only flow3d-doctor, which needs no Kokkos, MPI or CUDA" OFF)
 option(FLOW3D_BUILD_PROGRAMS "Build the programs too, and not only the solver library"
@@ -50,8 +58,14 @@ if(FLOW3D_WARNINGS_AS_ERRORS)
 endif()
 
 add_subdirectory(src)
-if(FLOW3D_BUILD_PROGRAMS)
+if(FLOW3D_BUILD_PROGRAMS AND NOT SKBUILD)
   add_subdirectory(apps)
+endif()
+if(FLOW3D_ENABLE_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
+if(FLOW3D_ENABLE_PETSC)
+  add_subdirectory(bindings/petsc)
 endif()
 if(FLOW3D_BUILD_TESTS)
   enable_testing()
