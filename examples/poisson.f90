@@ -1,4 +1,4 @@
-! -x'' = 1 on 1000 points, with x = 0 beyond both ends.
+! -x'' = 1 on 1000 points, with x = 0 beyond both ends, on one rank.
 ! gfortran $(pkg-config --variable=fortran_module flow3d) poisson.f90 $(pkg-config --libs flow3d)
 program poisson
   use flow3d

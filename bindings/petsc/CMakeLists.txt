@@ -6,7 +6,7 @@ if(DEFINED ENV{PETSC_DIR})
 endif()
 pkg_search_module(PETSC REQUIRED IMPORTED_TARGET PETSc>=3.18 petsc>=3.18)
 
-add_library(flow3d_petsc MODULE plug_in.cpp)
+add_library(flow3d_petsc MODULE plug_in.cpp refinement.cpp)
 target_link_libraries(flow3d_petsc PRIVATE flow3d::solver PkgConfig::PETSC)
 
 # Unlike a program, it brings none of its libraries to the install: PETSc has them loaded already.

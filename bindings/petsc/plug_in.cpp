@@ -1,12 +1,14 @@
 // PETSc's preconditioner type "flow3d": one cycle of flow3d's multigrid.
 
 #include <flow3d/solver.hpp>
-#include <petsc/private/kspimpl.h>
 #include <petsc/private/pcimpl.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <sstream>
+
+#include "refinement.hpp"
 
 namespace {
 
@@ -15,7 +17,7 @@ static_assert(std::is_same_v<PetscScalar, double>, "flow3d needs a PETSc with re
 using flow3d::on_host;
 
 struct Context {
-  std::array<char, 32> backend{}, preconditioner{};
+  std::array<char, 32> backend{"auto"}, preconditioner{"auto"};
   PetscInt block_size = 0;  ///< 0 leaves it to the matrix.
 
   // A copy of this rank's rows, to which the solver refers.
@@ -114,6 +116,14 @@ PetscErrorCode set_up(PC pc) {
   Context& context = context_of(pc);
   if (pc->flag != SAME_NONZERO_PATTERN) context.solver.reset();
   PetscCall(copy_rows(pc->pmat, context));
+
+  // As with PETSc's own types, this fails only the one solve, so that a smaller step can be tried.
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  int finite = std::all_of(context.values.begin(), context.values.end(), is_finite) ? 1 : 0;
+  PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &finite, 1, MPI_INT, MPI_MIN, comm_of(pc)));
+  pc->failedreason = finite == 1 || pc->erroriffailure ? PC_NOERROR : PC_FACTOR_OTHER;
+  if (pc->failedreason != PC_NOERROR) PetscFunctionReturn(PetscErrorCode{});
+
   if (!context.solver) PetscFunctionReturn(set_up_anew(pc));
   ++context.refreshes;
   PetscFunctionReturn(guarded(pc, [&] { context.solver->refresh(); }));
@@ -123,6 +133,7 @@ PetscErrorCode set_up(PC pc) {
 PetscErrorCode apply(PC pc, Vec r, Vec z) {
   PetscFunctionBegin;
   Context& context = context_of(pc);
+  if (pc->failedreason != PC_NOERROR) PetscFunctionReturn(VecSet(z, NAN));
   const std::size_t rows = context.offsets.size() - 1;
   const auto apply_to = [&](const double* in, PetscMemType from, double* out, PetscMemType to) {
     const auto memory = [](PetscMemType type) {
@@ -148,39 +159,10 @@ PetscErrorCode apply(PC pc, Vec r, Vec z) {
 PetscErrorCode apply_transpose(PC pc, Vec r, Vec z) {
   PetscFunctionBegin;
   PetscCheck(
-      context_of(pc).solver->is_symmetric(), comm_of(pc), PETSC_ERR_SUP,
-      "flow3d has no transposed cycle for an unsymmetric matrix; use -ksp_type bcgs or fgmres");
+      pc->failedreason != PC_NOERROR || context_of(pc).solver->is_symmetric(), comm_of(pc), PETSC_ERR_SUP,
+      "flow3d has no transposed cycle for an unsymmetric matrix; use a method that needs none, "
+      "such as bcgs, and for a transposed solve give it the transposed matrix");
   PetscFunctionReturn(apply(pc, r, z));
-}
-
-/// The cycle is linear only to single precision. GMRES and BiCGStab count on more, and their
-/// recurrences may then claim a tolerance that x does not meet. So they are restarted from x,
-/// until they find on starting that it does.
-PetscErrorCode confirm_convergence(PC /*pc*/, KSP ksp, Vec /*b*/, Vec /*x*/) {
-  constexpr int most_restarts = 4;
-  PetscFunctionBegin;
-  PetscBool is_safe = PETSC_FALSE;
-  PetscCall(PetscObjectTypeCompareAny(reinterpret_cast<PetscObject>(ksp), &is_safe, KSPCG, KSPFCG,
-                                      KSPFGMRES, KSPGCR, KSPRICHARDSON, KSPPREONLY, ""));
-  const KSPConvergedReason claim = ksp->reason;
-  if (is_safe || (claim != KSP_CONVERGED_RTOL && claim != KSP_CONVERGED_ATOL) || ksp->its == 0)
-    PetscFunctionReturn(PetscErrorCode{});
-
-  const auto kept = std::tuple(ksp->guess_zero, ksp->abstol, ksp->max_it);
-  ksp->guess_zero = PETSC_FALSE;
-  ksp->abstol = std::max(ksp->abstol, ksp->ttol);
-  PetscInt total = ksp->its;
-  PetscErrorCode outcome{};
-  for (int k = 0; k < most_restarts && ksp->reason > 0 && ksp->its > 0 && !outcome; ++k) {
-    ksp->max_it = std::max<PetscInt>(std::get<2>(kept) - total, 1);
-    ksp->reason = KSP_CONVERGED_ITERATING;
-    outcome = ksp->ops->solve(ksp);
-    total += ksp->its;
-  }
-  std::tie(ksp->guess_zero, ksp->abstol, ksp->max_it) = kept;
-  ksp->its = total;
-  if (ksp->reason > 0) ksp->reason = claim;
-  PetscFunctionReturn(outcome);
 }
 
 /// PETSc 3.23 has changed the type of the second argument.
@@ -192,6 +174,10 @@ PetscErrorCode set_from_options(PC pc, Items PetscOptionsObject) {
     return PetscOptionsString(option, help, nullptr, name.data(), name.data(), name.size(),
                               nullptr);
   };
+  const auto choices = [&] {
+    return std::tuple(context.backend, context.preconditioner, context.block_size);
+  };
+  const auto before = choices();
   PetscOptionsHeadBegin(PetscOptionsObject, "flow3d options");
   PetscCall(read("-pc_flow3d_solver", "auto, kokkos or hypre", context.backend));
   PetscCall(read("-pc_flow3d_preconditioner", "auto, amg, ilu, chebyshev or jacobi",
@@ -199,6 +185,10 @@ PetscErrorCode set_from_options(PC pc, Items PetscOptionsObject) {
   PetscCall(PetscOptionsInt("-pc_flow3d_block_size", "The unknowns at each node", nullptr,
                             context.block_size, &context.block_size, nullptr));
   PetscOptionsHeadEnd();
+  if (choices() != before) {
+    context.solver.reset();
+    pc->setupcalled = {};
+  }
   PetscFunctionReturn(PetscErrorCode{});
 }
 
@@ -222,7 +212,7 @@ PetscErrorCode create(PC pc) {
   pc->ops->setup = set_up;
   pc->ops->apply = apply;
   pc->ops->applytranspose = apply_transpose;
-  pc->ops->postsolve = confirm_convergence;
+  pc->ops->postsolve = flow3d::petsc::refine_solution;
   pc->ops->setfromoptions = set_from_options;
   pc->ops->view = view;
   pc->ops->reset = [](PC own) {

@@ -84,8 +84,7 @@ std::vector<SolveResult> solve(Bound& self, int count, const Elements<const doub
   if (callback) {
     goal.callback = [&](int iteration, double residual) {
       const nb::gil_scoped_acquire acquired;
-      const nb::object answer = (*callback)(iteration, residual);
-      return answer.is_none() || static_cast<bool>(nb::bool_(answer));
+      return nb::cast<bool>((*callback)(iteration, residual));
     };
   }
   std::vector<SolveResult> results;

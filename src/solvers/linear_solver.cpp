@@ -200,6 +200,8 @@ SolveResult LinearSolver::solve_without_fallback(const ConstVector& b, const Vec
 
 void LinearSolver::apply(const ConstVector& r, const Vector& z) {
   if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
+  // BoomerAMG's old smoothers may diverge on new values, and only a solve would notice that.
+  if (stale_ && settings().backend == Backend::hypre) rebuild();
   krylov_->preconditioner().apply(r, z);
   ++applications_;
 }

@@ -33,8 +33,17 @@ class PlugIn(unittest.TestCase):
             self.assertIn("aggregation multigrid", view)
 
     def test_methods_that_need_a_linear_cycle_reach_their_tolerance(self):
-        for options in ("", "-ksp_pc_side right", "-ksp_type bcgs", "-ksp_type minres"):
-            self.expect_solved(2, "-ksp_rtol 1e-12 " + options, 1e-10)
+        for method in ("gmres", "bcgs", "cgs"):
+            for side in ("left", "right"):
+                self.expect_solved(2, f"-ksp_rtol 1e-12 -ksp_type {method} -ksp_pc_side {side}",
+                                   1e-10)
+
+    def test_boomeramg_takes_up_new_values(self):
+        self.expect_solved(0, "-pc_flow3d_solver hypre -ksp_rtol 1e-10", 1e-7)
+
+    def test_values_that_are_not_finite_fail_one_solve(self):
+        job, solves = self.solve(2, "-factor nan")
+        self.assertEqual([solve["reason"] > 0 for solve in solves], [True, False, True], job.stderr)
 
     def test_other_formats_and_options(self):
         self.expect_solved(2, "-format sbaij -ksp_type bicg -ksp_rtol 1e-9", 1e-7)
@@ -75,7 +84,7 @@ def program():
     ksp.setFromOptions()
     A = matrix(diffusion(80))
     solve(A)
-    A.scale(3)
+    A.scale(float(PETSc.Options().getString("factor", "3")))
     solve(A)
     solve(matrix(diffusion(80) + 0.01 * diffusion(80) @ diffusion(80)))
 

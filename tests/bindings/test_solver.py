@@ -55,13 +55,13 @@ class Solving(unittest.TestCase):
         self.assertLess(loose.iterations, full.iterations)
         self.assertLess(np.linalg.norm(self.b - self.A @ x), 1e-2)
         with self.assertWarnsRegex(flow3d.SolverWarning, "did not converge"):
-            short = solver.solve(self.b, maxiter=2)[1]
+            short = solver.solve(self.b, maxiter=2.0, atol=None, project=0)[1]
         self.assertEqual((short.converged, short.reason), (False, "iteration limit"))
 
     def test_callbacks(self):
         solver = flow3d.Solver(self.A)
         seen = []
-        result = solver.solve(self.b, callback=lambda k, residual: seen.append(k))[1]
+        result = solver.solve(self.b, callback=lambda k, residual: seen.append(k) or 0)[1]
         self.assertEqual(seen, list(range(1, result.iterations + 1)))
         result = solver.solve(self.b, callback=lambda k, residual: k < 3)[1]
         self.assertEqual((result.reason, result.iterations), ("stopped", 3))
@@ -88,7 +88,7 @@ class Solving(unittest.TestCase):
         rougher = diffusion(60, seed=1)
         solver.refresh(rougher)
         self.assertEqual(solver.levels(), levels)
-        solver.setup()
+        solver.setup(rougher)
         self.assertNotEqual(solver.levels(), levels)
         self.assertEqual((first != self.A).nnz, 0)
         for A in (rougher, diffusion(31, drift=1), first):

@@ -68,3 +68,20 @@ class Torch(unittest.TestCase):
         b = self.tensor(A @ smooth(100), requires_grad=True)
         flow3d.solve(A, b, 1e-11)[0][7].backward()
         self.assertLess(error(b.grad.cpu().numpy(), np.linalg.pinv(A.toarray(), 1e-12)[7]), 1e-7)
+
+    def test_a_gradient_that_would_be_wrong_is_refused(self):
+        A = diffusion(10)
+        b = self.tensor(smooth(100), requires_grad=True)
+        values = self.tensor(A.data, requires_grad=True)
+        solver = flow3d.Solver((values, self.tensor(A.indices), self.tensor(A.indptr)))
+        with torch.no_grad():
+            values *= 2
+        scaled = diffusion(10, closed=True).multiply(smooth(100)[:, None])
+        for message, call in {
+            "have changed": lambda: solver.solve(b),
+            "detach r": lambda: solver.apply(b),
+            "dense": lambda: flow3d.solve(self.tensor(A.toarray(), requires_grad=True), b),
+            "singular and unsymmetric": lambda: flow3d.solve(scaled, b, project=True),
+        }.items():
+            with self.assertRaisesRegex(flow3d.InputError, message):
+                call()

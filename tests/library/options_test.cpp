@@ -54,6 +54,17 @@ Rod<> closed_rod(int n, double growth) {
   return rod;
 }
 
+std::vector<SolverOptions> each_method() {
+  std::vector<SolverOptions> all;
+  for (const char* method : {"cg", "gmres", "bicgstab"}) {
+    all.push_back(options_named("kokkos", method, "auto"));
+#ifdef WITH_HYPRE
+    all.push_back(options_named("hypre", method, ""));
+#endif
+  }
+  return all;
+}
+
 TEST(Apply, IsLinearSymmetricAndOfTheMatrixsSign) {
   for (const double sign : {1, -1}) {
     Rod rod(5000);
@@ -69,6 +80,22 @@ TEST(Apply, IsLinearSymmetricAndOfTheMatrixsSign) {
     EXPECT_NEAR(dot(u, Mv) / dot(v, Mu), 1, 1e-4);
     EXPECT_GT(sign * dot(u, Mu), 1e4 * dot(u, u));  // A smoother alone gives about dot(u, u).
     EXPECT_TRUE(solver.is_symmetric());
+  }
+}
+
+TEST(Apply, FollowsTheValuesAfterARefresh) {
+  for (const SolverOptions& options : each_method()) {
+    Rod rod(5000);
+    Solver solver(rod.csr(), options);
+    solver.setup();
+    const Values before = applied(solver, rod.b);
+
+    for (double& value : rod.values) value *= 8;
+    solver.refresh();
+
+    // On a GPU, BoomerAMG coarsens differently each time.
+    EXPECT_LT(distance(applied(solver, sum_of(8, rod.b, 0, rod.b)), before),
+              uses_gpu() ? 0.9 : 1e-4);
   }
 }
 
@@ -153,17 +180,6 @@ TEST(Goals, EitherToleranceIsEnough) {
   EXPECT_EQ(dot(rod.x, rod.x), 0);
   EXPECT_FALSE(solve(0, 1e-300).converged());
   EXPECT_THAT(refusal([&] { solve(1e-8, -1); }), HasSubstr("the absolute tolerance is -1"));
-}
-
-std::vector<SolverOptions> each_method() {
-  std::vector<SolverOptions> all;
-  for (const char* method : {"cg", "gmres", "bicgstab"}) {
-    all.push_back(options_named("kokkos", method, "auto"));
-#ifdef WITH_HYPRE
-    all.push_back(options_named("hypre", method, ""));
-#endif
-  }
-  return all;
 }
 
 TEST(Goals, TheCallbackSeesEachIteration) {

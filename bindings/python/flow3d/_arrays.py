@@ -60,9 +60,10 @@ def contiguous(array: Array) -> Array:
 
 
 def are_equal(first: Array, second: Array) -> bool:
-    return first is second or (
-        library_of(first) is library_of(second) and first.shape == second.shape
-        and getattr(first, "device", None) == getattr(second, "device", None)
+    if library_of(first) is not library_of(second) or first.shape != second.shape:
+        return False
+    return address_of(first) == address_of(second) or (
+        getattr(first, "device", None) == getattr(second, "device", None)
         and bool((first == second).all()))
 
 
@@ -151,6 +152,8 @@ def _of_scipy_or_cupy(A: Matrix) -> Csr:
 def _of_tensor(A: Matrix) -> Csr:
     torch = library_of(A)
     _check_is_matrix(A)
+    if A.layout == torch.strided and needs_gradient(A):
+        raise InputError("the zeros of a dense A would get no gradient; give a sparse matrix")
     if A.layout == torch.sparse_csr:
         return Csr(A.values(), A.col_indices(), A.crow_indices(), A.shape[1])
     entries = (A if A.layout == torch.sparse_coo else A.to_sparse()).coalesce()

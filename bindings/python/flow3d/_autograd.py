@@ -19,8 +19,13 @@ def differentiable_solve(solver: Solver, b: Array, guess: Array,
                          tolerance: float) -> tuple[Array, Result]:
     if solver._comm is not None and solver._comm.size > 1:
         raise InputError("a solve on several ranks has no gradient; detach the values and b")
-    result = solve_for(_arrays.columns_of(b, "b"), guess)
+    if not solver._core.is_symmetric() and "\ndatum " in solver.explanation():
+        raise InputError("flow3d has no gradient for a matrix that is singular and unsymmetric; "
+                         "give one row a fixed value")
     values = solver._given_values
+    if getattr(values, "_version", None) != solver._given_version:
+        raise InputError("the matrix's values have changed; call refresh(A) or setup(A) first")
+    result = solve_for(_arrays.columns_of(b, "b"), guess)
     if not _arrays.is_tensor(values):
         values = torch.as_tensor(solver._in_use.values).clone()  # A refresh would overwrite them.
     adjoint = _Adjoint(solver, tolerance or 1e-8)

@@ -4,7 +4,9 @@ import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
+
+import numpy
 
 from . import _arrays, _core, _mpi
 from ._arrays import Array, Csr, Matrix
@@ -57,40 +59,23 @@ class Solver:
                  near_null: Array = None, comm: _mpi.Comm = None) -> None:
         self._handle = _mpi.handle_of(comm)
         self._comm = comm
-        self._choices = (backend, method, preconditioner, block_size)
+        self._choices = (backend or "auto", method or "auto", preconditioner or "auto",
+                         None if block_size is None else int(block_size))
         self._near_null = _mpi.collectively(comm, lambda: self._copy_near_null(near_null))
         self._lock = threading.RLock()
         self._version = 0
         self._build(self._read(A), copy=False)
 
-    def setup(self) -> None:
-        """Builds the preconditioner anew from the values in use, in the memory that it has."""
-        with self._lock:
-            self._version += 1
-            self._core.setup()
+    def setup(self, A: Matrix) -> None:
+        """Takes up another matrix, and builds its preconditioner anew."""
+        self._take(A, _core.Solver.setup)
 
     def refresh(self, A: Matrix) -> None:
         """Takes up new values, and keeps the multigrid's coarsening for as long as that pays.
 
         A matrix with another pattern is set up anew.
         """
-        with self._lock:
-            self._core.explanation()  # From a callback, this is refused before anything changes.
-            new = self._read(A)
-            old = self._in_use
-            in_place = _arrays.address_of(new.values) == _arrays.address_of(old.values)
-            fits = (_arrays.are_equal(new.offsets, old.offsets)
-                    and _arrays.are_equal(new.columns, old.columns)
-                    and _arrays.library_of(new.values) is _arrays.library_of(old.values)
-                    and new.values.shape == old.values.shape
-                    and (in_place or self._owns_values))
-            if _mpi.total(self._comm, not fits) > 0:
-                return self._build(new, copy=not in_place)
-            self._version += 1
-            self._given_values = new.values
-            if not in_place:
-                old.values[...] = _arrays.detached(new.values)
-            self._core.refresh()
+        self._take(A, _core.Solver.refresh)
 
     def solve(self, b: Array, tol: float = 1e-8, *, atol: float = 0.0, x0: Array = None,
               maxiter: int | None = None, project: bool = False,
@@ -107,9 +92,14 @@ class Solver:
         callback: callback(iteration, residual) is called after each iteration. If it returns
             False, the solve stops.
         """
+        def goes_on(iteration: int, residual: float) -> bool:
+            answer = callback and callback(iteration, residual)
+            return answer is not False and answer is not numpy.False_
+
         def solve_for(columns: Array, x: Array) -> Result:
-            found = self._core.solve(len(columns), columns, x, tol, atol, maxiter, x0 is not None,
-                                     project, callback)
+            found = self._core.solve(len(columns), columns, x, float(tol), float(atol or 0),
+                                     None if maxiter is None else int(maxiter), x0 is not None,
+                                     bool(project), None if callback is None else goes_on)
             return _result_of(found, several=b.ndim == 2)
 
         with self._lock:
@@ -135,6 +125,8 @@ class Solver:
         On the GPU it takes its turn in the current stream of CuPy or PyTorch, and does not wait.
         """
         r = _arrays.doubles(r, "r")
+        if _arrays.needs_gradient(r):
+            raise InputError("apply has no gradient; detach r")
         columns = _arrays.columns_of(r, "r")
         z = _arrays.library_of(columns).empty_like(columns)
         stream = _arrays.stream_of(z)
@@ -167,6 +159,33 @@ class Solver:
         """From fine to coarse. Empty unless the preconditioner is a multigrid."""
         return [Level(level.rows, level.couplings, level.visits) for level in self._core.levels()]
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Solver cannot be copied or pickled; make another from the matrix")
+
+    def _take(self, A: Matrix, update: Callable[[_core.Solver], None]) -> None:
+        with self._lock:
+            self._core.explanation()  # From a callback, this is refused before anything changes.
+            new = self._read(A)
+            old = self._in_use
+            in_place = _arrays.address_of(new.values) == _arrays.address_of(old.values)
+            fits = (_arrays.are_equal(new.offsets, old.offsets)
+                    and _arrays.are_equal(new.columns, old.columns)
+                    and _arrays.library_of(new.values) is _arrays.library_of(old.values)
+                    and new.values.shape == old.values.shape
+                    and (in_place or self._owns_values))
+            if _mpi.total(self._comm, not fits) > 0:
+                return self._build(new, copy=not in_place)
+            self._note_values(new.values)
+            if not in_place:
+                old.values[...] = _arrays.detached(new.values)
+            update(self._core)
+
+    def _note_values(self, given: Array) -> None:
+        """For a gradient, which must be that of the values that were solved with."""
+        self._given_values = given
+        self._given_version = getattr(given, "_version", None)
+        self._version += 1
+
     def _read(self, A: Matrix) -> Csr:
         csr = _mpi.collectively(self._comm, lambda: _arrays.csr_of(A))
         rows = _mpi.total(self._comm, max(len(csr.offsets) - 1, 0))
@@ -185,8 +204,7 @@ class Solver:
             core.set_near_null_space(len(self._near_null), self._near_null)
         core.setup()
         self._core, self._in_use, self._owns_values = core, csr, owns
-        self._given_values = given.values
-        self._version += 1
+        self._note_values(given.values)
 
     @staticmethod
     def _copy_near_null(vectors: Array) -> Array:
@@ -198,7 +216,8 @@ class Solver:
         """Returns b as doubles, and the place for x, which holds any first guess."""
         b = _arrays.doubles(b, "b")
         if _arrays.needs_gradient(self._given_values) and not _arrays.is_tensor(b):
-            b = _arrays.library_of(self._given_values).tensor(b)
+            as_tensor = _arrays.library_of(self._given_values).as_tensor
+            b, x0 = as_tensor(b.copy()), None if x0 is None else as_tensor(_arrays.copy_of(x0))
         x = _arrays.library_of(b).empty_like(_arrays.columns_of(b, "b"))
         if x.shape[1] != len(self._in_use.offsets) - 1:
             raise InputError(f"b has the shape {tuple(b.shape)}, and the matrix "
