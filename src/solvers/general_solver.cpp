@@ -261,8 +261,10 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
     const double unit = unit_for(largest);
     axpby(A_.space, 0, r, 1 / unit, r);
     null_space_.remove_imbalance(r);
-    const double gain = 0.25 * goal.tolerance / std::max(scaled, result.residual);
-    const double tolerance = std::clamp(gain, 1e-8, pass == 0 ? 0.1 : 1e-3);
+    // The two residuals usually fall together, so the first pass asks for little more than is due.
+    const double due = goal.tolerance / std::max(scaled, result.residual);
+    const double tolerance = pass == 0 ? std::clamp(0.8 * due, 1e-8, 0.4)
+                                       : std::clamp(0.25 * due, 1e-8, pass == 1 ? 0.1 : 1e-3);
     const SolveResult last =
         solver_->solve(r, dx, correction(tolerance, goal.max_iterations, goal, result));
     result.iterations += last.iterations;
