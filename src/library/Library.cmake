@@ -5,6 +5,9 @@ add_library(flow3d_interface OBJECT library/c_interface.cpp library/lifetime.cpp
             library/solver.cpp)
 target_link_libraries(flow3d_interface PRIVATE flow3d_headers)
 if(SKBUILD)
+  if(FLOW3D_HAS_CUDA)
+    flow3d_use_device_compiler(flow3d_solver_kernels flow3d_solver_kernels)
+  endif()
   return()
 endif()
 

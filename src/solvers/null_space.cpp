@@ -21,8 +21,10 @@ int largest(const std::vector<double>& values) {
   return static_cast<int>(std::max_element(values.begin(), values.end(), by_size) - values.begin());
 }
 
-/// A w with A^T w = 0, where the rows of A sum to 0. Solving A^T y = A^T 1 gives w = 1 - y.
-Vector left_null_vector(const Matrix& A, int first_index, Arena& arena) {
+/// A w with A^T w = 0 in each region whose rows sum to 0. With G the grounded A^T, it solves
+/// G w = (G - A^T) 1, and so is 1 at the anchors.
+Vector left_null_vector(const Matrix& A, const ClosedRegions& regions, int first_index,
+                        Arena& arena) {
   constexpr double finest = 1e-12;
   const std::optional<Matrix> transpose = transposed_on_pattern(A, arena);
   if (!transpose) {
@@ -30,17 +32,17 @@ Vector left_null_vector(const Matrix& A, int first_index, Arena& arena) {
         "b cannot be projected, since that needs a symmetric pattern where only the rows sum to 0; "
         "store a 0 opposite each entry that has none");
   }
-  Vector w = filled(A.space, "null_space::left_null_vector", A.rows.owned(), 1);
-  const Vector column_sums = arena.take<double>("null_space::column_sums", w.size());
-  const Vector y = arena.take<double>("null_space::y", w.size());
-  multiply(*transpose, w, column_sums);
+  Vector w("null_space::left_null_vector", A.rows.owned());
+  const Vector at_anchors = arena.take<double>("null_space::at_anchors", w.size());
+  const Vector before = arena.take<double>("null_space::diagonal", w.size());
+  diagonal(*transpose, before);
+  ground(regions, *transpose, arena);
+  diagonal(*transpose, at_anchors);
+  axpby(A.space, -1, before, 1, at_anchors);
   GeneralSolver solver(*transpose, {}, first_index);
   solver.setup();
-  Goal goal{finest};
-  goal.project = true;
-  if (!(solver.solve(column_sums, y, goal).residual <= null_vector_tolerance))
+  if (!(solver.solve(at_anchors, w, {finest}).residual <= null_vector_tolerance))
     throw Error(ExitStatus::no_convergence, "b cannot be projected: " + solver.failure());
-  axpby(A.space, -1, y, 1, w);
   return w;
 }
 
@@ -110,7 +112,7 @@ void NullSpace::remove_left_null_vector(const Matrix& A, const Vector& b) {
     return sum_by_region(by_rows_, products, arena_).net;
   };
   if (left_squares_.empty()) {
-    left_null_vector_ = left_null_vector(A, first_index_, arena_);
+    left_null_vector_ = left_null_vector(A, by_rows_, first_index_, arena_);
     left_squares_ = dots_with_w(left_null_vector_);
   }
   subtract_shares(by_rows_, dots_with_w(b), left_null_vector_, left_squares_, b, arena_);

@@ -86,10 +86,8 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
   const auto rs = view(r);
   const auto scaled_rs = view(scaled_r);
   const auto scaled_bs = view(scaled_b);
-  double largest = 0;
-  device::parallel_reduce(
-      "sparse::scaled_residual", range(A.space, a.rows),
-      KOKKOS_LAMBDA(int i, double& most) {
+  device::parallel_for(
+      "sparse::scaled_residual", range(A.space, a.rows), KOKKOS_LAMBDA(int i) {
         double size = 0;
         double terms = std::fabs(bs(i));
         for (int k = a.begin(i); k < a.end(i); ++k) {
@@ -99,12 +97,10 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
         if (std::fabs(rs(i)) <= rounding * terms) rs(i) = 0;
         scaled_rs(i) = rs(i) / size;
         scaled_bs(i) = bs(i) / size;
-        most = std::fmax(most, std::fabs(scaled_bs(i)));
-      },
-      Kokkos::Max<double>(largest));
+      });
 
   // Divide by the largest scaled |b_i|, so that the squares do not overflow.
-  const double unit = 1 / global_max(A.comm(), largest);
+  const double unit = 1 / extremes(A.space, A.comm(), scaled_b).magnitude();
   Sums<2> squares = sum_over<2>(
       "sparse::scaled_norms", A.space, a.rows, arena, KOKKOS_LAMBDA(int i, Sums<2>& sums) {
         sums[0] += (unit * scaled_rs(i)) * (unit * scaled_rs(i));

@@ -154,32 +154,34 @@ int find_block_size(const Matrix& matrix, Arena& arena) {
   const auto of_ghost = view(ghost_phases);
   const int first = static_cast<int>(matrix.rows.first() % period);
   const CsrView A(matrix);
+  const int samples = divide_up(A.rows, stride);
+  const GlobalIndex all_samples = global_sum(matrix.comm(), GlobalIndex{samples});
 
-  // For each size, the rows that would suit it. All suit the size 0.
-  Sums<largest + 1> rows = sum_over<largest + 1>(
-      "statistics::block_size", matrix.space, divide_up(A.rows, stride), arena,
-      KOKKOS_LAMBDA(int sample, Sums<largest + 1>& count) {
-        const int i = sample * stride;
-        count[0] += 1;
-        for (int size = 2; size <= largest; ++size) {
-          Fixed<double, largest> sum{};
-          Fixed<double, largest> magnitude{};
-          for (int k = A.begin(i); k < A.end(i); ++k) {
-            const int j = A.columns(k);
-            const int unknown = (j < A.rows ? first + j % period : of_ghost(j - A.rows)) % size;
-            sum[unknown] += A.values(k);
-            magnitude[unknown] += std::fabs(A.values(k));
+  for (int size = largest; size > 1; --size) {
+    if (matrix.rows.total() % size != 0) continue;
+    int suited = 0;
+    device::parallel_reduce(
+        "statistics::block_size", range(matrix.space, samples),
+        KOKKOS_LAMBDA(int sample, int& count) {
+          const int i = sample * stride;
+          for (int unknown = 0; unknown < size; ++unknown) {
+            double sum = 0;
+            double magnitude = 0;
+            for (int k = A.begin(i); k < A.end(i); ++k) {
+              const int j = A.columns(k);
+              if ((j < A.rows ? first + j % period : of_ghost(j - A.rows)) % size != unknown)
+                continue;
+              sum += A.values(k);
+              magnitude += std::fabs(A.values(k));
+            }
+            if (!(std::fabs(sum) < kernels::small_sum * magnitude)) return;
           }
-          int balanced = 0;
-          for (int m = 0; m < size; ++m)
-            balanced += std::fabs(sum[m]) < kernels::small_sum * magnitude[m] ? 1 : 0;
-          count[size] += balanced == size ? 1 : 0;
-        }
-      });
-  MPI_Allreduce(MPI_IN_PLACE, rows.values, largest + 1, MPI_DOUBLE, MPI_SUM, matrix.comm());
-  int size = largest;
-  while (size > 1 && (2 * rows[size] <= rows[0] || matrix.rows.total() % size != 0)) --size;
-  return size;
+          ++count;
+        },
+        suited);
+    if (2 * global_sum(matrix.comm(), GlobalIndex{suited}) > all_samples) return size;
+  }
+  return 1;
 }
 
 GlobalIndex first_row(const RowStatistics& statistics, RowProperty property) {

@@ -25,8 +25,17 @@ constexpr Weights plain{1, 1};
 void Multigrid::apply(const ConstVector& r, const Vector& z) {
   assert(status_ == SetupStatus::ready);
   const Vector unit = set_scaled_right_side(levels_.front(), r, arena_);
-  cycle(0);
-  get_result(levels_.front(), scale_, unit, z);
+  begin_cycle();
+  get_result(levels_.front(), sweeps(), scale_, unit, z);
+}
+
+void Multigrid::begin_cycle() {
+  if (levels_.front().role != Role::finest) {
+    cycle(0);
+    return;
+  }
+  const device::Region region("multigrid::level", 0);
+  if (!visit_to_finest_.run(A_.space)) visit(0, 0);
 }
 
 Weights Multigrid::sweeps() const { return unsymmetric_ ? plain : chebyshev; }
@@ -48,7 +57,7 @@ float Multigrid::cycle(std::size_t depth) {
       return second;
     }
     case Role::finest:
-      depth == 0 ? visit_finest() : visit(depth, 0);
+      visit(depth, 0);
       finish_cycle(level, sweeps());
       return 1;
     default: visit(depth, 0); return 1;
@@ -63,10 +72,6 @@ void Multigrid::record_visit() {
     visit(0, 0);
     for (Level& level : levels_) level.A.space = A_.space;
   });
-}
-
-void Multigrid::visit_finest() {
-  if (!visit_to_finest_.run(A_.space)) visit(0, 0);
 }
 
 void Multigrid::visit(std::size_t depth, float keep) {

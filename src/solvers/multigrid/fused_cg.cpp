@@ -211,13 +211,11 @@ std::optional<KrylovResult> Multigrid::solve_fused(Method method, const ConstVec
   const Level& finest = levels_.front();
   Cg cg(finest, x, arena_);
   const auto precondition = [&] {
+    begin_cycle();
     if (finest.role != Role::finest) {
-      cycle(0);
       return sum_with<2>("cg::products", A_.space, view(finest.z.slice(0, x.size())), arena_,
                          cg.products_with_z());
     }
-    const device::Region region("multigrid::level", 0);
-    visit_finest();
     return sweep_and_sum<2, float>("multigrid::postsmooth", finest.A, last_sweep(finest, sweeps()),
                                    arena_, cg.products_with_z());
   };

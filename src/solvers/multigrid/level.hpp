@@ -66,8 +66,9 @@ void set_right_side(const Level& level, double factor, const ConstVector& r);
 /// stays on the device. It is a power of 2, so that the scaling rounds nothing.
 Vector set_scaled_right_side(const Level& level, const ConstVector& r, Arena& arena);
 
-/// x = factor unit z
-void get_result(const Level& level, double factor, const ConstVector& unit, const Vector& x);
+/// x = factor unit z. A level with the role `finest` makes its last sweep on the way.
+void get_result(const Level& level, Weights sweeps, double factor, const ConstVector& unit,
+                const Vector& x);
 
 /// Gives the replica the right-hand side of the level that it copies.
 void gather_right_side(const Level& level, const Level& replica, std::vector<float>& buffer);

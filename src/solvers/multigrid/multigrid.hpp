@@ -53,9 +53,9 @@ class Multigrid final : public Preconditioner {
   /// z = keep z + B b, where B is one visit to the level and those below it.
   void visit(std::size_t depth, float keep);
 
-  /// visit(0, 0), from a recording if there is one. That must be made again whenever an argument of
-  /// a kernel changes.
-  void visit_finest();
+  /// cycle(0), but for the last sweep if level 0 has the role `finest`. It runs from a recording if
+  /// there is one, which must be made again whenever an argument of a kernel changes.
+  void begin_cycle();
   void record_visit();
 
   Matrix A_;

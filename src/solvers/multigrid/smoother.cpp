@@ -232,13 +232,17 @@ Vector set_scaled_right_side(const Level& level, const ConstVector& r, Arena& ar
   return unit_and_inverse;
 }
 
-void get_result(const Level& level, double factor, const ConstVector& unit, const Vector& x) {
-  const auto size = view(unit);
+void get_result(const Level& level, Weights sweeps, double factor, const ConstVector& unit,
+                const Vector& x) {
+  const ScaledResult result{view(x), view(unit), factor};
+  if (level.role == Role::finest) {
+    return run_sweep<float>("multigrid::postsmooth", level.A,
+                            LastSweepOut{last_sweep(level, sweeps), result});
+  }
   const auto z = view(level.z);
-  const auto result = view(x);
   simd_for(
       "multigrid::get_result", level.A.space, level.A.nodes,
-      KOKKOS_LAMBDA(int i) { result(i) = factor * size(0) * z(i); });
+      KOKKOS_LAMBDA(int i) { result(i) = z(i); });
 }
 
 }  // namespace flow3d::multigrid

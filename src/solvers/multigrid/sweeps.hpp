@@ -92,4 +92,30 @@ inline Jacobi<Stored> last_sweep(const Level& finest, Weights sweeps) {
   return {{finest, {view(finest.work)}, finest.z}, sweeps.first};
 }
 
+/// In place of a sweep's result, a vector of doubles that takes it times factor * unit.
+struct ScaledResult {
+  struct Element {
+    double* place;
+    double scale;
+
+    KOKKOS_FUNCTION Element& operator=(float value) {
+      *place = scale * value;
+      return *this;
+    }
+    KOKKOS_FUNCTION void operator+=(float value) const { *place += scale * value; }
+  };
+
+  View<double> values;
+  View<const double> unit;
+  double factor;
+
+  KOKKOS_FUNCTION Element operator()(int i) const { return {&values(i), factor * unit(0)}; }
+};
+
+/// That last sweep, straight into the caller's vector. Moves 20 bytes, where a copy afterwards
+/// would make it 28.
+struct LastSweepOut : Jacobi<Stored> {
+  ScaledResult result;
+};
+
 }  // namespace flow3d::multigrid::kernels
