@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "arguments.hpp"
+#include "runtime/collective.hpp"
 #include "runtime/program.hpp"
 #include "solve/solve.hpp"
 
@@ -40,7 +41,8 @@ std::optional<tool::Options> parse_arguments(int argc, char** argv) {
   add_memory_flag(app, options.checks);
   if (!parse(app, argc, argv)) return std::nullopt;
   static_cast<SolverOptions&>(request) = options_named(backend, method, preconditioner);
-  tool::check_paths(options);
+  // A slower rank could otherwise meet the first one's new files.
+  on_first_rank(MPI_COMM_WORLD, [&] { tool::check_paths(options); });
   return options;
 }
 

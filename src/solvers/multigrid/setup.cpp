@@ -11,8 +11,9 @@
 namespace flow3d::multigrid {
 namespace {
 
-/// A level this small is not worth its messages, and is copied whole to every rank.
-constexpr GlobalIndex largest_replica = 20'000;
+/// A level this small is not worth its messages, and is copied whole to every rank. Each rank
+/// then repeats the work on it, which costs a CPU far more than a GPU.
+constexpr GlobalIndex largest_replica = config::has_gpu ? 20'000 : 2'000;
 
 GlobalIndex total_nodes(const Level& level) { return level.A.distribution().total(); }
 bool is_distributed(const Level& level) { return level.A.distribution().ranks() > 1; }
