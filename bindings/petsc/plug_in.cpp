@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iostream>
 #include <sstream>
 
 #include "refinement.hpp"
@@ -159,7 +160,8 @@ PetscErrorCode apply(PC pc, Vec r, Vec z) {
 PetscErrorCode apply_transpose(PC pc, Vec r, Vec z) {
   PetscFunctionBegin;
   PetscCheck(
-      pc->failedreason != PC_NOERROR || context_of(pc).solver->is_symmetric(), comm_of(pc), PETSC_ERR_SUP,
+      pc->failedreason != PC_NOERROR || context_of(pc).solver->is_symmetric(), comm_of(pc),
+      PETSC_ERR_SUP,
       "flow3d has no transposed cycle for an unsymmetric matrix; use a method that needs none, "
       "such as bcgs, and for a transposed solve give it the transposed matrix");
   PetscFunctionReturn(apply(pc, r, z));
@@ -231,5 +233,14 @@ PetscErrorCode create(PC pc) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): PETSc derives the name from the library's.
 extern "C" PetscErrorCode PetscDLLibraryRegister_flow3d_petsc() {
-  return PCRegister("flow3d", create);
+  // The loader may have given the plug-in the program's PETSc, or a second one that is not running.
+  PetscInt major = 0;
+  PetscInt minor = 0;
+  PetscCall(PetscGetVersionNumber(&major, &minor, nullptr, nullptr));
+  if (PETSC_COMM_WORLD != MPI_COMM_NULL && major == PETSC_VERSION_MAJOR &&
+      minor == PETSC_VERSION_MINOR)
+    return PCRegister("flow3d", create);
+  std::cerr << "error: flow3d's plug-in is built for PETSc " << PETSC_VERSION_MAJOR << '.'
+            << PETSC_VERSION_MINOR << ", and this program has another; rebuild it with that one\n";
+  return PETSC_ERR_LIB;
 }
