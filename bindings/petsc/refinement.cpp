@@ -46,7 +46,7 @@ PetscErrorCode may_be_deceived(PC pc, KSP ksp, bool& answer) {
   void* context = nullptr;  // It marks a correction's own GMRES.
   PetscCall(PetscObjectTypeCompareAny(reinterpret_cast<PetscObject>(ksp), &is_safe, KSPCG, KSPFCG,
                                       KSPFGMRES, KSPGCR, KSPRICHARDSON, KSPPREONLY, ""));
-  PetscCall(KSPGetApplicationContext(ksp, &context));
+  PetscCall(KSPGetApplicationContext(ksp, static_cast<void*>(&context)));
   answer = !is_safe && context != pc && ksp->its > 0 &&
            (ksp->reason == KSP_CONVERGED_RTOL || ksp->reason == KSP_CONVERGED_ATOL) &&
            (ksp->normtype == KSP_NORM_PRECONDITIONED || ksp->normtype == KSP_NORM_UNPRECONDITIONED);

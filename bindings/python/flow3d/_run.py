@@ -51,7 +51,7 @@ def run(deck: str | PathLike[str], parameters: Mapping[str, object] | None = Non
     with tempfile.TemporaryDirectory(prefix="flow3d-") as scratch:
         folder = Path(scratch if output is None else output)
         regions = _core.run(deck, texts, folder, output is not None, backend, handle, log)
-        histories = _read_histories(folder) if comm is None or comm.rank == 0 else None
+        histories = _read_histories(folder) if comm is None or comm.rank == 0 else ()
 
     fields = {name: numpy.concatenate([region[name] for region in regions]) for name in regions[0]}
     order = numpy.argsort(fields["id"])
@@ -72,7 +72,7 @@ def _as_text(value: object) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def _read_histories(folder: Path) -> Any:
+def _read_histories(folder: Path) -> tuple[Any, ...]:
     def rows_of(name: str) -> list[dict[str, str]]:
         with open(folder / name, newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file))
