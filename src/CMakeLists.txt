@@ -40,8 +40,8 @@ add_library(flow3d_solver_host OBJECT
   runtime/arena.cpp runtime/collective.cpp runtime/failure.cpp runtime/gpu_aware.cpp
   runtime/runtime.cpp runtime/self_check.cpp
   sparse/entries.cpp sparse/halo.cpp
-  solvers/general_solver.cpp solvers/linear_solver.cpp solvers/null_space.cpp solvers/polynomial.cpp
-  solvers/selection.cpp solvers/settings.cpp
+  solvers/general_refinement.cpp solvers/general_solver.cpp solvers/linear_solver.cpp
+  solvers/null_space.cpp solvers/polynomial.cpp solvers/selection.cpp solvers/settings.cpp
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
   solvers/krylov/krylov_solver.cpp

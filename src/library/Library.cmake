@@ -1,8 +1,8 @@
 # flow3d::solver, the library that others link. It is shared, so that Kokkos' compiler and options
 # stop here, and the caller's sources need nothing but MPI.
 
-add_library(flow3d_interface OBJECT library/c_interface.cpp library/lifetime.cpp library/memory.cpp
-            library/solver.cpp)
+add_library(flow3d_interface OBJECT library/arguments.cpp library/c_interface.cpp
+            library/lifetime.cpp library/memory.cpp library/solver.cpp)
 target_link_libraries(flow3d_interface PRIVATE flow3d_headers)
 if(SKBUILD)
   if(FLOW3D_HAS_CUDA)

@@ -40,6 +40,9 @@ class GeneralSolver {
   const SolverSettings& settings() const { return solver_->settings(); }
 
  private:
+  /// A power of 2 near the size, so that scaling by it is exact.
+  static double unit_for(double size);
+
   void take_values(bool only_refresh);
   Matrix regular_form();
   double largest_element(const ConstVector& v, const char* name) const;

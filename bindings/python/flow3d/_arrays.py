@@ -77,8 +77,8 @@ def doubles(array: Array, name: str) -> Array:
             raise InputError(f"{name} has masked elements; fill them in")
         array = numpy.asarray(array)
     elif not uses_gpu() and stream_of(array) is not None:
-        raise InputError(f"{name} is on the GPU, but this flow3d is built for CPUs. Install it with "
-                         "-C cmake.define.CMAKE_CUDA_ARCHITECTURES=90, for your card's number")
+        raise InputError(f"{name} is on the GPU, but this flow3d is built for CPUs. Install it "
+                         "with -C cmake.define.CMAKE_CUDA_ARCHITECTURES=90 or your card's")
     if array.is_complex() if is_tensor(array) else array.dtype.kind not in "biuf":
         raise InputError(f"{name} holds {array.dtype}; flow3d takes real numbers")
     return array.double() if is_tensor(array) else array.astype(numpy.float64, copy=False)
@@ -104,7 +104,7 @@ class Csr(NamedTuple):
 
 
 def csr_of(A: Matrix) -> Csr:
-    """Shares the arrays of a CSR matrix of doubles. Anything else is converted, and left as it is."""
+    """Shares the arrays of a CSR matrix of doubles, and converts a copy of anything else."""
     if isinstance(A, tuple):
         if len(A) != 3:
             raise InputError("a matrix as a tuple is (values, columns, offsets)")
@@ -160,5 +160,6 @@ def _of_tensor(A: Matrix) -> Csr:
     if A.layout != torch.sparse_coo:  # PyTorch 1.13 leaves a CSC matrix sorted by columns.
         entries = torch.sparse_coo_tensor(entries.indices(), entries.values(), A.shape).coalesce()
     rows, columns = entries.indices()
-    offsets = torch.searchsorted(rows.contiguous(), torch.arange(A.shape[0] + 1, device=rows.device))
+    starts = torch.arange(A.shape[0] + 1, device=rows.device)
+    offsets = torch.searchsorted(rows.contiguous(), starts)
     return Csr(entries.values(), columns, offsets, A.shape[1])

@@ -86,5 +86,6 @@ def _read_histories(folder: Path) -> tuple[Any, ...]:
     if (folder / "wells.csv").exists():
         for row in rows_of("wells.csv"):
             by_well.setdefault(row["well"], []).append(row)
-    return (json.loads((folder / "report.json").read_text(encoding="utf-8")),
-            table_of(rows_of("steps.csv")), {name: table_of(rows) for name, rows in by_well.items()})
+    report = json.loads((folder / "report.json").read_text(encoding="utf-8"))
+    wells = {name: table_of(rows) for name, rows in by_well.items()}
+    return report, table_of(rows_of("steps.csv")), wells

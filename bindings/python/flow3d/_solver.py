@@ -210,7 +210,8 @@ class Solver:
     def _copy_near_null(vectors: Array) -> Array:
         if vectors is None:
             return None
-        return _arrays.copy_of(_arrays.columns_of(_arrays.doubles(vectors, "near_null"), "near_null"))
+        vectors = _arrays.doubles(vectors, "near_null")
+        return _arrays.copy_of(_arrays.columns_of(vectors, "near_null"))
 
     def _read_vectors(self, b: Array, x0: Array) -> tuple[Array, Array]:
         """Returns b as doubles, and the place for x, which holds any first guess."""
