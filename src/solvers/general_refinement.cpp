@@ -27,6 +27,13 @@ Goal correction(double tolerance, std::optional<int> limit, const Goal& whole,
   return part;
 }
 
+/// What a correction for the scaled rows aims at, if the residual must still fall by `due`. The two
+/// residuals usually fall together, so the first asks for little more than that.
+double gain_for(int pass, double due) {
+  if (pass == 0) return std::clamp(0.8 * due, 1e-8, 0.4);
+  return std::clamp(0.25 * due, 1e-8, pass == 1 ? 0.1 : 1e-3);
+}
+
 }  // namespace
 
 double GeneralSolver::unit_for(double size) {
@@ -134,10 +141,7 @@ double GeneralSolver::refine_scaled_rows(const ConstVector& b, const Vector& x, 
     const double unit = unit_for(largest);
     axpby(A_.space, 0, r, 1 / unit, r);
     null_space_.remove_imbalance(r);
-    // The two residuals usually fall together, so the first pass asks for little more than is due.
-    const double due = goal.tolerance / std::max(scaled, result.residual);
-    const double tolerance = pass == 0 ? std::clamp(0.8 * due, 1e-8, 0.4)
-                                       : std::clamp(0.25 * due, 1e-8, pass == 1 ? 0.1 : 1e-3);
+    const double tolerance = gain_for(pass, goal.tolerance / std::max(scaled, result.residual));
     const SolveResult last =
         solver_->solve(r, dx, correction(tolerance, goal.max_iterations, goal, result));
     result.iterations += last.iterations;
