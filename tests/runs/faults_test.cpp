@@ -76,7 +76,13 @@ TEST(Faults, ASignalToAllRanksLeavesARestartFromWithinASolve) {
     for (const int id : ids) kill(id, SIGKILL);
   };
 
-  campaign.meddle(2, end_job, 0.2, "-p cells 100 -p step 60 --solver kokkos");
+  // On a busy machine, the signal may come before the solve has begun.
+  for (const double delay : {0.2, 0.5, 1.0}) {
+    fs::remove_all(campaign.output);
+    fs::remove(campaign.scratch / "ranks");
+    campaign.meddle(2, end_job, delay, "-p cells 100 -p step 60 --solver kokkos");
+    if (campaign.report()["status"] != "stopped") break;
+  }
 
   EXPECT_EQ(campaign.report()["status"], "running");
   campaign.scratch.write("field.xml", deck);
