@@ -83,6 +83,10 @@ void LinearSolver::refresh() {
   if (!krylov_->preconditioner().unsupported_reason().empty()) rebuild();
 }
 
+void LinearSolver::start_over_if_failed() {
+  if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
+}
+
 void LinearSolver::take(std::size_t position) {
   const Candidate& candidate = plan_.candidates[position];
   if (position != std::exchange(position_, position)) krylov_.reset();  // To free its memory first.
@@ -152,7 +156,7 @@ int LinearSolver::iteration_limit(const Goal& goal, int spent) const {
 }
 
 SolveResult LinearSolver::solve(const ConstVector& b, const Vector& x, const Goal& goal) {
-  if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
+  start_over_if_failed();
   const auto attempt = [&](Start start, int spent) {
     Goal part{goal.tolerance, start, iteration_limit(goal, spent)};
     part.callback = continued(goal.callback, spent, 1);
@@ -199,7 +203,7 @@ SolveResult LinearSolver::solve_without_fallback(const ConstVector& b, const Vec
 }
 
 void LinearSolver::apply(const ConstVector& r, const Vector& z) {
-  if (!krylov_ || (position_ > 0 && last_solve_failed_)) setup();
+  start_over_if_failed();
   // BoomerAMG's old smoothers may diverge on new values, and only a solve would notice that.
   if (stale_ && settings().backend == Backend::hypre) rebuild();
   krylov_->preconditioner().apply(r, z);

@@ -61,6 +61,7 @@ class LinearSolver {
   const std::vector<std::string>& history() const { return history_; }
 
  private:
+  void start_over_if_failed();
   void take(std::size_t position);
   void rebuild();
   void fall_back(const std::string& reason, int wasted_iterations);
