@@ -82,10 +82,11 @@ add_library(flow3d_host OBJECT
   solvers/initial_guess.cpp
   case/formula.cpp case/function.cpp case/shape.cpp case/table.cpp case/timeline.cpp
   mesh/box.cpp mesh/box_partition.cpp mesh/cell_tree.cpp mesh/distribute.cpp mesh/graph.cpp
-  mesh/locate.cpp mesh/orientation.cpp mesh/sets.cpp mesh/whole_mesh.cpp
+  mesh/locate.cpp mesh/orientation.cpp mesh/radial.cpp mesh/sets.cpp mesh/whole_mesh.cpp
   deck/attributes.cpp deck/deck.cpp deck/element.cpp deck/fingerprint.cpp deck/geos_history.cpp
   deck/geos_names.cpp deck/preprocess.cpp deck/read_controls.cpp deck/read_events.cpp
-  deck/read_functions.cpp deck/read_mesh.cpp deck/read_outputs.cpp deck/read_regions.cpp
+  deck/read_functions.cpp deck/read_internal_mesh.cpp deck/read_mesh.cpp deck/read_outputs.cpp
+  deck/read_regions.cpp
   deck/read_sets.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
   deck/read_wells.cpp deck/units.cpp deck/vocabulary.cpp
   flow/boundary.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp flow/fields.cpp

@@ -4,8 +4,10 @@
 // every name resolved. Units are SI, and z points up.
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "case/parameters.hpp"
 #include "case/schedule.hpp"
@@ -13,11 +15,23 @@
 
 namespace flow3d {
 
-/// One axis of a Cartesian mesh. Interval b runs from ends[b] to ends[b + 1].
+/// One axis of a box. Interval b runs from ends[b] to ends[b + 1].
 struct Axis {
   std::vector<double> ends;
   std::vector<int> cells;
   std::vector<double> bias;
+  std::vector<double> nodes{};  ///< If they are listed, the bias has no effect.
+};
+
+/// How a box in r, theta and z is bent around a borehole. Its theta is in degrees.
+struct Borehole {
+  Vec3 point;  ///< On the hole's axis.
+  Vec3 slope;  ///< Along that axis, with z = 1.
+
+  /// Beyond this radius the rings turn gradually into the square around the last.
+  double last_round_radius = HUGE_VAL;
+  bool has_square_sides = false;  ///< Whether that square stays put, and has node sets.
+  bool is_closed = false;         ///< Whether theta spans 360 degrees.
 };
 
 struct WholeMesh;
@@ -30,6 +44,7 @@ struct MeshInput {
 
   std::array<Axis, 3> axes;
   std::vector<int> block_at;  ///< For each box of intervals, x fastest.
+  std::optional<Borehole> borehole;
 
   std::shared_ptr<WholeMesh> file;  ///< Null for a box.
   bool partition_by_graph = true;

@@ -49,7 +49,7 @@ struct ThickPlane {
 /// The built-in set "all".
 struct Everywhere {};
 
-/// A node set of a mesh file. Membership is by node index, so is_inside is always false for it.
+/// One of the mesh's node sets. Membership is by node index, so is_inside is always false for it.
 struct NodeSet {
   int index;
 };

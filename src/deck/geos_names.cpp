@@ -91,6 +91,11 @@ const std::vector<GeosElement> geos_elements = {
     {"InternalMesh", "InternalWell VTKWell",
      "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
      "positionTolerance trianglePattern"},
+    {"InternalWellbore", "InternalWell VTKWell",
+     "autoSpaceRadialElems cartesianMappingInnerRadius cellBlockNames elementTypes "
+     "hardRadialCoords name nr nt nz radius rBias theta trajectory useCartesianOuterBoundary xBias "
+     "yBias zBias zCoords",
+     "positionTolerance trianglePattern"},
     {"VTKMesh", "InternalWell VTKWell",
      "faceBlocks fieldNamesInGEOS fieldsToImport file mainBlockName name nodesetNames "
      "partitionRefinement regionAttribute scale surfacicFieldsInGEOS surfacicFieldsToImport "

@@ -1,11 +1,7 @@
-// Reads <Mesh>: an <InternalMesh> or a <VTKMesh>, and the file of a <VTKWell>.
+// Reads <Mesh>, a <VTKMesh> in it, and the file of a <VTKWell>.
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-
-#include <cmath>
-#include <numeric>
-#include <set>
 
 #include "core/config.hpp"
 #include "deck/readers.hpp"
@@ -14,84 +10,9 @@
 
 namespace flow3d::deck {
 
-// <Mesh> and <InternalMesh>
-
-namespace {
-
-/// Keeps the count of all cells, and of all nodes, within 64 bits.
-constexpr GlobalIndex max_cells_on_axis = 2'000'000;
-constexpr GlobalIndex max_blocks = 100'000;
-
-Axis read_axis(const Element& mesh, char letter) {
-  const Attribute& ends = require(mesh, fmt::format("{}Coords", letter));
-  const Attribute& cells = require(mesh, fmt::format("n{}", letter));
-  Axis axis{value_of<std::vector<double>>(ends), value_of<std::vector<int>>(cells, positive), {}};
-  if (axis.cells.empty() || axis.ends.size() != axis.cells.size() + 1) {
-    throw bad_value(ends, fmt::format("there are {} coordinates for the {} intervals of {}; give "
-                                      "one more than there are intervals",
-                                      axis.ends.size(), axis.cells.size(), cells.name));
-  }
-  if (std::adjacent_find(axis.ends.begin(), axis.ends.end(), std::greater_equal<>()) !=
-      axis.ends.end()) {
-    throw bad_value(ends, "the coordinates must increase");
-  }
-  if (std::accumulate(axis.cells.begin(), axis.cells.end(), GlobalIndex{0}) > max_cells_on_axis) {
-    throw bad_value(cells, fmt::format("an axis takes at most {} cells", max_cells_on_axis));
-  }
-
-  if (const Attribute* bias = find(mesh, fmt::format("{}Bias", letter))) {
-    const Rule mild{[](double b) { return std::abs(b) < 1; },
-                    "above -1 and below 1; for equal cells, give 0"};
-    axis.bias = value_of<std::vector<double>>(*bias, mild);
-    if (!axis.bias.empty() && axis.bias.size() != axis.cells.size()) {
-      throw bad_value(*bias, fmt::format("give one value for each of the {} intervals of {}",
-                                         axis.cells.size(), cells.name));
-    }
-  }
-  axis.bias.resize(axis.cells.size());
-  return axis;
-}
-
-void read_blocks(const Element& mesh, MeshInput& spec) {
-  GlobalIndex count = 1;
-  for (const Axis& axis : spec.axes) count *= static_cast<GlobalIndex>(axis.cells.size());
-  if (count > max_blocks) {
-    throw bad_input(mesh.where,
-                    fmt::format("the mesh has {} blocks, and the limit is {}", count, max_blocks));
-  }
-
-  const Attribute& attribute = require(mesh, "cellBlockNames");
-  auto names = value_of<std::vector<std::string>>(attribute);
-  if (names.size() == 1) names.resize(count, std::string(names.front()));
-  if (static_cast<GlobalIndex>(names.size()) != count) {
-    throw bad_value(attribute, fmt::format("there are {} names for {} blocks; give one for each, "
-                                           "or one for all",
-                                           names.size(), count));
-  }
-  const std::set<std::string> distinct(names.begin(), names.end());
-  spec.block_names.assign(distinct.begin(), distinct.end());
-  for (const std::string& name : names) {
-    check_name(attribute, name);
-    const auto block = std::lower_bound(spec.block_names.begin(), spec.block_names.end(), name);
-    spec.block_at.push_back(static_cast<int>(block - spec.block_names.begin()));
-  }
-}
-
-void check_element_types(const Element& mesh) {
-  const Attribute& attribute = require(mesh, "elementTypes");
-  const auto types = value_of<std::vector<std::string>>(attribute);
-  if (types.empty()) throw bad_value(attribute, "give { C3D8 }");
-  for (const std::string& type : types) {
-    if (look_up(attribute, type, "element type", {"C3D8", "C3D4", "C3D5", "C3D6"}) != 0) {
-      throw unsupported(attribute, "other cells than C3D8 in an InternalMesh");
-    }
-  }
-}
-
-}  // namespace
-
 const Element& mesh_element(const Element& root) {
-  return exactly_one(members(root, "Mesh"), root, "Mesh", "InternalMesh> or <VTKMesh");
+  return exactly_one(members(root, "Mesh"), root, "Mesh",
+                     "InternalMesh>, <InternalWellbore> or <VTKMesh");
 }
 
 void read_mesh(const Element& root, Case& input) {
@@ -100,12 +21,8 @@ void read_mesh(const Element& root, Case& input) {
   spec.where = mesh.where;
   spec.name = names_of({&mesh}).front();
   if (mesh.tag == "VTKMesh") return read_vtk_mesh(mesh, spec);
-  check_element_types(mesh);
-  for (int axis = 0; axis < 3; ++axis) spec.axes[axis] = read_axis(mesh, "xyz"[axis]);
-  read_blocks(mesh, spec);
+  read_internal_mesh(mesh, input);
 }
-
-// <VTKMesh>, and the file of a <VTKWell>.
 
 namespace {
 

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "deck/readers.hpp"
+#include "mesh/radial.hpp"
 
 namespace flow3d::deck {
 
@@ -84,7 +85,9 @@ Catalogue<Shape> read_sets(const Element& root, const MeshInput& spec) {
     }
     return sets;
   }
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int index = 0; spec.borehole && index < static_cast<int>(radial_set_names.size()); ++index)
+    sets.add(radial_set_names[index], NodeSet{index});
+  for (int axis = spec.borehole ? 2 : 0; axis < 3; ++axis) {
     const std::vector<double>& ends = spec.axes[axis].ends;
     sets.add(fmt::format("{}neg", "xyz"[axis]), plane_at(axis, ends.front()));
     sets.add(fmt::format("{}pos", "xyz"[axis]), plane_at(axis, ends.back()));

@@ -55,6 +55,7 @@ void take_fingerprint(const Element& root, const Functions& functions, Case& inp
 // Helpers that the steps share.
 
 const Element& mesh_element(const Element& root);
+void read_internal_mesh(const Element& mesh, Case& input);
 void read_vtk_mesh(const Element& mesh, MeshInput& spec);
 
 /// The polyline in a <VTKWell>'s file.

@@ -1,6 +1,6 @@
 #pragma once
 
-// A Cartesian mesh, and its partition into boxes.
+// A Cartesian or radial mesh, and its partition into boxes.
 
 #include <array>
 #include <optional>
@@ -54,6 +54,8 @@ Piece piece_of(int rank, const Index3& cells, const Index3& split);
 int owner_of(const Index3& cell, const Index3& cells, const Index3& split);
 
 Index3 cell_counts(const MeshInput& spec);
+
+std::vector<double> nodes_along(const Axis& axis);
 
 /// What `block_at` meant to GEOS before March 2024, when its names ran fastest in z.
 std::vector<int> in_older_block_order(const MeshInput& spec);

@@ -16,7 +16,7 @@ namespace flow3d {
 /// Cells and their nodes, on the host.
 struct Cells {
   std::vector<Vec3> nodes;
-  std::vector<std::vector<int>> node_sets;  ///< From a mesh file.
+  std::vector<std::vector<int>> node_sets;  ///< Of a mesh file or a radial mesh.
 
   // For each cell.
   std::vector<CellType> types;

@@ -105,7 +105,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   Problem problem = make_problem(input, std::move(mesh), options);
   report.cells = count_simulated_cells(problem.mesh, input);
   log_fields(problem.mesh, input, problem.fields);
-  if (input.mesh.file) log_skew(problem.mesh, input, problem.fields);
+  if (input.mesh.file || input.mesh.borehole) log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
   log_memory(problem.mesh, *report.solver);
@@ -154,7 +154,7 @@ void check_case(Case input, const RunOptions& options, const std::string& run) {
       make_problem(input, make_mesh(options.comm, input.mesh, options.split), options);
   log_sets(problem.mesh, input);
   log_fields(problem.mesh, input, problem.fields);
-  if (input.mesh.file) log_skew(problem.mesh, input, problem.fields);
+  if (input.mesh.file || input.mesh.borehole) log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
   check_start(problem.mesh, problem.fields, input, problem.placement);

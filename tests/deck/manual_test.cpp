@@ -8,6 +8,7 @@
 #include "deck/decks.hpp"
 #include "deck/readers.hpp"
 #include "deck/vocabulary.hpp"
+#include "support/small_deck.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -117,6 +118,8 @@ TEST(Manual, GivesTheReadersDefaults) {
   omissions.try_deck(
       replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
   omissions.try_deck(own_deck("wells.xml"));
+  omissions.try_deck(SmallDeck().radial_text(
+      R"(radius="{ 1, 2 }" nr="{ 1 }" theta="{ 0, 9 }" nt="{ 1 }" trajectory="{ {0,0,0}, {0,0,1} }")"));
   const std::regex histories(
       R"(<(TimeHistory|PackCollection)[^>]*>|<PeriodicEvent name="gauges"[^]*?</PeriodicEvent>)");
   const std::string fault = own_deck("fault.xml");

@@ -214,6 +214,21 @@ TEST_F(Reference, TheStaircaseWithWellsStartsAtRest) {
     EXPECT_NEAR(cell[4], ((1 + c * 1e6) * std::exp(-9810 * c * (cell[3] - 5)) - 1) / c, 0.01);
 }
 
+// The pressure ends linear in z. Ranks that share a GPU would take too long.
+TEST_F(Reference, TheFirstLevelOfTheWellboreSeries) {
+  const Launch run(decks_ / "inputFiles/wellboreECP/singlePhaseFlow/level01/ECP_Wellbore_gpu.xml",
+                   config::has_gpu ? 1 : 2);
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  EXPECT_EQ(run.report()["steps"], 86);
+  const Dense cells = rows_of(run.folder / "state.csv");
+  ASSERT_EQ(cells.size(), 800'768);
+  double worst = 0;
+  for (const Values& cell : cells)
+    worst = std::max(worst, std::abs(cell[4] - (2e7 - 2e5 * cell[3] / 1.25)));
+  EXPECT_LT(worst, 2);
+}
+
 TEST_F(Reference, OtherPhysicsIsRefusedByName) {
   const std::map<std::string, std::string> named = {
       {"compositionalMultiphaseFlow/deadoil_3ph_corey_1d.xml", "<DeadOilFluid>"},

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
+
 #include "deck/deck.hpp"
 #include "support/files.hpp"
 
@@ -122,6 +124,14 @@ std::string SmallDeck::text() const {
       arg("functions", functions), arg("conditions", conditions), arg("end", max_time),
       arg("before", events_before), arg("steps", steps), arg("after", events_after),
       arg("outputs", outputs), arg("tasks", tasks));
+}
+
+std::string SmallDeck::radial_text(const std::string& attributes) const {
+  return std::regex_replace(
+      text(), std::regex("<InternalMesh[^>]*>([^]*)</InternalMesh>"),
+      R"(<InternalWellbore name="grid" elementTypes="{ C3D8 }" cellBlockNames="{ cells }" )"
+      R"(zCoords="{ 0, 2 }" nz="{ 2 }" )" +
+          attributes + ">$1</InternalWellbore>");
 }
 
 Case SmallDeck::read() const {

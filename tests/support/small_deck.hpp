@@ -39,6 +39,10 @@ struct SmallDeck {
   void set_initial(const std::string& set, const std::string& field, double value);
 
   std::string text() const;
+
+  /// With an InternalWellbore of these further attributes, 2 m high and in two layers.
+  std::string radial_text(const std::string& attributes) const;
+
   Case read() const;
 
  private:
