@@ -13,7 +13,8 @@ target_link_libraries(flow3d_app PRIVATE flow3d CLI11::CLI11)
 flow3d_install(flow3d_app bin ..)
 
 add_library(flow3d_bench OBJECT bench/bandwidth.cpp bench/bench.cpp bench/contest.cpp
-            bench/problems.cpp bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp)
+            bench/problems.cpp bench/results.cpp bench/rock.cpp bench/tetrahedra.cpp bench/timing.cpp
+            bench/traffic.cpp)
 target_include_directories(flow3d_bench PUBLIC .)
 target_link_libraries(flow3d_bench PUBLIC flow3d PRIVATE nlohmann_json::nlohmann_json)
 if(FLOW3D_HAS_HYPRE)

@@ -31,7 +31,7 @@ add_library(flow3d_solver_kernels OBJECT
   solvers/multigrid/border.cpp solvers/multigrid/coarse_solve.cpp solvers/multigrid/coarsening.cpp
   solvers/multigrid/from_csr.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/galerkin.cpp
   solvers/multigrid/matching.cpp solvers/multigrid/quality.cpp solvers/multigrid/scaling.cpp
-  solvers/multigrid/smoother.cpp)
+  solvers/multigrid/smoother.cpp solvers/multigrid/transfer_kernels.cpp)
 target_link_libraries(flow3d_solver_kernels PRIVATE flow3d_headers flow3d::kokkos)
 target_compile_options(flow3d_solver_kernels PRIVATE ${simd_options})
 
@@ -45,8 +45,9 @@ add_library(flow3d_solver_host OBJECT
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
   solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
   solvers/krylov/krylov_solver.cpp
-  solvers/multigrid/across_ranks.cpp solvers/multigrid/cycle.cpp solvers/multigrid/replica.cpp
-  solvers/multigrid/setup.cpp)
+  solvers/multigrid/across_ranks.cpp solvers/multigrid/candidate.cpp solvers/multigrid/cycle.cpp
+  solvers/multigrid/host_graph.cpp solvers/multigrid/interpolation.cpp solvers/multigrid/setup.cpp
+  solvers/multigrid/transfer.cpp)
 target_link_libraries(flow3d_solver_host PRIVATE flow3d_headers Threads::Threads)
 
 if(FLOW3D_HAS_HYPRE)

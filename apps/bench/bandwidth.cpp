@@ -49,6 +49,34 @@ Throughput time_assembly(const Problem& problem) {
                    system.jacobian.values, system.rhs, system.residual)};
 }
 
+/// What an exchange of these cells costs beside its messages: a kernel packs them, the host waits
+/// for it, and a kernel takes up the ghosts.
+Throughput time_halo(const Problem& problem, const char* name, const std::vector<int>& cells) {
+  const Vector x = filled(space, "bench::x", problem.b.size(), M_PI);
+  const Vector buffer("bench::halo", cells.size());
+  const Array<int> exported = to_device("bench::exported", cells);
+  const double seconds = seconds_each([&] {
+    gather(space, x, exported, buffer);
+    space.fence();
+    gather(space, x, exported, buffer);
+  });
+  return {problem.name.text, name, seconds, 2 * bytes_of(exported, buffer, buffer)};
+}
+
+std::vector<int> cells_on_faces(const Piece& piece) {
+  std::vector<int> cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int layer : {0, piece.size[axis] - 1}) {
+      Piece face = piece;
+      face.first[axis] += layer;
+      face.size[axis] = 1;
+      for (int k = 0; k < product(face.size); ++k)
+        cells.push_back(static_cast<int>(piece.index_of(face.cell_at(k))));
+    }
+  }
+  return cells;
+}
+
 }  // namespace
 
 Throughput time_copy() {
@@ -78,6 +106,10 @@ std::vector<Throughput> time_kernels(const Problem& problem, [[maybe_unused]] bo
 #endif
   if (!problem.name.renumbered && problem.name.family != Family::file)
     results.push_back(time_assembly(problem));
+  if (problem.name.family == Family::poisson && !problem.name.renumbered && A.rows.ranks() == 1) {
+    results.push_back(time_halo(problem, "halo of one cell", {0}));
+    results.push_back(time_halo(problem, "halo of six faces", cells_on_faces(problem.piece)));
+  }
   return results;
 }
 

@@ -20,6 +20,13 @@ Json json_of(const Timing& timing) {
                       {"messages", level.messages},
                       {"values_sent", level.values_sent}});
   }
+  Json exchanges = Json::array();
+  for (const auto& [bytes, messages] : timing.traffic.exchanges) {
+    if (exchanges.empty() || exchanges.back()["bytes"] != bytes ||
+        exchanges.back()["messages"] != messages)
+      exchanges.push_back({{"bytes", bytes}, {"messages", messages}, {"count", 0}});
+    exchanges.back()["count"] = exchanges.back()["count"].get<int>() + 1;
+  }
   return {{"problem", timing.problem},
           {"solver", timing.solver},
           {"settings", timing.settings},
@@ -30,7 +37,9 @@ Json json_of(const Timing& timing) {
           {"runs", timing.runs},
           {"spread", time(timing.spread)},
           {"first_setup_s", time(timing.first_setup)},
-          {"levels", levels}};
+          {"levels", levels},
+          {"exchanges", exchanges},
+          {"reductions", timing.traffic.reductions}};
 }
 
 Json json_of(const std::vector<Timing>& timings) {

@@ -48,7 +48,11 @@ Timing time_solver(const Problem& problem, const TimedSolver& solver, int runs) 
   for (int run = 0; run <= runs; ++run) {
     fill(space, x, NAN);
     double setup = seconds_for(solver.setup);
-    const double solve = seconds_for([&] { timing.iterations = solver.solve(x); });
+    const auto solve_once = [&] { timing.iterations = solver.solve(x); };
+    const double solve = seconds_for([&] {
+      if (run > 0 || runs == 0) return solve_once();
+      timing.traffic = count_traffic(solve_once);
+    });
     if (solver.copy_matrix) setup -= seconds_for(solver.copy_matrix);
     timing.residual = std::max(timing.residual, true_residual(problem, x));
     if (!timing.converged()) return timing;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bench/problems.hpp"
+#include "bench/traffic.hpp"
 #include "solvers/preconditioner.hpp"
 
 namespace flow3d::bench {
@@ -39,6 +40,7 @@ struct Timing {
   int iterations = 0;
   double residual = 0;  ///< The largest of all runs, recomputed with Kokkos Kernels' SpMV.
   std::vector<LevelSize> levels;
+  Traffic traffic;  ///< Of one solve, if there was a run to warm up.
 
   /// If not, its times do not count.
   bool converged() const { return residual <= tolerance; }

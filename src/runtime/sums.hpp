@@ -36,16 +36,20 @@ struct Kokkos::reduction_identity<flow3d::Sums<N>> {
 
 namespace flow3d {
 
+inline constexpr int tile_size = 1024;
+
+inline int count_tiles(std::size_t count) { return divide_up(static_cast<int>(count), tile_size); }
+
 /// For each tile of the indices from 0 up to count, the sums that add(i, sums) adds to.
 template <int N, class Add>
-Array<Sums<N>> sum_by_tiles(const std::string& label, const Space& space, int count, Arena& arena,
-                            const Add& add) {
-  constexpr int tile = 1024;
-  Array<Sums<N>> tiles = arena.take<Sums<N>>("sums::tiles", divide_up(count, tile));
+void sum_into_tiles(const std::string& label, const Space& space, int count,
+                    const Array<Sums<N>>& tiles, const Add& add) {
+  constexpr int tile = tile_size;
   const auto partial = view(tiles);
 #if FLOW3D_HAS_GPU
   device::parallel_for(
-      label, teams(space, tiles.size(), streaming_team(limits())), KOKKOS_LAMBDA(const Team& team) {
+      label, teams(space, count_tiles(count), streaming_team(limits())),
+      KOKKOS_LAMBDA(const Team& team) {
         const int first = team.league_rank() * tile;
         const int end = count - first < tile ? count : first + tile;
         Sums<N> sums;
@@ -70,6 +74,13 @@ Array<Sums<N>> sum_by_tiles(const std::string& label, const Space& space, int co
       partial(first / tile)[k] = std::accumulate(in_lane[k].values, in_lane[k].values + lanes, 0.0);
   });
 #endif
+}
+
+template <int N, class Add>
+Array<Sums<N>> sum_by_tiles(const std::string& label, const Space& space, int count, Arena& arena,
+                            const Add& add) {
+  Array<Sums<N>> tiles = arena.take<Sums<N>>("sums::tiles", count_tiles(count));
+  sum_into_tiles(label, space, count, tiles, add);
   return tiles;
 }
 

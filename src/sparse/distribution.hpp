@@ -16,7 +16,7 @@ struct Distribution {
   std::vector<GlobalIndex> starts;
 
   int ranks() const { return static_cast<int>(starts.size()) - 1; }
-  GlobalIndex total() const { return starts.back(); }
+  GlobalIndex total() const { return starts.back() - starts.front(); }
   GlobalIndex first() const { return starts[rank]; }
   int owned() const { return static_cast<int>(starts[rank + 1] - starts[rank]); }
   bool owns(GlobalIndex row) const { return starts[rank] <= row && row < starts[rank + 1]; }
@@ -27,8 +27,20 @@ struct Distribution {
   }
 };
 
-/// Gives each rank as many rows as it asks for. Collective.
-Distribution distribute(MPI_Comm comm, int owned);
+/// Gives each rank as many rows as it asks for. Their numbers start at `origin`. Collective.
+Distribution distribute(MPI_Comm comm, int owned, GlobalIndex origin = 0);
+
+/// Other rows on the same ranks, numbered from the same origin. Collective.
+inline Distribution distribute_like(const Distribution& model, int owned) {
+  return distribute(model.comm, owned, model.starts.front());
+}
+
+/// The same rows with the same numbers, moved to the first rank of each group of consecutive ranks.
+/// A group ends once it has `least` rows.
+Distribution agglomerate(Distribution rows, GlobalIndex least);
+
+/// The ranks that own any rows.
+int count_owners(const Distribution& rows);
 
 /// Splits the rows into shares that differ by at most one row. Collective.
 Distribution distribute_evenly(MPI_Comm comm, GlobalIndex rows);

@@ -44,11 +44,6 @@ void send_to_owners(const Distribution& rows, GlobalIndex column_count,
   });
 }
 
-struct HostCsr {
-  std::vector<int> offsets, columns;
-  std::vector<double> values;
-};
-
 /// By counting, so each row keeps the order in which its entries came.
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it takes them over, to release them.
 HostCsr sort_into_rows(const Distribution& rows, const Halo& halo, std::vector<Entry> entries) {

@@ -14,6 +14,19 @@ struct Entry {
   double value;
 };
 
+struct HostCsr {
+  std::vector<int> offsets{0}, columns{};
+  std::vector<double> values{};
+
+  int rows() const { return static_cast<int>(offsets.size()) - 1; }
+
+  /// use(j, a_ij) for each entry of row i.
+  template <class Use>
+  void for_each_in(int i, const Use& use) const {
+    for (int k = offsets[i]; k < offsets[i + 1]; ++k) use(columns[k], values[k]);
+  }
+};
+
 /// Orders entries by row, and then by column.
 inline bool comes_before(const Entry& a, const Entry& b) {
   return a.row < b.row || (a.row == b.row && a.column < b.column);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
+#include <utility>
 
 #include "core/config.hpp"
 #include "runtime/collective.hpp"
@@ -11,8 +12,8 @@
 
 namespace flow3d {
 
-Distribution distribute(MPI_Comm comm, int owned) {
-  std::vector<GlobalIndex> starts(size_of(comm) + 1);
+Distribution distribute(MPI_Comm comm, int owned, GlobalIndex origin) {
+  std::vector<GlobalIndex> starts(size_of(comm) + 1, origin);
   const GlobalIndex count = owned;
   MPI_Allgather(&count, 1, MPI_INT64_T, &starts[1], 1, MPI_INT64_T, comm);
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -22,6 +23,24 @@ Distribution distribute(MPI_Comm comm, int owned) {
 Distribution distribute_evenly(MPI_Comm comm, GlobalIndex rows) {
   const int ranks = size_of(comm);
   return distribute(comm, static_cast<int>(rows / ranks + (rank_of(comm) < rows % ranks ? 1 : 0)));
+}
+
+Distribution agglomerate(Distribution rows, GlobalIndex least) {
+  std::vector<GlobalIndex>& starts = rows.starts;
+  for (auto first = starts.begin(); first + 1 != starts.end();) {
+    auto end = std::lower_bound(first + 1, starts.end() - 1, *first + least);
+    if (starts.back() - *end < least) end = starts.end() - 1;  // Too few are left for a group.
+    std::fill(first + 1, end, *end);
+    first = end;
+  }
+  return rows;
+}
+
+int count_owners(const Distribution& rows) {
+  int owners = 0;
+  for (int rank = 0; rank < rows.ranks(); ++rank)
+    owners += rows.starts[rank + 1] > rows.starts[rank] ? 1 : 0;
+  return owners;
 }
 
 namespace {
@@ -57,10 +76,8 @@ Halo::Halo(Distribution distribution, std::vector<GlobalIndex> ghosts)
 
 Halo::Buffers& Halo::buffers() const {
   if (buffers_) return *buffers_;
-  const std::size_t extended = ghosts_.empty() ? 0 : owned_and_ghosts();
   return buffers_.emplace(Buffers{to_device("halo::exported", exported_),
-                                  Vector("halo::outgoing", exported_.size()),
-                                  Vector("halo::extended", extended),
+                                  Vector("halo::outgoing", exported_.size()), Vector(),
                                   std::vector<double>(through_host() ? exported_.size() : 0),
                                   std::vector<double>(through_host() ? ghosts_.size() : 0)});
 }
@@ -87,7 +104,8 @@ ConstVector Halo::extend(const Space& space, const ConstVector& x) const {
     end();
     return x;
   }
-  const Vector& extended = buffers().extended;
+  Vector& extended = buffers().extended;
+  if (extended.size() == 0) extended = Vector("halo::extended", owned_and_ghosts());
   pack_and_begin(space, x, extended.slice(owned(), ghosts_.size()));
   copy(space, x, extended.slice(0, owned()));
   end();
@@ -101,33 +119,41 @@ void Halo::pack_and_begin(const Space& space, const ConstVector& owned,
   begin(space, buffers().outgoing, ghosts);
 }
 
-void Halo::begin(const Space& space, const ConstVector& outgoing, const Vector& ghosts) const {
+void Halo::post(const void* outgoing, void* ghosts, int item_bytes) const {
+  MPI_Request* request = requests_.data();
+  for (const auto& [rank, first, count] : receives_) {
+    MPI_Irecv(static_cast<char*>(ghosts) + std::ptrdiff_t{first} * item_bytes, count * item_bytes,
+              MPI_BYTE, rank, halo_tag, distribution_.comm, request++);
+  }
+  for (const auto& [rank, first, count] : sends_) {
+    MPI_Isend(static_cast<const char*>(outgoing) + std::ptrdiff_t{first} * item_bytes,
+              count * item_bytes, MPI_BYTE, rank, halo_tag, distribution_.comm, request++);
+  }
+}
+
+void Halo::wait() const {
+  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+}
+
+void Halo::begin_bytes(const Space& space, const void* outgoing, void* ghosts,
+                       int item_bytes) const {
   if (requests_.empty()) return;
-  assert(!arriving_ && outgoing.size() == exported_.size() && ghosts.size() == ghosts_.size());
+  assert(!arriving_);
   const device::Region region("halo::begin");
   space.fence();  // MPI does not wait for kernels.
-  const double* from = outgoing.data();
-  double* to = ghosts.data();
-  if (through_host()) {
-    device::copy_out(from, buffers().host_outgoing.data(), outgoing.size() * sizeof(double));
-    from = buffers().host_outgoing.data();
-    to = buffers().host_incoming.data();
-  }
-  MPI_Request* request = requests_.data();
-  for (const auto& [rank, first, count] : receives_)
-    MPI_Irecv(to + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
-  for (const auto& [rank, first, count] : sends_)
-    MPI_Isend(from + first, count, MPI_DOUBLE, rank, halo_tag, distribution_.comm, request++);
-  arriving_ = ghosts;
+  arriving_ = {ghosts, ghosts_.size() * item_bytes};
+  if (!through_host()) return post(outgoing, ghosts, item_bytes);
+  Buffers& host = buffers();
+  device::copy_out(outgoing, host.host_outgoing.data(), exported_.size() * item_bytes);
+  post(host.host_outgoing.data(), host.host_incoming.data(), item_bytes);
 }
 
 void Halo::end() const {
   if (requests_.empty()) return;
-  assert(arriving_);
   const device::Region region("halo::end");
-  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
-  if (through_host()) copy_in(buffers().host_incoming, *arriving_);
-  arriving_.reset();
+  const auto [ghosts, bytes] = std::exchange(arriving_, std::nullopt).value();
+  wait();
+  if (through_host()) device::copy_in(buffers().host_incoming.data(), ghosts, bytes);
 }
 
 }  // namespace flow3d

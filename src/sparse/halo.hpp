@@ -35,8 +35,27 @@ class Halo {
 
   /// Starts an exchange, given the values of the exported elements. Work that needs neither vector
   /// may run until `end`, after which the ghosts are filled. Both are collective.
-  void begin(const Space& space, const ConstVector& outgoing, const Vector& ghosts) const;
+  template <class T>
+  void begin(const Space& space, const Array<T>& outgoing, const Array<T>& ghosts) const {
+    static_assert(sizeof(T) <= sizeof(double));
+    assert(outgoing.size() == exported_.size() && ghosts.size() == ghosts_.size());
+    begin_bytes(space, outgoing.data(), ghosts.data(), sizeof(T));
+  }
   void end() const;
+
+  /// On the host: the items of the owned elements, `width` for each, followed by those of the
+  /// ghosts. Collective.
+  template <class T>
+  std::vector<T> with_ghosts(std::vector<T> items, std::size_t width = 1) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> outgoing;
+    for (const int i : exported_)
+      outgoing.insert(outgoing.end(), &items[i * width], &items[i * width] + width);
+    items.resize(owned_and_ghosts() * width);
+    post(outgoing.data(), items.data() + owned() * width, static_cast<int>(width * sizeof(T)));
+    wait();
+    return items;
+  }
 
  private:
   /// A stretch of a buffer that goes to, or comes from, one rank.
@@ -55,6 +74,9 @@ class Halo {
   /// Made at first use, so that a mesh can be built and checked without a device.
   Buffers& buffers() const;
   void pack_and_begin(const Space& space, const ConstVector& owned, const Vector& ghosts) const;
+  void begin_bytes(const Space& space, const void* outgoing, void* ghosts, int item_bytes) const;
+  void post(const void* outgoing, void* ghosts, int item_bytes) const;
+  void wait() const;
 
   Distribution distribution_;
   std::vector<GlobalIndex> ghosts_;
@@ -63,7 +85,9 @@ class Halo {
 
   mutable std::optional<Buffers> buffers_;
   mutable std::vector<MPI_Request> requests_;
-  mutable std::optional<Vector> arriving_;  ///< The ghosts of the exchange that is under way.
+
+  /// The ghosts of the exchange that is under way, and their bytes.
+  mutable std::optional<std::pair<void*, std::size_t>> arriving_;
 };
 
 }  // namespace flow3d

@@ -42,6 +42,17 @@ TEST(Partition, EachCellIsInThePieceOfItsOwner) {
   }
 }
 
+TEST(Partition, CellsHaveTheirIdsInABoxOfBillions) {
+  const Index3 cells{2560, 2560, 2560};
+  const Index3 split = choose_split(cells, 1000, {});
+  const Piece last = piece_of(999, cells, split);
+  const Index3 corner = last.cell_at(product(last.size) - 1);
+
+  EXPECT_THAT(last.size, ElementsAre(256, 256, 256));
+  EXPECT_EQ(owner_of(corner, cells, split), 999);
+  EXPECT_EQ((Piece{{}, cells}.index_of(corner)), 16'777'215'999);
+}
+
 TEST(Mesh, NeighboursMirrorTheCellAcrossEachFace) {
   const Mesh mesh = mesh_of(box_case({5, 4, 3}, {10, 4, 1.5}));
 

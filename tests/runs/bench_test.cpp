@@ -23,7 +23,22 @@ TEST(Bench, ReportsEachSolverAndKernel) {
     EXPECT_TRUE(result["solve_s"].is_number());
   }
   EXPECT_EQ(solvers.size(), config::has_hypre ? 3 : 1);
-  EXPECT_EQ(json["kernels"].size(), config::has_hypre ? 4 : 3);
+  EXPECT_EQ(json["kernels"].size(), (config::has_hypre ? 4 : 3) + (config::has_gpu ? 2 : 0));
+}
+
+// An iteration has five products on the finest level, each with one face in single precision.
+TEST(Bench, CountsTheMessagesOfASolve) {
+  const Job job(
+      2,
+      R"("$FLOW3D_BENCH" poisson-20 --runs 1 --no-kernels --hypre off --json "$FOLDER/results.json")");
+
+  ASSERT_EQ(job.status, 0) << job.errors;
+  const auto result = nlohmann::json::parse(text_of(job.folder / "results.json"))["results"][0];
+  const int iterations = result["iterations"];
+  const nlohmann::json faces{{"bytes", 4 * 20 * 20}, {"messages", 1}, {"count", 5 * iterations}};
+  EXPECT_THAT(result["exchanges"].dump(), HasSubstr(faces.dump()));
+  EXPECT_GE(result["reductions"], 2 * iterations);
+  EXPECT_LE(result["reductions"], 4 * iterations);
 }
 
 TEST(Bench, TakesAUsersMatrixWithTheRightSideBesideIt) {

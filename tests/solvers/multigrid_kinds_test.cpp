@@ -208,7 +208,7 @@ TEST(MultigridKinds, FlatElementsWithPositiveCouplingsStayOnIt) {
   EXPECT_THAT(outcome.notes, HasSubstr("large entries of that sign"));
 }
 
-// Each rank has few layers, and a level too large to be copied to all.
+// Each rank has few layers.
 TEST(MultigridKinds, ThinLayersThatTheRanksCutApart) {
   constexpr int across = 110;
   constexpr int layer = across * across;

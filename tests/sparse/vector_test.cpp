@@ -89,6 +89,25 @@ TEST(Halo, FetchesEachGhostFromItsOwner) {
   for (int i = 0; i < halo.owned_and_ghosts(); ++i) EXPECT_EQ(extended[i], halo.to_global(i) + 1);
 }
 
+TEST(Halo, FindsGhostsAmongBillionsOfRows) {
+  constexpr int share = 2'000'000'000;
+  const Distribution rows = distribute(MPI_COMM_WORLD, share);
+  const GlobalIndex wanted = (rows.first() + share + 7) % rows.total();
+
+  const Halo halo(rows, {wanted});
+
+  EXPECT_EQ(rows.total(), GlobalIndex{share} * rows.ranks());
+  EXPECT_EQ(to_host(halo.exported()), std::vector{7});
+  EXPECT_EQ(halo.to_global(halo.to_local(wanted)), wanted);
+}
+
+TEST(Halo, RanksPoolTheirRowsInGroups) {
+  const Distribution rows{MPI_COMM_NULL, 0, {0, 3, 3, 6, 20, 22, 25, 26}};
+
+  EXPECT_EQ(agglomerate(rows, 5).starts, (std::vector<GlobalIndex>{0, 6, 6, 6, 20, 26, 26, 26}));
+  EXPECT_EQ(count_owners(agglomerate(rows, 26)), 1);
+}
+
 TEST(Halo, OtherWorkMayRunBetweenItsBeginAndItsEnd) {
   const Distribution rows = uneven(n);
   const Halo halo(rows, rows.owns(7) ? std::vector<GlobalIndex>() : std::vector<GlobalIndex>{7});

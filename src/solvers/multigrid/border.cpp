@@ -51,18 +51,20 @@ std::vector<Stretch> find_rows(const std::vector<Link>& links) {
 }
 
 /// The aggregate of each ghost, among those of all ranks, or -1.
-std::vector<GlobalIndex> aggregates_of_ghosts(const Space& space, const Border& fine,
+std::vector<GlobalIndex> aggregates_of_ghosts(const Space& space, const Halo& fine,
                                               const Array<const int>& aggregate_of,
-                                              GlobalIndex first_aggregate, Arena& arena) {
-  std::vector<double> numbers;
-  for (const int aggregate : kernels::pick(space, aggregate_of, fine.halo->exported(), arena)) {
-    numbers.push_back(aggregate < 0 ? -1 : static_cast<double>(first_aggregate + aggregate));
+                                              const Distribution& coarse, Arena& arena) {
+  const Array<int> outgoing = arena.take_copy(
+      "border::aggregates", kernels::pick(space, aggregate_of, fine.exported(), arena));
+  const Array<int> incoming = arena.take<int>("border::aggregates", fine.ghosts().size());
+  fine.begin(space, outgoing, incoming);
+  fine.end();
+  std::vector<GlobalIndex> numbers;
+  for (const int aggregate : to_host(incoming)) {
+    const int owner = fine.distribution().owner(fine.ghosts()[numbers.size()]);
+    numbers.push_back(aggregate < 0 ? -1 : coarse.starts[owner] + aggregate);
   }
-  const Vector outgoing = arena.take_copy("border::aggregates", numbers);
-  fine.halo->begin(space, outgoing, fine.ghosts);
-  fine.halo->end();
-  numbers = to_host(fine.ghosts);
-  return {numbers.begin(), numbers.end()};
+  return numbers;
 }
 
 }  // namespace
@@ -71,8 +73,8 @@ Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::ve
                    Arena& arena) {
   Border border;
   border.halo = std::move(halo);
-  border.outgoing = arena.take<double>("border::outgoing", border.halo->exported().size());
-  border.ghosts = arena.take<double>("border::ghosts", border.halo->ghosts().size());
+  border.outgoing = arena.take<float>("border::outgoing", border.halo->exported().size());
+  border.ghosts = arena.take<float>("border::ghosts", border.halo->ghosts().size());
   if (links.empty()) return border;
 
   std::sort(links.begin(), links.end(), [](const Link& a, const Link& b) {
@@ -115,9 +117,9 @@ Border make_border(const Space& space, std::shared_ptr<const Halo> halo, std::ve
 
 Border coarsen(const Space& space, const Border& fine, const Array<const int>& aggregate_of,
                int aggregates, Arena& arena) {
-  const Distribution coarse = distribute(fine.halo->distribution().comm, aggregates);
+  const Distribution coarse = distribute_like(fine.halo->distribution(), aggregates);
   const std::vector<GlobalIndex> of_ghost =
-      aggregates_of_ghosts(space, fine, aggregate_of, coarse.first(), arena);
+      aggregates_of_ghosts(space, *fine.halo, aggregate_of, coarse, arena);
   std::vector<GlobalIndex> ghosts;
   std::copy_if(of_ghost.begin(), of_ghost.end(), std::back_inserter(ghosts),
                [](GlobalIndex aggregate) { return aggregate >= 0; });

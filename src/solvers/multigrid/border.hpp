@@ -34,7 +34,7 @@ struct Border {
   /// Each t is the sum of the values at a stretch of the sources.
   Array<int> source_offsets, sources;
 
-  Vector outgoing, ghosts;
+  Array<float> outgoing, ghosts;
   Array<float> conductances;  ///< The sum of each node's positive t. Empty if there are no edges.
 
   bool is_empty() const { return links.empty() && outgoing.size() + ghosts.size() == 0; }

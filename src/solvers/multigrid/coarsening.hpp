@@ -3,7 +3,7 @@
 // From one level's matrix to the next, by pairwise aggregation.
 
 #include "runtime/limits.hpp"
-#include "solvers/multigrid/matrix.hpp"
+#include "solvers/multigrid/interpolation.hpp"
 
 namespace flow3d::multigrid {
 
@@ -12,10 +12,18 @@ inline constexpr int usual_width = 8;
 
 /// What it takes to follow a vector of a level by elements of other ranks.
 struct Ghosts {
+  Ghosts() = default;
+  Ghosts(const std::shared_ptr<const Halo>& plan, Arena& arena)
+      : halo(plan),
+        outgoing(arena.take<float>("multigrid::outgoing", plan->exported().size())),
+        extended(arena.take<float>("multigrid::extended", plan->owned_and_ghosts())) {}
+
   std::shared_ptr<const Halo> halo;
-  Vector outgoing, incoming;
-  Array<float> extended;
+  Array<float> outgoing, extended;
 };
+
+/// On several ranks, a level that is so many times smaller than the one above is worth two visits.
+inline constexpr double least_shrinkage = 2.5;
 
 /// Groups of nodes, each of which is a node of the next level.
 struct Aggregates {
@@ -70,12 +78,12 @@ struct Coarsening {
 /// By matching, usually three times.
 Coarsening coarsen(const LevelMatrix& A, const CoarseningOptions& options, Arena& arena);
 
-/// The same for a level whose strong edges lead to other ranks. It works on the host. Collective.
-Aggregates aggregate_across_ranks(const LevelMatrix& A, const CoarseningOptions& options,
-                                  Arena& arena);
+/// Aggregates of up to `width` nodes of any ranks, made on the host. Collective.
+Aggregation aggregate_across_ranks(const Graph& A, const CoarseningOptions& options, int width);
 
-/// P^T A P for those. Collective.
-Matrix galerkin_across_ranks(const LevelMatrix& A, const Aggregates& aggregates, Arena& arena);
+/// Such aggregates of the usual width on the device, given their constant interpolation.
+/// Collective.
+Aggregates make_aggregates(const Graph& A, const Interpolation& P, Arena& arena);
 
 /// What matching knows of a node, summed over the level's own nodes that it stands for.
 struct alignas(8) NodeWeight {

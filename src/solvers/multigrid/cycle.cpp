@@ -45,9 +45,6 @@ float Multigrid::cycle(std::size_t depth) {
   const Level& level = levels_[depth];
   switch (level.role) {
     case Role::coarsest: apply_inverse(inverse_, level); return 1;
-    case Role::replicated:
-      gather_right_side(level, levels_[depth + 1], gathered_);
-      return cycle(depth + 1);
     case Role::w_cycle: {
       // w1 B b + w2 B (b - w1 A B b) = w2 ((w1 / w2) B b + B (b - w1 A B b))
       const auto [first, second] = unsymmetric_ ? plain : over_correcting;
@@ -77,6 +74,10 @@ void Multigrid::record_visit() {
 void Multigrid::visit(std::size_t depth, float keep) {
   const Level& fine = levels_[depth];
   const Level& coarse = levels_[depth + 1];
+  if (fine.transfer) {
+    transfer_down(fine, coarse);
+    return transfer_up(fine, coarse, cycle(depth + 1), keep);
+  }
   presmooth_and_restrict(fine, coarse, sweeps());
   const float weight = cycle(depth + 1);
   prolong_and_postsmooth(fine, coarse, sweeps(), weight, keep);

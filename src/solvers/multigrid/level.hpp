@@ -5,24 +5,27 @@
 // The smoother is Jacobi's, x += w D^-1 (b - A x). From x = 0 its first sweep is a mere scaling, so
 // a level holds its right-hand side in that form, as y = D^-1 b. Every step is collective.
 
-#include "solvers/multigrid/coarsening.hpp"
+#include <optional>
+
+#include "solvers/multigrid/transfer.hpp"
 
 namespace flow3d::multigrid {
 
 /// What a cycle does with a level.
 enum class Role {
-  finest,      ///< Two sweeps on the way down and two on the way up. The others have one.
-  v_cycle,     ///< One visit for each visit to the level above.
-  w_cycle,     ///< Two visits.
-  replicated,  ///< The next level is a copy of it, whole on every rank.
-  coarsest     ///< It is solved directly.
+  finest,   ///< Two sweeps on the way down and two on the way up. The others have one.
+  v_cycle,  ///< One visit for each visit to the level above.
+  w_cycle,  ///< Two visits.
+  coarsest  ///< It lies on one rank, and is solved directly.
 };
 
 struct Level {
   Role role = Role::finest;
   LevelMatrix A;
   Aggregates aggregates;
-  Array<float> diagonal;  ///< D
+  Aggregation aggregation;           ///< Only if the host makes the next level.
+  std::optional<Transfer> transfer;  ///< In place of the aggregates and the sweeps.
+  Array<float> diagonal;             ///< D
   Array<float> y;
   Array<float> x, work;
   Array<float> z;  ///< The approximation to A^-1 b that a cycle returns.
@@ -70,7 +73,14 @@ Vector set_scaled_right_side(const Level& level, const ConstVector& r, Arena& ar
 void get_result(const Level& level, Weights sweeps, double factor, const ConstVector& unit,
                 const Vector& x);
 
-/// Gives the replica the right-hand side of the level that it copies.
-void gather_right_side(const Level& level, const Level& replica, std::vector<float>& buffer);
+/// Makes the level's transfer from its aggregation and its D, and returns the next level's matrix.
+LevelMatrix setup_transfer(Level& level, bool may_smooth, Arena& arena);
+
+/// A vector of a level, followed by its ghosts if there are any.
+Array<float> extend(const Space& space, const Array<float>& vector, const Ghosts& ghosts);
+
+/// presmooth_and_restrict and prolong_and_postsmooth, for a level with a transfer.
+void transfer_down(const Level& fine, const Level& coarse);
+void transfer_up(const Level& fine, const Level& coarse, float weight, float keep);
 
 }  // namespace flow3d::multigrid

@@ -29,7 +29,7 @@ void choose_first(const Range& nodes, const Rows& rows, const View<const NodeWei
           return;
         }
         const float inverse = 1 / weights(i).diagonal;
-        float largest = 2 * inverse * weights(i).border;
+        float largest = at_least(2 * inverse * weights(i).border, least_best_weight);
         float chosen = 0;
         Choice<> choice{i};
         for_each_edge(

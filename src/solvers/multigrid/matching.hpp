@@ -12,6 +12,10 @@ namespace flow3d::multigrid {
 
 inline constexpr int matching_rounds = 3;
 
+/// A node counts as having an edge of this weight at least. Otherwise a column of thin layers, once
+/// its strong edges lie inside one pair, would pair sideways in the next pass.
+inline constexpr float least_best_weight = 0.08F;
+
 /// Weights are compared in coarse steps, so that a smooth trend does not make every node choose
 /// the one above it. The odd factor keeps round weights off the edges of the steps.
 FLOW3D_PORTABLE unsigned step_of(float weight) {

@@ -12,7 +12,7 @@
 #include <variant>
 
 #include "solvers/multigrid/border.hpp"
-#include "sparse/entries.hpp"
+#include "sparse/matrix.hpp"
 
 namespace flow3d::multigrid {
 
@@ -85,14 +85,5 @@ enum class SetupStatus { ready, out_of_range, bad_diagonal, no_coarsening, not_s
 
 /// Fills the level's matrix from scale * A. Collective.
 SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena& arena);
-
-/// This rank's rows in global indices: s_i at (i, i), and t_ij at (i, j).
-std::vector<Entry> graph_of(const LevelMatrix& A);
-
-/// Turns such entries into those of the matrix.
-void graph_to_matrix(const Distribution& rows, std::vector<Entry>& entries);
-
-/// All ranks' rows, as a matrix of this rank alone. Collective.
-Matrix replicate(const LevelMatrix& A, Arena& arena);
 
 }  // namespace flow3d::multigrid

@@ -41,8 +41,11 @@ class Multigrid final : public Preconditioner {
  private:
   void add_level(LevelMatrix A, Role role);
   void add_coarser_level();
-  void add_replica();
+
+  /// Gives the last level a transfer, and adds the next one on as few ranks as it needs.
+  void add_transfer(Aggregation aggregation);
   void complete_hierarchy();
+  void add_smoother(Level& level);
 
   /// The weights of the finest level's two sweeps.
   Weights sweeps() const;
@@ -66,8 +69,7 @@ class Multigrid final : public Preconditioner {
   bool unsymmetric_ = false;
   std::vector<Level> levels_;
   Replay visit_to_finest_;
-  Vector inverse_;               ///< Of the last level.
-  std::vector<float> gathered_;  ///< The replica's right-hand side, on its way.
+  Vector inverse_;  ///< Of the last level.
 };
 
 }  // namespace flow3d::multigrid

@@ -20,8 +20,8 @@ struct Formula {
 
 /// Starts the halo exchange of x. Collective.
 template <class Field>
-void begin_exchange(const Space& space, const Halo& halo, const Field& field, const Vector& buffer,
-                    const Vector& ghosts) {
+void begin_exchange(const Space& space, const Halo& halo, const Field& field,
+                    const Array<float>& buffer, const Array<float>& ghosts) {
   if (halo.messages() > 0) {
     const auto exported = view(halo.exported());
     const auto outgoing = view(buffer);
@@ -32,9 +32,10 @@ void begin_exchange(const Space& space, const Halo& halo, const Field& field, co
   halo.begin(space, buffer, ghosts);
 }
 
-/// Adds the border's part of A x to a sweep's result, once the ghosts have come.
+/// Adds the border's part of A x to a sweep's result, once the ghosts have come. Unless `changes`
+/// is empty, it takes what each row of the border gained.
 template <class Sweep>
-void sweep_border(const LevelMatrix& A, const Sweep& sweep) {
+void sweep_border(const LevelMatrix& A, const Sweep& sweep, const View<float>& changes = {}) {
   const int owned = A.nodes;
   const auto columns = view(A.border.columns);
   const auto t = view(A.border.t);
@@ -43,10 +44,12 @@ void sweep_border(const LevelMatrix& A, const Sweep& sweep) {
       "multigrid::sweep_border", A.space, A.border,
       KOKKOS_LAMBDA(int i, int k) {
         const int j = columns(k);
-        return t(k) * (sweep.x(i) - (j < owned ? double{sweep.x(j)} : ghosts(j - owned)));
+        return double{t(k) * (sweep.x(i) - (j < owned ? sweep.x(j) : ghosts(j - owned)))};
       },
       KOKKOS_LAMBDA(int i, double sum) {
-        sweep.result(i) += sweep.formula(i, 0).slope * static_cast<float>(sum);
+        const float change = sweep.formula(i, 0).slope * static_cast<float>(sum);
+        sweep.result(i) += change;
+        if (changes.size() > 0) changes(i) = change;
       });
 }
 
@@ -181,6 +184,17 @@ struct SweepRowAndAdd {
   }
 };
 
+template <int N, class Add>
+struct AddChange {
+  View<const int> rows;
+  View<const float> changes;
+  Add add;
+
+  KOKKOS_FUNCTION void operator()(int r, Sums<N>& sums) const {
+    add(rows(r), changes(rows(r)), sums);
+  }
+};
+
 /// The sums that add(i, values(i), sums) adds to.
 template <int N, class Add>
 Array<Sums<N>> sum_with(const std::string& label, const Space& space,
@@ -190,19 +204,34 @@ Array<Sums<N>> sum_with(const std::string& label, const Space& space,
       KOKKOS_LAMBDA(int i, Sums<N>& sums) { add(i, values(i), sums); });
 }
 
-/// A sweep, and sums with its result. Without a border, a GPU does both in one pass. Collective.
+/// A sweep, and sums that are linear in its result. A GPU does both in one pass, and then adds the
+/// border's share. Collective.
 template <int N, class Real, class Sweep, class Add>
 Array<Sums<N>> sweep_and_sum(const std::string& label, const LevelMatrix& A, const Sweep& sweep,
                              Arena& arena, const Add& add) {
-  if (!A.space.gpu_kernels || !A.border.is_empty()) {
+  if (!A.space.gpu_kernels) {
     run_sweep<Real>(label, A, sweep);
     return sum_with<N>(label, A.space, sweep.result, arena, add);
   }
-  return with_rows(A.edges, [&](const auto& rows) {
+  const Border& border = A.border;
+  const int inner_tiles = count_tiles(A.nodes);
+  const int border_tiles = count_tiles(border.rows.size());
+  Array<Sums<N>> tiles = arena.take<Sums<N>>("sums::tiles", inner_tiles + border_tiles);
+  begin_exchange(A.space, *border.halo, sweep, border.outgoing, border.ghosts);
+  with_rows(A.edges, [&](const auto& rows) {
     using Row = SweepRow<Real, std::decay_t<decltype(rows)>, Sweep>;
-    return sum_by_tiles<N>(label, A.space, A.nodes, arena,
-                           SweepRowAndAdd<N, Row, Add>{{rows, A, sweep}, add});
+    sum_into_tiles(label, A.space, A.nodes, tiles,
+                   SweepRowAndAdd<N, Row, Add>{{rows, A, sweep}, add});
   });
+  border.halo->end();
+  if (border_tiles == 0) return tiles;
+
+  const Array<float> changes = arena.take<float>("multigrid::changes", A.nodes);
+  sweep_border(A, sweep, view(changes));
+  sum_into_tiles(label, A.space, static_cast<int>(border.rows.size()),
+                 tiles.slice(inner_tiles, border_tiles),
+                 AddChange<N, Add>{view(border.rows), view(changes), add});
+  return tiles;
 }
 
 }  // namespace flow3d::multigrid

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "runtime/collective.hpp"
+#include "solvers/multigrid/candidate.hpp"
 #include "solvers/multigrid/coarse_solve.hpp"
 #include "solvers/multigrid/multigrid.hpp"
 
 namespace flow3d::multigrid {
 namespace {
 
-/// A level this small is not worth its messages, and is copied whole to every rank. Each rank
-/// then repeats the work on it, which costs a CPU far more than a GPU.
-constexpr GlobalIndex largest_replica = config::has_gpu ? 20'000 : 2'000;
+/// On several ranks, messages bound the levels from this depth on, and so they get transfers.
+constexpr std::size_t first_transfer = 3;
+
+/// Below a transfer, ranks pool their rows until each has so many.
+constexpr GlobalIndex least_rows = 500;
 
 GlobalIndex total_nodes(const Level& level) { return level.A.distribution().total(); }
 bool is_distributed(const Level& level) { return level.A.distribution().ranks() > 1; }
@@ -29,41 +33,26 @@ int largest_coarsest(const Level& finest) {
   return static_cast<int>(std::clamp(std::sqrt(total_nodes(finest)), 100.0, 400.0));
 }
 
-bool should_replicate(const Level& level) {
-  return is_distributed(level) && total_nodes(level) <= largest_replica;
-}
-
-/// A coarse level that has come as CSR.
-LevelMatrix level_from(const Matrix& A, Arena& arena) {
-  LevelMatrix level = take_pattern(A, Format::sliced_ell, arena);
-  take_values(A, 1, level, arena);
-  return level;
+Aggregation each_node_alone(const Distribution& rows) {
+  Aggregation all{rows, Numbers(rows.owned())};
+  std::iota(all.of.begin(), all.of.end(), rows.first());
+  return all;
 }
 
 /// A W-cycle doubles the cost of all levels below, so a level gets one only if it is much smaller
-/// than the one above. The first two always gain by it; small ones below cost more in launches than
-/// they gain.
-Role choose_role(const std::vector<Level>& finer, GlobalIndex nodes) {
-  const auto is_copied = [](const Level& level) { return level.role == Role::replicated; };
-  const auto depth = finer.size() - std::count_if(finer.begin(), finer.end(), is_copied);
-  const bool gains = depth <= 2 || nodes >= 20'000;
-  return gains && 3 * nodes <= total_nodes(finer.back()) ? Role::w_cycle : Role::v_cycle;
-}
-
-/// The border's part of the Galerkin product.
-void sum_border(const LevelMatrix& fine, const LevelMatrix& coarse) {
-  sum_sources(fine.space, coarse.border, 1.0F, fine.border.t, coarse.row_sum);
-}
-
-LevelMatrix coarse_matrix(const LevelMatrix& fine, const Coarsening& coarsening, Arena& arena) {
-  const Aggregates& aggregates = coarsening.aggregates;
-  if (aggregates.span_ranks())
-    return level_from(galerkin_across_ranks(fine, aggregates, arena), arena);
-  LevelMatrix coarse{fine.space, aggregates.count, coarsening.edges,
-                     coarsen(fine.space, fine.border, aggregates.of, aggregates.count, arena),
-                     coarsening.row_sum};
-  sum_border(fine, coarse);
-  return coarse;
+/// than the one above. The first two always gain by it. Small ones below cost more in launches than
+/// they gain, and on several ranks all below cost more in messages. Collective.
+Role choose_role(const std::vector<Level>& finer, const LevelMatrix& A) {
+  const GlobalIndex nodes = A.distribution().total();
+  const bool is_early = finer.size() < first_transfer;
+  const bool is_small = 3 * nodes <= total_nodes(finer.back());
+  if (!is_distributed(finer.back()))
+    return is_small && (is_early || nodes >= 20'000) ? Role::w_cycle : Role::v_cycle;
+  const auto edges = [](const LevelMatrix& level) {
+    return static_cast<double>(count_edges(level));
+  };
+  const bool gains = is_early && (is_small || least_shrinkage * edges(A) <= edges(finer.back().A));
+  return gains ? Role::w_cycle : Role::v_cycle;
 }
 
 /// In a graph such as a social network, few neighbours share a neighbour. Aggregates then keep most
@@ -92,11 +81,15 @@ void Multigrid::setup() {
   unsymmetric_ = options_.may_be_unsymmetric && is_unsymmetric(finest, arena_);
   add_level(std::move(finest), Role::finest);
 
-  while (is_distributed(levels_.back()) ||
-         total_nodes(levels_.back()) > largest_coarsest(levels_.front())) {
+  const int small = largest_coarsest(levels_.front());
+  while (count_owners(levels_.back().A.distribution()) > 1 || total_nodes(levels_.back()) > small) {
     const device::Region coarsening("multigrid::coarsen level",
                                     static_cast<int>(levels_.size()) - 1);
-    should_replicate(levels_.back()) ? add_replica() : add_coarser_level();
+    if (total_nodes(levels_.back()) > small) {
+      add_coarser_level();
+    } else {
+      add_transfer(each_node_alone(levels_.back().A.distribution()));
+    }
     if (status_ == SetupStatus::no_coarsening) return;
   }
   complete_hierarchy();
@@ -119,14 +112,16 @@ void Multigrid::refresh() {
     setup_smoother(level);
     if (depth + 1 == levels_.size()) break;
     LevelMatrix& next = levels_[depth + 1].A;
-    if (level.role == Role::replicated) {
-      take_values(replicate(level.A, arena_), 1, next, arena_);
+    if (level.transfer) {
+      next = setup_transfer(level, !unsymmetric_, arena_);
     } else if (level.aggregates.span_ranks()) {
-      take_values(galerkin_across_ranks(level.A, level.aggregates, arena_), 1, next, arena_);
+      const Graph graph = graph_of(level.A);
+      take_values(galerkin_product(graph, constant_interpolation(graph, level.aggregation)), next,
+                  arena_);
     } else {
       galerkin_product(A_.space, level.A.edges, level.A.row_sum, level.aggregates,
                        std::get<SlicedEll>(next.edges), next.row_sum);
-      sum_border(level.A, next);
+      sum_sources(A_.space, next.border, 1.0F, level.A.border.t, next.row_sum);
     }
   }
   inverse_ = {};
@@ -146,46 +141,57 @@ void Multigrid::add_coarser_level() {
   const int small = largest_coarsest(levels_.front());
   const int longest_row =
       std::max(128, 8 * static_cast<int>(A_.values.size() / std::max(A_.rows.owned(), 1)));
-  Coarsening coarsening;
-  GlobalIndex aggregates = 0;
-  const auto coarsen_by = [&](Matching matching, bool across_ranks) {
-    const CoarseningOptions options{matching, is_distributed(fine) ? 0 : small, unsymmetric_,
-                                    longest_row};
-    coarsening = {};  // To free its memory first.
-    if (across_ranks) {
-      coarsening.aggregates = aggregate_across_ranks(fine.A, options, arena_);
-    } else {
-      coarsening = coarsen(fine.A, options, arena_);
-    }
-    aggregates = global_sum(fine.A.distribution().comm, GlobalIndex{coarsening.aggregates.count});
-  };
+  const bool is_shared = is_distributed(fine);
+  const bool gets_transfer = is_shared && levels_.size() > first_transfer;
+  CandidateAggregates aggregates(
+      fine.A, {Matching::strong, is_shared ? 0 : small, unsymmetric_, longest_row}, arena_);
   const auto keeps_over = [&](int percent) {
-    return 100 * aggregates > percent * nodes && aggregates > small;
+    return 100 * aggregates.count() > percent * nodes && aggregates.count() > small;
   };
 
+  // Smoothed interpolation widens the rows, and only larger aggregates keep them from growing.
+  const bool is_wide = gets_transfer && count_edges(fine.A) > 20 * nodes;
+  const int width = is_wide ? 4 * usual_width : usual_width;
+  if (!is_wide) aggregates.match_within_ranks(Matching::strong);
+
   // Weak pairs within a rank would harm, where the strong edges lead to other ranks.
-  coarsen_by(Matching::strong, false);
-  if (keeps_over(40) && is_distributed(fine)) coarsen_by(Matching::strong, true);
-  if (keeps_over(75)) coarsen_by(Matching::any_pair, is_distributed(fine));
+  if (is_wide || (is_shared && keeps_over(40)))
+    aggregates.match_across_ranks(Matching::strong, width);
+  if (keeps_over(75) && is_shared) {
+    aggregates.match_across_ranks(Matching::any_pair, width);
+  } else if (keeps_over(75)) {
+    aggregates.match_within_ranks(Matching::any_pair);
+  }
   if (keeps_over(90) && levels_.size() == 1) {
     status_ = SetupStatus::no_coarsening;
     return;
   }
+  if (keeps_over(90)) aggregates.match_within_ranks(Matching::none);
+  if (gets_transfer) return add_transfer(aggregates.on_host());
 
-  LevelMatrix coarse = coarse_matrix(fine.A, coarsening, arena_);
-  if (keeps_over(90) || (levels_.size() > 1 && aggregates > small && is_expander(fine.A, coarse))) {
-    coarsen_by(Matching::none, false);
-    coarse = coarse_matrix(fine.A, coarsening, arena_);
+  LevelMatrix coarse = aggregates.apply_to(fine);
+  if (levels_.size() > 1 && aggregates.count() > small && is_expander(fine.A, coarse)) {
+    aggregates.match_within_ranks(Matching::none);
+    coarse = aggregates.apply_to(fine);
   }
-  fine.aggregates = coarsening.aggregates;
-  add_level(std::move(coarse), choose_role(levels_, aggregates));
+  const Role role = choose_role(levels_, coarse);
+  add_level(std::move(coarse), role);
 }
 
-void Multigrid::add_replica() {
-  LevelMatrix replica = level_from(replicate(levels_.back().A, arena_), arena_);
-  const Role role = levels_.back().role;  // The replica takes its place in the cycle.
-  levels_.back().role = Role::replicated;
-  add_level(std::move(replica), role);
+void Multigrid::add_transfer(Aggregation aggregation) {
+  Level& fine = levels_.back();
+  const GlobalIndex nodes = aggregation.coarse.total();
+  const bool is_last = nodes <= largest_coarsest(levels_.front());
+  aggregation.coarse = agglomerate(aggregation.coarse, is_last ? nodes : least_rows);
+  fine.aggregation = std::move(aggregation);
+  fine.role = Role::v_cycle;
+  add_smoother(fine);
+  add_level(setup_transfer(fine, !unsymmetric_, arena_), Role::v_cycle);
+}
+
+void Multigrid::add_smoother(Level& level) {
+  level.diagonal = arena_.take<float>("multigrid::diagonal", level.A.nodes);
+  setup_smoother(level);
 }
 
 void Multigrid::complete_hierarchy() {
@@ -195,15 +201,11 @@ void Multigrid::complete_hierarchy() {
   // Last, so that these fill the holes that matching has left in the arena.
   for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
     const LevelMatrix& A = level->A;
-    level->diagonal = arena_.take<float>("multigrid::diagonal", A.nodes);
     level->y = arena_.take<float>("multigrid::y", A.nodes);
     level->x = arena_.take<float>("multigrid::x", A.nodes);
     level->work = arena_.take<float>("multigrid::work", A.nodes);
-    // A replicated level's z is its own part of the replica's, which this loop has just made.
-    level->z = level->role == Role::replicated
-                   ? std::prev(level)->z.slice(A.distribution().first(), A.nodes)
-                   : arena_.take<float>("multigrid::z", A.nodes);
-    setup_smoother(*level);
+    level->z = arena_.take<float>("multigrid::z", A.nodes);
+    if (!level->transfer) add_smoother(*level);
   }
   record_visit();  // The device is still busy with the inverse.
 }
@@ -227,9 +229,9 @@ std::vector<LevelSize> Multigrid::levels() const {
     visits *= level.role == Role::w_cycle ? 2 : 1;
 
     MPI_Comm comm = A.distribution().comm;
-    const Halo& halo = *A.border.halo;
-    sizes.push_back({A.distribution().total(), count_edges(A), visits, A.distribution().ranks(),
-                     global_max(comm, halo.messages()),
+    const Halo& halo = level.transfer ? *level.transfer->fine.halo : *A.border.halo;
+    sizes.push_back({A.distribution().total(), count_edges(A), visits,
+                     count_owners(A.distribution()), global_max(comm, halo.messages()),
                      global_max(comm, static_cast<int>(halo.exported().size()))});
   }
   return sizes;

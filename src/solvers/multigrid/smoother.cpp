@@ -41,22 +41,6 @@ double count_drifted(const Rows& rows, const Level& level, Arena& arena) {
       })[0];
 }
 
-/// The vector followed by its ghosts, if there are any. Collective.
-Array<float> extend(const Space& space, const Array<float>& vector, const Ghosts& ghosts) {
-  if (!ghosts.halo) return vector;
-  begin_exchange(space, *ghosts.halo, Stored{view(vector)}, ghosts.outgoing, ghosts.incoming);
-  ghosts.halo->end();
-  const int owned = ghosts.halo->owned();
-  const auto own = view(vector);
-  const auto incoming = view(ghosts.incoming);
-  const auto all = view(ghosts.extended);
-  device::parallel_for(
-      "multigrid::extend", range(space, all.size()), KOKKOS_LAMBDA(int i) {
-        all(i) = i < owned ? own(i) : static_cast<float>(incoming(i - owned));
-      });
-  return ghosts.extended;
-}
-
 /// y_coarse = D_coarse^-1 P^T r. Moves 8 bytes for each fine row.
 void restrict_to(const Level& coarse, const Aggregates& aggregates, const Array<float>& residual) {
   const int width = aggregates.width;
