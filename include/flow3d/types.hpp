@@ -88,7 +88,7 @@ struct LevelSize {
   std::int64_t rows;
   std::int64_t couplings;  ///< Entries off the diagonal, as stored.
   int visits;              ///< In one cycle.
-  int ranks;               ///< That share it; 1 if each has a copy.
+  int ranks;               ///< That own any of its rows.
   int messages;            ///< The most that a rank sends for one product, as is the next.
   int values_sent;
 };
