@@ -55,6 +55,10 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
       ->type_name("FILE");
   app.add_flag("--resume", options.resume,
                "Resume from the output folder's last restart if there is one, and otherwise start");
+  app.add_flag("--steady", options.steady,
+               "Solve for the steady state of the conditions at the end time")
+      ->excludes("--restart")
+      ->excludes("--resume");
   app.add_flag_callback(
       "--overwrite", [&] { options.earlier = Earlier::erase; },
       "Delete an earlier run's files in the output folder, instead of moving them aside");

@@ -69,14 +69,15 @@ if(NOT FLOW3D_BUILD_PROGRAMS)
 endif()
 
 add_library(flow3d_kernels OBJECT
-  flow/assembly.cpp flow/boundary_kernels.cpp flow/connections.cpp flow/jacobian.cpp)
+  flow/assembly.cpp flow/boundary_kernels.cpp flow/connections.cpp flow/jacobian.cpp
+  flow/mimetic/kernels.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 target_compile_options(flow3d_kernels PRIVATE ${simd_options})
 
 add_library(flow3d_host OBJECT
   core/file_bytes.cpp
   runtime/launcher.cpp runtime/program.cpp runtime/termination.cpp
-  sparse/few_rows.cpp
+  sparse/element_sum.cpp sparse/few_rows.cpp
   sparse/files/amgx.cpp sparse/files/formats.cpp sparse/files/hypre.cpp sparse/files/market.cpp
   sparse/files/market_header.cpp sparse/files/petsc.cpp sparse/files/read.cpp sparse/files/text.cpp
   sparse/files/write.cpp
@@ -84,6 +85,8 @@ add_library(flow3d_host OBJECT
   case/formula.cpp case/function.cpp case/shape.cpp case/table.cpp case/timeline.cpp
   mesh/box.cpp mesh/box_partition.cpp mesh/cell_tree.cpp mesh/distribute.cpp mesh/graph.cpp
   mesh/locate.cpp mesh/orientation.cpp mesh/radial.cpp mesh/sets.cpp mesh/whole_mesh.cpp
+  mesh/corner_point/cells.cpp mesh/corner_point/connections.cpp mesh/corner_point/editor.cpp
+  mesh/corner_point/read_grid.cpp mesh/corner_point/scanner.cpp
   deck/attributes.cpp deck/deck.cpp deck/element.cpp deck/fingerprint.cpp deck/geos_history.cpp
   deck/geos_names.cpp deck/preprocess.cpp deck/read_controls.cpp deck/read_events.cpp
   deck/read_functions.cpp deck/read_internal_mesh.cpp deck/read_mesh.cpp deck/read_outputs.cpp
@@ -92,8 +95,9 @@ add_library(flow3d_host OBJECT
   deck/read_wells.cpp deck/units.cpp deck/vocabulary.cpp
   flow/boundary.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp flow/fields.cpp
   flow/model.cpp flow/newton.cpp flow/pattern.cpp flow/placement.cpp flow/reservoir.cpp
-  flow/sampling.cpp flow/skew.cpp
-  flow/wells/completion.cpp flow/wells/wellbore.cpp flow/wells/wells.cpp
+  flow/sampling.cpp flow/skew.cpp flow/steady.cpp flow/velocity.cpp
+  flow/mimetic/elements.cpp flow/mimetic/mimetic.cpp
+  flow/wells/completion.cpp flow/wells/well_index.cpp flow/wells/wellbore.cpp flow/wells/wells.cpp
   output/case_log.cpp output/deck_warnings.cpp output/final_state.cpp output/folder.cpp
   output/manifest.cpp output/plot_series.cpp output/report.cpp output/run_log.cpp
   output/snapshot.cpp output/statistics.cpp output/steps.cpp output/system_dump.cpp

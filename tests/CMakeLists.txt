@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 # The tests spend their time in the library, and compiling them takes longer than running them.
 add_compile_options($<$<AND:$<CONFIG:Release>,${by_host_compiler}>:-O1>)
 
-add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grids.cpp
+add_library(test_support OBJECT support/dense.cpp support/files.cpp support/grdecl.cpp support/grids.cpp
             support/scenario.cpp support/small_deck.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC flow3d GTest::gtest GTest::gmock LibLZMA::LibLZMA
@@ -28,10 +28,11 @@ flow3d_test_program(flow3d-tests main.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_kinds_test.cpp
   solvers/multigrid_test.cpp solvers/reuse_test.cpp
   mesh/cell_test.cpp mesh/mesh_test.cpp mesh/radial_test.cpp mesh/unstructured_test.cpp
-  mesh/whole_mesh_test.cpp
+  mesh/corner_point_test.cpp mesh/field_grids_test.cpp mesh/whole_mesh_test.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp
   flow/convergence_test.cpp flow/datum_test.cpp flow/exact_test.cpp flow/well_index_test.cpp
-  flow/laws_test.cpp flow/newton_test.cpp flow/wells_test.cpp
+  flow/laws_test.cpp flow/mimetic_test.cpp flow/newton_test.cpp flow/results_test.cpp
+  flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/random_decks_test.cpp simulation/schedule_test.cpp
   simulation/solver_choice_test.cpp

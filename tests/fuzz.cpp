@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "deck/numbers.hpp"
 #include "doctor/diagnosis.hpp"
+#include "mesh/corner_point/grid.hpp"
 #include "simulation/input.hpp"
 #include "simulation/restart.hpp"
 #include "sparse/files/files.hpp"
@@ -53,6 +54,13 @@ void fuzz_table(const std::string& bytes) {
   const std::vector<double> values = read_numbers(path);
   require(std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); }));
   require(read_coordinates(path) == values);
+}
+
+void fuzz_grid(const std::string& bytes) {
+  const WholeMesh mesh =
+      corner_point::make_mesh(corner_point::read_grid({scratch.write("grid.grdecl", bytes)}));
+  for (const Connection& c : connect(mesh).listed)
+    require(std::isfinite(c.shapes[0]) && c.multiplier > 0);
 }
 
 void check_stored(const matrix_files::StoredSystem& system) {
@@ -113,9 +121,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace flow3d::test;
   static const auto target =
       std::map<std::string, void (*)(const std::string&)>{
-          {"deck", fuzz_deck},       {"table", fuzz_table},  {"market", fuzz_matrix},
-          {"hypre", fuzz_matrix},    {"petsc", fuzz_matrix}, {"packed", fuzz_matrix},
-          {"restart", fuzz_restart}, {"doctor", fuzz_doctor}}
+          {"deck", fuzz_deck},       {"table", fuzz_table},   {"market", fuzz_matrix},
+          {"hypre", fuzz_matrix},    {"petsc", fuzz_matrix},  {"packed", fuzz_matrix},
+          {"restart", fuzz_restart}, {"doctor", fuzz_doctor}, {"grid", fuzz_grid}}
           .at(setting("FLOW3D_FUZZ"));
   try {
     if (size > 0) target({data, size});

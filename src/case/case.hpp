@@ -48,6 +48,7 @@ struct MeshInput {
 
   std::shared_ptr<WholeMesh> file;  ///< Null for a box.
   bool partition_by_graph = true;
+  bool is_corner_point = false;
 };
 
 struct Region {
@@ -59,6 +60,16 @@ struct Region {
   Vec3 permeability{};    ///< The default k_0, in m^2.
   bool simulated = true;  ///< If false, its cells are impermeable.
   bool names_density_law = true;
+  Vec3 cross_permeability{};  ///< The default k_yz, k_xz and k_xy.
+};
+
+/// Of the mimetic method; flow/mimetic/inner_product.hpp has their formulas.
+enum class InnerProduct {
+  two_point,
+  quasi_two_point,
+  quasi_raviart_thomas,
+  simple,
+  beirao_lipnikov_manzini
 };
 
 /// For some blocks of a deck, a checksum of what must stay the same across a restart.
@@ -70,8 +81,11 @@ struct Case {
   std::vector<int> region_of_block;
   std::vector<NamedShape> sets;
   Vec3 gravity{0, 0, -9.81};
-  double temperature = 0;                 ///< K; only written to the output.
-  double relative_area_tolerance = 1e-8;  ///< Faces under (this * mesh diagonal)^2 are closed.
+  double temperature = 0;                     ///< K; only written to the output.
+  double relative_area_tolerance = 1e-8;      ///< Faces under (this * mesh diagonal)^2 are closed.
+  std::optional<InnerProduct> inner_product;  ///< Empty for two-point fluxes.
+  std::string discretization_name;
+  bool is_steady = false;
 
   // Initial values. Later entries overwrite earlier ones.
   std::vector<Import> imports;

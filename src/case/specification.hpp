@@ -40,7 +40,7 @@ enum class Field { pressure, porosity, permeability, net_to_gross, temperature }
 struct InitialValue {
   Specification specification;
   Field field = Field::pressure;
-  int component = -1;  ///< -1 sets all.
+  int component = -1;  ///< -1 sets all. A permeability has xx, yy, zz, yz, xz and xy.
 };
 
 /// One of a mesh file's arrays, as the values of a field.
@@ -50,6 +50,7 @@ struct Import {
   int array = 0;
   Field field = Field::pressure;
   std::vector<bool> blocks;
+  int components = 1;
 };
 
 /// A pressure at rest under gravity, from a table that is integrated up and down from the datum.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct WellControls {
   double surface() const { return rate_at_surface ? surface_pressure : atmosphere; }
 };
 
+/// A straight part of a perforated interval.
+struct Stretch {
+  Vec3 middle;
+  Vec3 along;  ///< From end to end.
+};
+
 struct Perforation {
   Location where;
   std::string name;
@@ -40,6 +47,11 @@ struct Perforation {
   int element = 0;
   double index = -1;  ///< The well index in m^3; if negative, Peaceman's formula gives it.
   double skin = 0;
+
+  /// Only for a part of an interval. Once that lies in one cell, `point` is the cell's centre.
+  std::optional<Stretch> stretch{};
+
+  const Vec3& place() const { return stretch ? stretch->middle : point; }
 };
 
 /// A chain of elements from the head down. Element e runs from nodes[e] to nodes[e + 1].

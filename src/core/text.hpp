@@ -18,6 +18,7 @@ inline bool starts_with(std::string_view text, std::string_view beginning) {
 
 /// Of ASCII letters.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 /// The pieces of the text between any of the separators. Empty pieces are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators = blanks);

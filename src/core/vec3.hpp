@@ -34,4 +34,6 @@ FLOW3D_PORTABLE Vec3 cross(const Vec3& a, const Vec3& b) {
 
 FLOW3D_PORTABLE double length(const Vec3& a) { return std::sqrt(dot(a, a)); }
 
+FLOW3D_PORTABLE Vec3 unit(const Vec3& a) { return 1 / length(a) * a; }
+
 }  // namespace flow3d

@@ -20,7 +20,7 @@ namespace deck {
 /// The preprocessed tree, which has only elements and attributes that flow3d knows.
 Element read_deck(const std::vector<Source>& sources, const Parameters& overrides);
 
-/// Null unless the mesh is a VTKMesh.
+/// Null for a mesh that flow3d makes itself.
 std::shared_ptr<WholeMesh> read_mesh_file(const Element& root);
 
 /// Builds the Case. It needs only the outline of the mesh file, not its cells.

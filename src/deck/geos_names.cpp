@@ -1,9 +1,16 @@
 // The names in GEOS's input format as of October 2024, and those of 2026 that flow3d reads or can
-// pass over. `backend` is flow3d's only addition.
+// pass over. flow3d adds `backend`, <CornerPointMesh>, and a perforation's `length`.
 
 #include "deck/vocabulary.hpp"
 
 namespace flow3d::deck {
+
+constexpr std::string_view flow_solver_attributes =
+    "allowNegativePressure discretization initialDt isThermal maxAbsolutePressureChange name "
+    "targetRegions temperature writeLinearSystem";
+constexpr std::string_view inert_flow_solver_attributes =
+    "allowNonConvergedLinearSolverSolution cflFactor logLevel maxSequentialPressureChange "
+    "maxSequentialTemperatureChange usePhysicsScaling writeStatistics";
 
 const std::vector<GeosElement> geos_elements = {
     {"Problem",
@@ -29,11 +36,10 @@ const std::vector<GeosElement> geos_elements = {
      "SolidMechanicsLagrangeContact SolidMechanicsLagrangianSSLE SolidMechanics_LagrangianFEM "
      "SolidMechanics_MPM SurfaceGenerator WellManager",
      "gravityVector", ""},
-    {"SinglePhaseFVM", "LinearSolverParameters NonlinearSolverParameters",
-     "allowNegativePressure discretization initialDt isThermal maxAbsolutePressureChange name "
-     "targetRegions temperature writeLinearSystem",
-     "allowNonConvergedLinearSolverSolution cflFactor logLevel maxSequentialPressureChange "
-     "maxSequentialTemperatureChange usePhysicsScaling writeStatistics"},
+    {"SinglePhaseFVM", "LinearSolverParameters NonlinearSolverParameters", flow_solver_attributes,
+     inert_flow_solver_attributes},
+    {"SinglePhaseHybridFVM", "LinearSolverParameters NonlinearSolverParameters",
+     flow_solver_attributes, inert_flow_solver_attributes},
     {"SinglePhaseReservoir", "LinearSolverParameters NonlinearSolverParameters",
      "flowSolverName initialDt name targetRegions wellSolverName writeLinearSystem",
      "allowNonConvergedLinearSolverSolution cflFactor logLevel usePhysicsScaling writeStatistics"},
@@ -87,7 +93,7 @@ const std::vector<GeosElement> geos_elements = {
      "chebyshevOrder directCheckResidual directColPerm directEquil "
      "directIterRef directParallel directReplTinyPivot directRowPerm logLevel relaxationWeight "
      "reuseFactorization stopIfError"},
-    {"Mesh", "InternalMesh InternalWellbore ParticleMesh VTKMesh", "", "logLevel"},
+    {"Mesh", "CornerPointMesh InternalMesh InternalWellbore ParticleMesh VTKMesh", "", "logLevel"},
     {"InternalMesh", "InternalWell VTKWell",
      "cellBlockNames elementTypes name nx ny nz xBias xCoords yBias yCoords zBias zCoords",
      "positionTolerance trianglePattern"},
@@ -96,6 +102,7 @@ const std::vector<GeosElement> geos_elements = {
      "hardRadialCoords name nr nt nz radius rBias theta trajectory useCartesianOuterBoundary xBias "
      "yBias zBias zCoords",
      "positionTolerance trianglePattern"},
+    {"CornerPointMesh", "InternalWell VTKWell", "file ignoredKeywords name units", "logLevel"},
     {"VTKMesh", "InternalWell VTKWell",
      "faceBlocks fieldNamesInGEOS fieldsToImport file mainBlockName name nodesetNames "
      "partitionRefinement regionAttribute scale surfacicFieldsInGEOS surfacicFieldsToImport "
@@ -109,7 +116,7 @@ const std::vector<GeosElement> geos_elements = {
      "minElementLength minSegmentLength name numElementsPerSegment polylineNodeCoords "
      "polylineSegmentConn radius wellControlsName wellRegionName",
      "logLevel"},
-    {"Perforation", "", "distanceFromHead name skinFactor transmissibility", ""},
+    {"Perforation", "", "distanceFromHead length name skinFactor transmissibility", ""},
     {"Geometry", "Box CustomPolarObject Cylinder Disc Rectangle ThickPlane", "", ""},
     {"Box", "", "epsilon name strike xMax xMin", ""},
     {"Cylinder", "", "epsilon firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
@@ -132,6 +139,7 @@ const std::vector<GeosElement> geos_elements = {
     {"FiniteVolume", "HybridMimeticDiscretization TwoPointFluxApproximation", "", ""},
     {"TwoPointFluxApproximation", "", "areaRelTol name",
      "meanPermCoefficient upwindingScheme usePEDFM"},
+    {"HybridMimeticDiscretization", "", "innerProductType name", ""},
     {"ElementRegions", "CellElementRegion SurfaceElementRegion WellElementRegion", "", ""},
     {"CellElementRegion", "", "cellBlocks coarseningRatio materialList meshBody name", ""},
     {"WellElementRegion", "", "materialList meshBody name", ""},

@@ -1,10 +1,11 @@
-// Reads <Mesh>, a <VTKMesh> in it, and the file of a <VTKWell>.
+// Reads <Mesh>, the meshes that come from files, and the file of a <VTKWell>.
 
 #include <fmt/format.h>
 #include <fnmatch.h>
 
 #include "core/config.hpp"
 #include "deck/readers.hpp"
+#include "mesh/corner_point/grid.hpp"
 #include "mesh/vtk/types.hpp"
 #include "mesh/vtk/vtk.hpp"
 
@@ -12,7 +13,7 @@ namespace flow3d::deck {
 
 const Element& mesh_element(const Element& root) {
   return exactly_one(members(root, "Mesh"), root, "Mesh",
-                     "InternalMesh>, <InternalWellbore> or <VTKMesh");
+                     "InternalMesh>, <InternalWellbore>, <CornerPointMesh> or <VTKMesh");
 }
 
 void read_mesh(const Element& root, Case& input) {
@@ -20,7 +21,7 @@ void read_mesh(const Element& root, Case& input) {
   MeshInput& spec = input.mesh;
   spec.where = mesh.where;
   spec.name = names_of({&mesh}).front();
-  if (mesh.tag == "VTKMesh") return read_vtk_mesh(mesh, spec);
+  if (spec.file) return read_file_mesh(mesh, spec);
   read_internal_mesh(mesh, input);
 }
 
@@ -69,6 +70,13 @@ VtkSource read_source(const Element& mesh) {
   return source;
 }
 
+corner_point::Source read_grid_source(const Element& mesh) {
+  corner_point::Source source{file_of(mesh)};
+  read_choice(mesh, "units", "file metric field", source.units);
+  source.ignored = names_in(mesh, "ignoredKeywords");
+  return source;
+}
+
 bool fits_a_shape(const std::string& pattern) {
   return pattern == "-1" ||
          std::any_of(vtk::shapes.begin(), vtk::shapes.end(), [&](const auto& shape) {
@@ -96,28 +104,42 @@ bool needs_groups(const Element& element, const std::vector<std::string>& sets) 
                      [&](const Element& child) { return needs_groups(child, sets); });
 }
 
-}  // namespace
-
-std::shared_ptr<WholeMesh> read_mesh_file(const Element& root) {
-  const Element& mesh = mesh_element(root);
-  if (mesh.tag != "VTKMesh") return nullptr;
+WholeMesh read_vtk_file(const Element& root, const Element& mesh) {
   VtkSource source = read_source(mesh);
   std::vector<std::string> sets = names_of(members(root, "Geometry"));
   sets.insert(sets.end(), source.node_sets.begin(), source.node_sets.end());
   sets.emplace_back("all");
   source.takes_groups = needs_groups(root, sets);
-  if constexpr (config::has_vtk) {
-    auto whole =
-        std::make_shared<WholeMesh>(for_element(mesh, [&] { return read_vtk_cells(source); }));
-    whole->outline.checksum = checksum_of(*whole);
-    return whole;
-  }
+  if constexpr (config::has_vtk) return for_element(mesh, [&] { return read_vtk_cells(source); });
   throw needs_vtk(mesh);
 }
 
-void read_vtk_mesh(const Element& mesh, MeshInput& spec) {
-  read_source(mesh);  // Marks its attributes as read on ranks that did not read the file.
+WholeMesh read_grid_file(const Element& mesh) {
+  const corner_point::Source source = read_grid_source(mesh);
+  return for_element(mesh,
+                     [&] { return corner_point::make_mesh(corner_point::read_grid(source)); });
+}
+
+}  // namespace
+
+std::shared_ptr<WholeMesh> read_mesh_file(const Element& root) {
+  const Element& mesh = mesh_element(root);
+  if (mesh.tag != "VTKMesh" && mesh.tag != "CornerPointMesh") return nullptr;
+  auto whole = std::make_shared<WholeMesh>(mesh.tag == "VTKMesh" ? read_vtk_file(root, mesh)
+                                                                 : read_grid_file(mesh));
+  whole->outline.checksum = checksum_of(*whole);
+  return whole;
+}
+
+// The source is read again to mark its attributes as read, on the ranks that did not read the file.
+void read_file_mesh(const Element& mesh, MeshInput& spec) {
   spec.block_names = spec.file->outline.blocks;
+  spec.is_corner_point = mesh.tag == "CornerPointMesh";
+  if (spec.is_corner_point) {
+    read_grid_source(mesh);
+    return;
+  }
+  read_source(mesh);
   int refinements = 1;
   read(mesh, "partitionRefinement", refinements, non_negative);
   spec.partition_by_graph = refinements > 0;

@@ -23,14 +23,17 @@ struct FieldNames {
   }
 };
 
-inline FieldNames field_names(const Region& region) {
+inline FieldNames field_names(const Region& region, const Case& input) {
   if (!region.simulated)
     return {{"elementCenter", "elementVolume", "ghostRank"}, {"localToGlobalMap"}};
-  return {{"elementCenter", "elementVolume", "ghostRank", "pressure", "deltaPressure", "mass",
-           "temperature", region.fluid_name + "_density", region.porosity_name + "_porosity",
-           region.porosity_name + "_referencePorosity", region.permeability_name + "_permeability"},
-          {"localToGlobalMap", "initialPressure", "mobility", "netToGross", "gravityCoefficient",
-           region.fluid_name + "_viscosity"}};
+  FieldNames names{{"elementCenter", "elementVolume", "ghostRank", "pressure", "deltaPressure",
+                    "mass", "darcyVelocity", "temperature", region.fluid_name + "_density",
+                    region.porosity_name + "_porosity", region.porosity_name + "_referencePorosity",
+                    region.permeability_name + "_permeability"},
+                   {"localToGlobalMap", "initialPressure", "mobility", "netToGross",
+                    "gravityCoefficient", region.fluid_name + "_viscosity"}};
+  if (input.mesh.is_corner_point) names.usual.emplace_back("gridIndex");
+  return names;
 }
 
 inline FieldNames field_names(const Well& well) {
@@ -55,7 +58,7 @@ std::vector<std::string> read_plot_fields(const Element& element, const Case& in
     usual.insert(names.usual.begin(), names.usual.end());
     for (const std::string& name : names.all()) valid.insert(name);
   };
-  for (const Region& region : input.regions) add(field_names(region));
+  for (const Region& region : input.regions) add(field_names(region, input));
   for (const Well& well : input.wells) add(field_names(well));
 
   int level = 1;
@@ -128,7 +131,7 @@ Collection read_collection(const Element& element, const Definitions& defined, c
     if (regions.size() > 1)
       throw bad_value(path, "name one region, as ElementRegions/region/block");
     collection.owner = *regions.begin();
-    fields = field_names(input.regions[collection.owner]).all();
+    fields = field_names(input.regions[collection.owner], input).all();
   }
   collection.field = get<std::string>(element, "fieldName");
   look_up(require(element, "fieldName"), collection.field, "recordable field", fields);
@@ -139,8 +142,7 @@ Collection read_collection(const Element& element, const Definitions& defined, c
 }
 
 Statistics read_statistics(const Element& element, const Element& root, const Case& input) {
-  look_up(require(element, "flowSolverName"), "flow solver",
-          members(root, "Solvers", "SinglePhaseFVM"));
+  look_up(require(element, "flowSolverName"), "flow solver", Elements{&flow_solver(root)});
   Statistics statistics;
   statistics.name = get<std::string>(element, "name");
   int level = 0;

@@ -39,7 +39,16 @@ void read_permeability(const Element& element, Region& region) {
   region.permeability_name = get<std::string>(element, "name");
   if (element.tag == "PressurePermeability") return read_pressure_law(element, region);
   if (element.tag == "ConstantPermeability") {
-    region.permeability = get<Vec3>(element, "permeabilityComponents", non_negative);
+    const Attribute& components = require(element, "permeabilityComponents");
+    const auto k = value_of<std::vector<double>>(components);
+    if (k.size() != 6) {
+      region.permeability = value_of<Vec3>(components, non_negative);
+      return;
+    }
+    if (std::min({k[0], k[1], k[2]}) < 0)
+      throw bad_value(components, "the first three are xx, yy and zz, and cannot be negative");
+    region.permeability = {k[0], k[1], k[2]};
+    region.cross_permeability = {k[3], k[4], k[5]};
     return;
   }
   Vec3 anisotropy{1, 1, 1};
@@ -220,8 +229,7 @@ void read_regions(const Element& root, Case& input) {
 
   const Elements models = members(root, "Constitutive");
   const Catalogue<Region> parts = read_models(models);
-  const Elements solvers = members(root, "Solvers", "SinglePhaseFVM");
-  const Element& solver = exactly_one(solvers, root, "Solvers", "SinglePhaseFVM");
+  const Element& solver = flow_solver(root);
   const std::vector<std::string> targets = target_regions(root, solver, input);
 
   input.region_of_block.assign(input.mesh.block_names.size(), no_region);

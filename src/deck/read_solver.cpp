@@ -47,12 +47,23 @@ void read_discretization(const Element& root, const Element& solver, Case& input
   for (const Element* finite_volume : members(root, "NumericalMethods")) {
     for (const Element& scheme : finite_volume->children) schemes.push_back(&scheme);
   }
-  const int chosen =
-      look_up(require(solver, "discretization"), "TwoPointFluxApproximation", schemes);
+  const std::string tag =
+      solver.tag == "SinglePhaseFVM" ? "TwoPointFluxApproximation" : "HybridMimeticDiscretization";
+  const Elements suitable = with_tag(schemes, tag);
+  const Element* chosen = suitable[look_up(require(solver, "discretization"), tag, suitable)];
+  input.discretization_name = get<std::string>(*chosen, "name");
+  names_of(schemes);
   for (const Element* scheme : schemes) {
-    double unused = 0;
-    read(*scheme, "areaRelTol", scheme == schemes[chosen] ? input.relative_area_tolerance : unused,
-         non_negative);
+    Case unused;
+    Case& target = scheme == chosen ? input : unused;
+    if (scheme->tag == "TwoPointFluxApproximation") {
+      read(*scheme, "areaRelTol", target.relative_area_tolerance, non_negative);
+    } else {
+      require(*scheme, "innerProductType");
+      read_choice(*scheme, "innerProductType",
+                  "TPFA quasiTPFA quasiRT simple beiraoDaVeigaLipnikovManzini",
+                  target.inner_product.emplace());
+    }
   }
 }
 
@@ -97,6 +108,13 @@ void check_coupled_regions(const Element& root, const Element& coupled, const Ca
 
 }  // namespace
 
+const Element& flow_solver(const Element& root) {
+  Elements solvers = members(root, "Solvers", "SinglePhaseFVM");
+  for (const Element* hybrid : members(root, "Solvers", "SinglePhaseHybridFVM"))
+    solvers.push_back(hybrid);
+  return exactly_one(solvers, root, "Solvers", "SinglePhaseFVM");
+}
+
 const Element& read_solver(const Element& root, Case& input) {
   const Elements solvers = members(root, "Solvers");
   names_of(solvers);
@@ -109,7 +127,7 @@ const Element& read_solver(const Element& root, Case& input) {
                   "writeLinearSystem has no effect in flow3d; use --dump-system");
   }
 
-  const Element& flow = *with_tag(solvers, "SinglePhaseFVM").front();
+  const Element& flow = flow_solver(root);
   support_only(flow, "isThermal", false, "heat transport");
   read_discretization(root, flow, input);
   read(flow, "temperature", input.temperature);

@@ -73,7 +73,8 @@ int read_component(const Element& element, int components) {
   read(element, "component", component);
   if (component < -1 || component >= components) {
     throw bad_value(require(element, "component"),
-                    "give 0, 1 or 2 for a permeability's x, y or z, or -1 for the whole field");
+                    "give 0, 1 or 2 for a permeability's x, y or z, 3, 4 or 5 for its yz, xz or "
+                    "xy, or -1 for the whole field");
   }
   return component;
 }
@@ -100,7 +101,7 @@ void read_on_cells(const Element& element, bool initial, Specification entry, Ca
     throw bad_value(mention, "that is a field of faces; give objectPath=\"faceManager\"");
   const std::optional<Field> field =
       find_field(mention, value_of<std::string>(mention), input, entry.blocks);
-  const int component = read_component(element, !field || field == Field::permeability ? 3 : 1);
+  const int component = read_component(element, !field || field == Field::permeability ? 6 : 1);
   if (!field) throw overwritten_by_law(mention);
   if (initial) {
     input.initial_values.push_back({std::move(entry), *field, component});
@@ -115,6 +116,12 @@ void read_on_cells(const Element& element, bool initial, Specification entry, Ca
 
 void read_on_faces(const Element& element, bool initial, Specification entry, Case& input) {
   const Attribute& attribute = require(element, "fieldName");
+  if (initial && input.inner_product && trim(attribute.value) == "facePressure") {
+    read_component(element, 1);
+    return add_warning(
+        input, entry.where,
+        "flow3d finds the first face pressures from those of the cells, and needs no guess");
+  }
   const int field = look_up(attribute, value_of<std::string>(attribute), "field of faces",
                             {"pressure", "permeabilityTransMultiplier", "temperature"});
   read_component(element, 1);
@@ -156,9 +163,32 @@ Equilibrium read_equilibrium(const Element& element, const Case& input) {
   return equilibrium;
 }
 
+/// A corner-point grid's arrays replace the defaults of the rock.
+void import_grid_arrays(const Element& mesh, Case& input) {
+  const std::map<std::string, Field> fields{
+      {"PORO", Field::porosity}, {"PERM", Field::permeability}, {"NTG", Field::net_to_gross}};
+  const Region& region = input.region_of(0);
+  for (const std::string& name : input.mesh.file->outline.arrays) {
+    if (name == "PERM" &&
+        region.material.permeability.kind == PermeabilityLaw::Kind::carman_kozeny) {
+      throw bad_input(mesh.where,
+                      fmt::format("the law of '{}' would overwrite the grid's PERMX, PERMY and "
+                                  "PERMZ; choose another, or list them in ignoredKeywords",
+                                  region.permeability_name));
+    }
+    input.imports.push_back({mesh.where,
+                             name,
+                             static_cast<int>(input.imports.size()),
+                             fields.at(name),
+                             {true},
+                             name == "PERM" ? 3 : 1});
+  }
+}
+
 }  // namespace
 
 void read_imports(const Element& mesh, Case& input) {
+  if (mesh.tag == "CornerPointMesh") return import_grid_arrays(mesh, input);
   const std::vector<std::string> arrays = names_in(mesh, "fieldsToImport");
   const std::vector<std::string> fields = names_in(mesh, "fieldNamesInGEOS");
   if (arrays.size() != fields.size()) {
@@ -172,12 +202,13 @@ void read_imports(const Element& mesh, Case& input) {
     const std::optional<Field> field = find_field(mention, fields[a], input, blocks);
     if (!field) throw overwritten_by_law(mention);
     const int given = input.mesh.file->outline.components[a];
-    if (const int needed = field == Field::permeability ? 3 : 1; given != needed) {
+    const bool is_tensor = field == Field::permeability;
+    if (is_tensor ? given != 3 && given != 6 && given != 9 : given != 1) {
       throw bad_value(
           mention, fmt::format("'{}' needs {} for each cell, and the array '{}' has {}", fields[a],
-                               needed == 3 ? "kx, ky and kz" : "one number", arrays[a], given));
+                               is_tensor ? "kx, ky and kz" : "one number", arrays[a], given));
     }
-    input.imports.push_back({mention.where, arrays[a], static_cast<int>(a), *field, blocks});
+    input.imports.push_back({mention.where, arrays[a], static_cast<int>(a), *field, blocks, given});
   }
 }
 

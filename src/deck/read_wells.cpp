@@ -128,6 +128,33 @@ Perforation read_perforation(const Element& element, const Well& well,
   return perforation;
 }
 
+/// Adds a perforation to the well; or, for an interval, its stretch in each element.
+void add_perforation(const Element& element, const std::vector<double>& reach, Well& well) {
+  Perforation perforation = read_perforation(element, well, reach);
+  double span = 0;
+  read(element, "length", span, non_negative);
+  if (span == 0) return well.perforations.push_back(perforation);
+  const Attribute& attribute = require(element, "length");
+  if (perforation.index >= 0)
+    throw bad_value(
+        attribute,
+        "an interval's indices follow from its cells; leave out this or transmissibility");
+  const double begin = get<double>(element, "distanceFromHead");
+  const double rounding = 1e-6 * reach.back();
+  if (begin + span > reach.back() + rounding || span <= rounding) {
+    throw bad_value(attribute, fmt::format("give {:g} to {} m, which is what is left of the well",
+                                           rounding, reach.back() - begin));
+  }
+  for (int e = perforation.element; e < well.elements() && reach[e] < begin + span; ++e) {
+    const double from = std::max(begin, reach[e]) - reach[e];
+    const double to = std::min(begin + span, reach[e + 1]) - reach[e];
+    const Vec3 direction = 1 / (reach[e + 1] - reach[e]) * (well.nodes[e + 1] - well.nodes[e]);
+    perforation.element = e;
+    perforation.stretch = {well.nodes[e] + (from + to) / 2 * direction, (to - from) * direction};
+    if (to > from) well.perforations.push_back(perforation);
+  }
+}
+
 }  // namespace
 
 void read_trajectory(const Element& element, Well& well) {
@@ -142,7 +169,7 @@ void read_trajectory(const Element& element, Well& well) {
   names_of(perforations);
   int deepest = -1;
   for (const Element* perforation : perforations) {
-    well.perforations.push_back(read_perforation(*perforation, well, reach));
+    add_perforation(*perforation, reach, well);
     deepest = std::max(deepest, well.perforations.back().element);
   }
   if (deepest + 1 < well.elements()) {

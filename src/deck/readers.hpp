@@ -55,8 +55,12 @@ void take_fingerprint(const Element& root, const Functions& functions, Case& inp
 // Helpers that the steps share.
 
 const Element& mesh_element(const Element& root);
+
+/// The <SinglePhaseFVM> or <SinglePhaseHybridFVM>.
+const Element& flow_solver(const Element& root);
+
 void read_internal_mesh(const Element& mesh, Case& input);
-void read_vtk_mesh(const Element& mesh, MeshInput& spec);
+void read_file_mesh(const Element& mesh, MeshInput& spec);
 
 /// The polyline in a <VTKWell>'s file.
 std::vector<Vec3> read_well_file(const Element& well);

@@ -113,28 +113,37 @@ void compute_mass(const Model& model, const ConstVector& pressure, const Vector&
       });
 }
 
-void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
-                    const Vector& inflow) {
+void compute_passed_on(const Model& model, const Step& step, const ConstVector& pressure,
+                       const Vector& passed_on) {
   if (model.rock) connect_cells(model, *model.rock, pressure);
+  const kernels::ModelView<> cells(model, pressure);
+  const auto dirichlet = view(step.dirichlet_pressure);
+  const auto outflow = view(passed_on);
+  device::parallel_for(
+      "flow::passed_on", range(model.space(), model.cells()), KOKKOS_LAMBDA(int i) {
+        if (std::isnan(dirichlet(i))) return;
+        double sum = 0;  // The diagonal's transmissibility is 0, and adds nothing.
+        for (int k = cells.T.begin(i); k < cells.T.end(i); ++k)
+          sum += two_point_flux(cells.T.values(k), cells.state(i), cells.state(cells.T.columns(k)))
+                     .value;
+        outflow(i) = sum;
+      });
+}
+
+void add_held_inflow(const Model& model, const Step& step, const ConstVector& pressure,
+                     const Vector& held, const Vector& inflow) {
   const kernels::ModelView<> cells(model, pressure);
   const double dt = step.dt;
   const auto old_p = view(step.old_pressure);
   const auto dirichlet = view(step.dirichlet_pressure);
-  const auto withdrawal = view(step.withdrawal);
+  const auto rate = view(held);
   const auto entered = view(inflow);
   device::parallel_for(
-      "flow::inflow", range(model.space(), model.cells()), KOKKOS_LAMBDA(int i) {
-        if (std::isnan(dirichlet(i))) {
-          entered(i) = -dt * withdrawal(i);
-          return;
-        }
-        double passed_on = 0;  // The diagonal's transmissibility is 0, and adds nothing.
-        for (int k = cells.T.begin(i); k < cells.T.end(i); ++k) {
-          passed_on +=
-              two_point_flux(cells.T.values(k), cells.state(i), cells.state(cells.T.columns(k)))
-                  .value;
-        }
-        entered(i) = cells.mass_gain(i, old_p(i)).value + dt * passed_on;
+      "flow::held_inflow", range(model.space(), model.cells()), KOKKOS_LAMBDA(int i) {
+        if (std::isnan(dirichlet(i))) return;
+        const double needed = cells.mass_gain(i, old_p(i)).value + dt * rate(i);
+        rate(i) = (needed - entered(i)) / dt;
+        entered(i) = needed;
       });
 }
 

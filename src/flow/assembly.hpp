@@ -20,9 +20,7 @@ struct Step {
   ConstVector old_mass;
   ConstVector dirichlet_pressure;
   ConstVector withdrawal;
-  double end = 0;  ///< The time at the end of the step, in s.
-
-  TimeSpan span() const { return {end - dt, end}; }
+  TimeSpan span{};  ///< Its length is dt, except in the search for a steady state.
 };
 
 /// Newton's equations J dp = rhs for the free cells.
@@ -47,6 +45,8 @@ FLOW3D_PORTABLE double nonzero_diagonal(double diagonal) {
 /// The first owned cell that has a source, but neither storage nor an open face.
 std::optional<int> first_sealed_source(const Step& step, const LinearSystem& system);
 
+void clear_well_rows(const Model& model, const LinearSystem& system);
+
 /// Fills the cells' rows with their storage, fluxes and sources, and clears the wells'.
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system);
@@ -69,9 +69,14 @@ double residual_norm(const Step& step, const LinearSystem& system,
 
 void compute_mass(const Model& model, const ConstVector& pressure, const Vector& mass);
 
-/// The kg that entered each cell from outside during the step: a free cell's by its sources, and a
-/// Dirichlet cell's as whatever it took to hold the pressure.
-void compute_inflow(const Model& model, const Step& step, const ConstVector& pressure,
-                    const Vector& inflow);
+/// The kg/s that each Dirichlet cell passes to its neighbours by two-point fluxes.
+void compute_passed_on(const Model& model, const Step& step, const ConstVector& pressure,
+                       const Vector& passed_on);
+
+/// Takes the kg that sources, faces and wells gave each cell in the step as `inflow`, and the kg/s
+/// that a Dirichlet cell passed on as `held`. For those cells, it adds the kg that were needed to
+/// hold the pressure to `inflow`, and leaves their rate in `held`.
+void add_held_inflow(const Model& model, const Step& step, const ConstVector& pressure,
+                     const Vector& held, const Vector& inflow);
 
 }  // namespace flow3d

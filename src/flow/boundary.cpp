@@ -25,10 +25,15 @@ BoundaryFaces group_by_cell(const std::vector<BoundaryFace>& all,
     }
     ++offsets.back();
   }
-  return {to_device("boundary::faces", all),       to_device("boundary::cells", cells),
-          to_device("boundary::offsets", offsets), to_device("boundary::by_cell", order),
-          Vector("boundary::outside", all.size()), Vector("boundary::productivity", all.size()),
-          Vector("boundary::influx", all.size()),  Array<Flux>("boundary::outflow", cells.size())};
+  return {to_device("boundary::faces", all),
+          to_device("boundary::cells", cells),
+          to_device("boundary::offsets", offsets),
+          to_device("boundary::by_cell", order),
+          Vector("boundary::outside", all.size()),
+          Vector("boundary::productivity", all.size()),
+          Vector("boundary::influx", all.size()),
+          to_device("boundary::inflow", std::vector<double>(all.size())),
+          Array<Flux>("boundary::outflow", cells.size())};
 }
 
 }  // namespace
@@ -46,13 +51,15 @@ Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fi
         const int i = cells.emplace_back(mesh.cell_of(side));
         places.push_back(static_cast<int>(all.size()));
         all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
-                       aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i]});
+                       aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i],
+                       mesh.grid_axis(side % mesh.most_faces())});
       }
     }
+    ends_.push_back(all.size());
     return places;
   };
 
-  for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
+  for (std::size_t e = 0; !input.inner_product && e < input.face_pressures.size(); ++e) {
     const std::vector<int> places = open(placement.face_pressures[e], 0);
     pressures_.emplace_back(
         space, mesh.comm(), ConditionValues::Kind::pressure, input.schedule.timeline,
@@ -120,12 +127,41 @@ void Boundary::accept(const Model& model, const Step& step, const ConstVector& p
                       const Vector& inflow) {
   if (faces_.cells.size() > 0) {
     compute_flows(model, faces_, pressure);
-    add_to_inflow(space_, faces_, step, inflow);
+    add_to_inflow(space_, faces_, step.dt, inflow);
   }
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
     const AquiferState& aquifer = aquifers_[a];
     drained[a] += step.dt * sum(space_, model.comm(),
                                 faces_.influx.slice(aquifer.first, aquifer.shares.size()));
+  }
+}
+
+std::vector<double> Boundary::inflows(MPI_Comm comm) const {
+  std::vector<double> sums;
+  std::size_t first = 0;
+  for (const std::size_t end : ends_) {
+    sums.push_back(sum(space_, comm, faces_.inflow.slice(first, end - first)));
+    first = end;
+  }
+  return sums;
+}
+
+void Boundary::restore(const Model& model, TimeSpan moment, const ConstVector& pressure) {
+  begin_step(moment);
+  compute_flows(model, faces_, pressure);
+}
+
+void Boundary::add_flux_moments(std::vector<Vec3>& moments) const {
+  const std::vector<BoundaryFace> all = to_host(faces_.all);
+  const std::vector<int> offsets = to_host(faces_.offsets);
+  const std::vector<int> by_cell = to_host(faces_.by_cell);
+  const std::vector<double> inflow = to_host(faces_.inflow);
+  auto end = offsets.begin();
+  int m = 0;
+  for (const int i : to_host(faces_.cells)) {
+    for (++end; m < *end; ++m)
+      moments[i] =
+          moments[i] - inflow[by_cell[m]] * (all[by_cell[m]].face.centre - all[by_cell[m]].centre);
   }
 }
 

@@ -19,6 +19,8 @@ struct BoundaryFace {
   Vec3 centre;
   Vec3 k0;
   double porosity;
+
+  int grid_axis;  ///< In a corner-point grid, the one that the face lies across; else -1.
 };
 
 struct BoundaryFaces {
@@ -31,17 +33,18 @@ struct BoundaryFaces {
 
   // The results of compute_flows.
   Vector influx;        ///< m^3/s from an aquifer.
+  Vector inflow;        ///< kg/s
   Array<Flux> outflow;  ///< The total over the faces of each boundary cell.
 };
 
 void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVector& pressure);
 
-/// add_to_system and add_to_inflow skip Dirichlet cells, whose pressure is fixed whatever flows.
+/// This skips Dirichlet cells, whose pressure is fixed whatever flows.
 void add_to_system(const BoundaryFaces& faces, const Step& step, const LinearSystem& system);
-void add_to_inflow(const Space& space, const BoundaryFaces& faces, const Step& step,
-                   const Vector& inflow);
+void add_to_inflow(const Space& space, const BoundaryFaces& faces, double dt, const Vector& inflow);
 
-/// The face pressures and the aquifers of a case. All methods are collective.
+/// The aquifers of a case and, with two-point fluxes, its face pressures. All methods are
+/// collective.
 class Boundary {
  public:
   /// The case must outlive it.
@@ -55,6 +58,16 @@ class Boundary {
   /// Adds the step's flow to the kg that entered each cell, and takes it from the aquifers.
   void accept(const Model& model, const Step& step, const ConstVector& pressure,
               const Vector& inflow);
+
+  /// Of the last flows computed: the kg/s that enter by each face pressure, and then by each
+  /// aquifer.
+  std::vector<double> inflows(MPI_Comm comm) const;
+
+  /// Finds the flows at a time, after a restart.
+  void restore(const Model& model, TimeSpan moment, const ConstVector& pressure);
+
+  /// Adds each of those flows out of a cell, times the way from its centre to the face.
+  void add_flux_moments(std::vector<Vec3>& moments) const;
 
   /// W, the m^3 that each aquifer has given.
   std::vector<double> drained;
@@ -72,6 +85,7 @@ class Boundary {
   BoundaryFaces faces_;
   std::vector<ConditionValues> pressures_;
   std::vector<AquiferState> aquifers_;
+  std::vector<std::size_t> ends_;  ///< Of each condition's faces.
 };
 
 }  // namespace flow3d

@@ -10,9 +10,9 @@ namespace kernels {
 KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Material& material,
                                       const FluidState& cell, double p_face) {
   const FluidState face = fluid_state(material.fluid, p_face, boundary.G);
-  const Dual t =
-      half_transmissibility(boundary.face, boundary.centre,
-                            permeability(material, boundary.k0, boundary.porosity, cell.p));
+  const Dual t = half_transmissibility(
+      boundary.face, boundary.centre,
+      along(permeability(material, boundary.k0, boundary.porosity, cell.p), boundary.grid_axis));
   const double dG = cell.G - face.G;
   const double Phi = cell.p - face.p - 0.5 * (cell.density.value + face.density.value) * dG;
   const Dual lambda = Phi >= 0 ? cell.mobility : Dual{face.mobility.value, 0};
@@ -42,6 +42,7 @@ void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVe
   const auto outside = view(faces.outside);
   const auto J = view(faces.productivity);
   const auto influx = view(faces.influx);
+  const auto inflow = view(faces.inflow);
   const auto outflow = view(faces.outflow);
   device::parallel_for(
       "flow::boundary_flows", range(model.space(), cell.size()), KOKKOS_LAMBDA(int c) {
@@ -52,10 +53,12 @@ void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVe
           const double rho = all(k).aquifer_density;
           const bool open = !std::isnan(outside(k));
           influx(k) = open && rho > 0 ? J(k) * (outside(k) - (state.p - rho * state.G)) : 0;
+          inflow(k) = 0;
           if (!open) continue;
           const Flux F =
               rho > 0 ? kernels::aquifer_flux(all(k), state, {influx(k), -J(k)})
                       : kernels::face_flux(all(k), cells.material(cell(c)), state, outside(k));
+          inflow(k) = -F.value;
           sum = {sum.value + F.value, sum.by_pi + F.by_pi, 0, sum.conductance + F.conductance, 0};
         }
         outflow(c) = sum;
@@ -83,17 +86,14 @@ void add_to_system(const BoundaryFaces& faces, const Step& step, const LinearSys
       });
 }
 
-void add_to_inflow(const Space& space, const BoundaryFaces& faces, const Step& step,
+void add_to_inflow(const Space& space, const BoundaryFaces& faces, double dt,
                    const Vector& inflow) {
   const auto cell = view(faces.cells);
   const auto outflow = view(faces.outflow);
-  const auto dirichlet = view(step.dirichlet_pressure);
-  const double dt = step.dt;
   const auto entered = view(inflow);
   device::parallel_for(
-      "flow::boundary_inflow", range(space, cell.size()), KOKKOS_LAMBDA(int c) {
-        if (std::isnan(dirichlet(cell(c)))) entered(cell(c)) -= dt * outflow(c).value;
-      });
+      "flow::boundary_inflow", range(space, cell.size()),
+      KOKKOS_LAMBDA(int c) { entered(cell(c)) -= dt * outflow(c).value; });
 }
 
 }  // namespace flow3d

@@ -47,8 +47,9 @@ void ConditionValues::evaluate(TimeSpan step,
 void ConditionValues::apply(TimeSpan step, const ConstVector& pressure, double keep,
                             const Vector& field) {
   const double time = step.last_moment();
-  factor_ = entry_.acts_in(step) ? 1 : 0;
-  if (factor_ == 0) return;
+  acts_ = entry_.acts_in(step);
+  factor_ = acts_ ? 1 : 0;
+  if (!acts_) return;
   if (of_time_alone_) {
     sample(
         entry_, 1, [&](std::size_t /*k*/) { return arguments_at({}, time); },
@@ -67,6 +68,20 @@ void ConditionValues::apply(TimeSpan step, const ConstVector& pressure, double k
   scatter(space_, factor_, weights_, places_, keep, field);
 }
 
+double ConditionValues::take(const Vector& field) {
+  if (!acts_) return 0;
+  if (taken_.size() != places_.size()) taken_ = Vector("conditions::taken", places_.size());
+  gather(space_, field, places_, taken_);
+  scatter(space_, 0, taken_, places_, 0, field);
+  return sum(space_, comm_, taken_);
+}
+
+std::vector<double> split_among(std::vector<ConditionValues>& conditions, const Vector& field) {
+  std::vector<double> sums(conditions.size());
+  for (std::size_t k = sums.size(); k-- > 0;) sums[k] = conditions[k].take(field);
+  return sums;
+}
+
 Conditions::Conditions(const Space& space, const Mesh& mesh, const InitialFields& fields,
                        const Case& input, const Placement& placement,
                        std::shared_ptr<const Halo> halo)
@@ -83,8 +98,14 @@ Conditions::Conditions(const Space& space, const Mesh& mesh, const InitialFields
       follow_pressure_ = follow_pressure_ || list.back().follows_pressure();
     }
   };
-  for (std::size_t k = 0; k < input.dirichlet.size(); ++k)
-    add(ConditionValues::Kind::pressure, input.dirichlet[k], placement.dirichlet[k], dirichlet_);
+  for (std::size_t k = 0; k < input.dirichlet.size(); ++k) {
+    std::vector<int> cells;
+    for (const std::vector<int>& set : placement.dirichlet[k].sets)
+      cells.insert(cells.end(), set.begin(), set.end());
+    std::sort(cells.begin(), cells.end());
+    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    add(ConditionValues::Kind::pressure, input.dirichlet[k], {{cells}}, dirichlet_);
+  }
   for (std::size_t k = 0; k < input.sources.size(); ++k) {
     // The rate is shared by the count of cells, whatever their sizes.
     Specification share = input.sources[k];

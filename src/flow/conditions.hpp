@@ -34,6 +34,9 @@ class ConditionValues {
   /// The sum of the values last applied, over all ranks.
   double total() const { return factor_ == 0 ? 0 : factor_ * sum(space_, comm_, weights_); }
 
+  /// The sum of a field over the places where the values were last applied. It sets them to 0.
+  double take(const Vector& field);
+
  private:
   void evaluate(TimeSpan step, const std::function<Arguments(std::size_t)>& arguments_of);
   double value_in(TimeSpan step, Evaluator& function, const Arguments& at) const;
@@ -45,12 +48,17 @@ class ConditionValues {
   const Timeline& timeline_;
   Array<int> places_;
   Vector weights_;
+  Vector taken_;
+  bool acts_ = false;
   double factor_ = 0;
   bool of_time_alone_ = false;
   bool follows_pressure_ = false;
   bool changes_shape_ = false;
   std::vector<Arguments> arguments_;  ///< For each place; kept only if changes_shape_.
 };
+
+/// For each of these, the sum of the field over the places where no later one overrides it.
+std::vector<double> split_among(std::vector<ConditionValues>& conditions, const Vector& field);
 
 /// A deck's Dirichlet cells and sources, as two fields on the device. All is collective.
 class Conditions {
@@ -73,6 +81,11 @@ class Conditions {
 
   /// kg/s withdrawn by each source, summed over its cells.
   std::vector<double> source_rates() const;
+
+  /// The sum of a field over the cells that each Dirichlet condition holds. It changes the field.
+  std::vector<double> split_among_dirichlet(const Vector& field) {
+    return split_among(dirichlet_, field);
+  }
 
  private:
   Space space_;

@@ -50,6 +50,7 @@ struct ConnectRow {
         cell_nodes(view(rock.cell_nodes, rock.most_nodes)),
         multiplier(view(rock.multiplier, rock.connections.most_faces)),
         min_area(rock.min_area),
+        is_corner_point(rock.is_corner_point),
         kx(view(rock.kx)),
         ky(view(rock.ky)),
         kz(view(rock.kz)),
@@ -64,16 +65,27 @@ struct ConnectRow {
     return permeability(materials(material_of(column)), k0, porosity(column), p(column));
   }
 
-  KOKKOS_FUNCTION void connect(int i, const Permeability& own, int j, const Face& face,
-                               double M) const {
-    if (length(face.area) < min_area) return;
-    const int column = connections.column_of(j);
-    const Transmissibility both =
-        in_series(half_transmissibility(face, centre(i), own),
-                  half_transmissibility(face, centre(j), permeability_at(column)));
+  KOKKOS_FUNCTION void store(int i, int column, Dual t_i, Dual t_j, double M) const {
+    const Transmissibility both = in_series(t_i, t_j);
     const int k = T.find(i, column);
     T.values(k) = M * both.value;
     if (slopes.size() > 0) slopes(k) = {M * both.by_pi, M * both.by_pj};
+  }
+
+  KOKKOS_FUNCTION void connect(int i, const Permeability& own, int j, const Face& face, int axis,
+                               double M) const {
+    if (length(face.area) < min_area) return;
+    const int column = connections.column_of(j);
+    store(i, column, half_transmissibility(face, centre(i), along(own, axis)),
+          half_transmissibility(face, centre(j), along(permeability_at(column), axis)), M);
+  }
+
+  KOKKOS_FUNCTION void connect_by_shapes(const Connection& c, const Permeability& own) const {
+    const int column = connections.column_of(c.neighbour);
+    const int axis = grid_axis_of(c.face);
+    const Permeability other = permeability_at(column);
+    store(c.cell, column, {c.shapes[0] * own.value[axis], c.shapes[0] * own.slope[axis]},
+          {c.shapes[1] * other.value[axis], c.shapes[1] * other.slope[axis]}, c.multiplier);
   }
 
   KOKKOS_FUNCTION void operator()(int i) const {
@@ -84,16 +96,10 @@ struct ConnectRow {
       const int j = connections.across(i, f);
       if (j == no_neighbour) continue;
       connect(i, own, j, face_of(face_nodes(cell, f), nodes),
-              multiplier.size() > 0 ? multiplier(i, f) : 1);
+              is_corner_point ? grid_axis_of(f) : -1, multiplier.size() > 0 ? multiplier(i, f) : 1);
     }
-    for (int m = connections.first_listed(i); m < connections.first_listed(i + 1); ++m) {
-      const Connection& c = connections.listed(m);
-      if (std::isnan(c.transmissibility)) {
-        connect(i, own, c.neighbour, c.geometry, 1);
-      } else {
-        T.values(T.find(i, connections.column_of(c.neighbour))) = c.transmissibility;
-      }
-    }
+    for (int m = connections.first_listed(i); m < connections.first_listed(i + 1); ++m)
+      connect_by_shapes(connections.listed(m), own);
   }
 
   CsrView T;
@@ -104,6 +110,7 @@ struct ConnectRow {
   View2D<const int> cell_nodes;
   View2D<const double> multiplier;
   double min_area;
+  bool is_corner_point;
   View<const double> kx, ky, kz, porosity, p;
   View<const Material> materials;
   View<const std::uint8_t> material_of;

@@ -31,13 +31,14 @@ Datum::Datum(Space space, const Mesh& mesh, const Case& input)
     : space_(std::move(space)),
       mesh_(mesh),
       has_sources_(!input.sources.empty()),
-      may_be_closed_(has_rigid_region(input)),
+      is_steady_(input.is_steady),
+      may_be_closed_(is_steady_ || has_rigid_region(input)),
       newton_tolerance_(input.newton.tolerance) {}
 
 // Column j of the Jacobian sums to d(storage + outflow)/dp_j, so a closed region has zero sums.
 bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearSystem& system,
                     Wells& wells) {
-  if (has_sources_ && step.end != std::exchange(checked_step_end_, step.end))
+  if (has_sources_ && step.span.end != std::exchange(checked_step_end_, step.span.end))
     check_sealed_cells(step, system);
   if (!may_be_closed_) return true;
   const Matrix& J = system.jacobian;
@@ -53,7 +54,7 @@ bool Datum::prepare(const Step& step, const ConstVector& pressure, const LinearS
 
   const std::vector<double> net = sum_by_region(regions_, system.rhs, arena_).net;
   if (!is_balanced(step, pressure, J, net, wells)) return false;
-  if (!std::exchange(stated_, true)) {
+  if (!is_steady_ && !std::exchange(stated_, true)) {
     warn(
         "nothing fixes the pressure level in {} closed region{} without compressibility, such as "
         "{}. The datum: each keeps its mean pressure, weighted by mass",
@@ -76,7 +77,8 @@ void Datum::check_sealed_cells(const Step& step, const LinearSystem& system) con
         "in the step to {:g} s, the cell at ({:g}, {:g}, {:g}) is sealed and can store nothing, "
         "but has a net rate of {:g} kg/s. Leave it out of the source's set, or give it a "
         "permeability, or a porosity and a compressibility",
-        step.end, x[0], x[1], x[2], std::abs(to_host(step.withdrawal.slice(*cell, 1)).front())));
+        step.span.end, x[0], x[1], x[2],
+        std::abs(to_host(step.withdrawal.slice(*cell, 1)).front())));
   });
 }
 
@@ -108,12 +110,20 @@ bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Mat
   fill(space_, work, 0);
   subtract_means(regions_, deficits, regions_.sizes, work, arena_);
   if (wells.switch_to_bhp(work)) return false;
+  const std::string region = describe_region(static_cast<int>(first - deficits.begin()), J);
+  const std::string rate =
+      fmt::format("{:g} kg/s {}", std::abs(*first) / step.dt, *first < 0 ? "into" : "out of");
+  if (is_steady_) {
+    throw bad_input(
+        fmt::format("there is no steady state, since {} are closed, but have a net rate of {} "
+                    "them. Balance the sources and the wells' rates, or add a given pressure",
+                    region, rate));
+  }
   throw bad_input(fmt::format(
       "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
-      "{:g} kg/s {} them. Balance the sources and the wells' rates, or add a compressibility or a "
+      "{} them. Balance the sources and the wells' rates, or add a compressibility or a "
       "given pressure",
-      step.end, describe_region(static_cast<int>(first - deficits.begin()), J),
-      std::abs(*first) / step.dt, *first < 0 ? "into" : "out of"));
+      step.span.end, region, rate));
 }
 
 std::string Datum::describe_region(int region, const Matrix& J) {

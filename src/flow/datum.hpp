@@ -34,6 +34,7 @@ class Datum {
   Space space_;
   const Mesh& mesh_;
   bool has_sources_;
+  bool is_steady_;
   bool may_be_closed_;
   double newton_tolerance_;
   double checked_step_end_ = NAN;

@@ -13,7 +13,7 @@ std::vector<double>* stored(OptionalField& field, std::size_t size) {
   return &field.values;
 }
 
-/// The arrays that hold a field. A component of -1 selects all three permeabilities.
+/// The arrays that hold a field. A component of -1 selects the diagonal of a permeability.
 Targets targets_of(Field field, int component, InitialFields& fields) {
   auto& [kx, ky, kz] = fields.permeability;
   switch (field) {
@@ -23,22 +23,48 @@ Targets targets_of(Field field, int component, InitialFields& fields) {
     case Field::temperature: return {stored(fields.temperature, kx.size())};
     case Field::permeability: break;
   }
+  if (component >= 3) return {stored(fields.cross[component - 3], kx.size())};
   return component < 0 ? Targets{&kx, &ky, &kz} : Targets{&fields.permeability[component]};
 }
 
-bool may_be_negative(Field field) {
-  return field == Field::pressure || field == Field::temperature;
+/// A permeability that is given by its diagonal has nothing off it.
+void clear_cross(Field field, std::size_t cell, InitialFields& fields) {
+  for (OptionalField& cross : fields.cross) {
+    if (field == Field::permeability && !cross.values.empty()) cross.values[cell] = 0;
+  }
+}
+
+bool may_be_negative(Field field, int component) {
+  return field == Field::pressure || field == Field::temperature || component >= 3;
 }
 
 /// Cells that are not simulated often hold a marker for no value, and are passed over.
 void import_array(const Mesh& mesh, const Case& input, const Import& import,
                   InitialFields& fields) {
   const std::vector<bool> blocks = simulated_blocks(input, import.blocks);
-  const Targets targets = targets_of(import.field, -1, fields);
+  // VTK orders a symmetric tensor as xx, yy, zz, xy, yz, xz, and another by its rows.
+  const std::map<int, std::vector<int>> orders{
+      {1, {0}}, {3, {0, 1, 2}}, {6, {0, 1, 2, 5, 3, 4}}, {9, {0, 5, 4, 5, 1, 3, 4, 3, 2}}};
+  const std::vector<int>& components = orders.at(import.components);
+  Targets targets;
+  for (const int component : components)
+    targets.push_back(targets_of(import.field, component, fields).front());
   for_each_on_host(mesh.owned(), [&](std::size_t i) {
-    for (std::size_t c = 0; blocks[mesh.block[i]] && c < targets.size(); ++c) {
-      const double value = (*targets[c])[i] = mesh.arrays[import.array][i * targets.size() + c];
-      if (std::isfinite(value) && (value >= 0 || may_be_negative(import.field))) continue;
+    if (!blocks[mesh.block[i]]) return;
+    clear_cross(import.field, i, fields);
+    const double* values = &mesh.arrays[import.array][i * targets.size()];
+    if (targets.size() == 9 && std::abs(values[1] - values[3]) + std::abs(values[2] - values[6]) +
+                                       std::abs(values[5] - values[7]) >
+                                   1e-6 * std::abs(values[0] + values[4] + values[8])) {
+      throw bad_input(
+          import.where,
+          fmt::format("the array '{}' gives cell {} an unsymmetric permeability; correct it",
+                      import.name, mesh.id[i]));
+    }
+    for (std::size_t c = 0; c < targets.size(); ++c) {
+      const double value = (*targets[c])[i] = values[c];
+      if (std::isfinite(value) && (value >= 0 || may_be_negative(import.field, components[c])))
+        continue;
       throw bad_input(
           import.where,
           fmt::format("the array '{}' gives cell {} the value {}, which that field cannot "
@@ -62,10 +88,11 @@ void assign(const Mesh& mesh, const InitialValue& initial, const std::vector<int
       initial.specification, cells.size(),
       [&](std::size_t k) { return arguments_of(mesh, fields, cells[k]); },
       [&](std::size_t k, double value) {
-        if (value < 0 && !may_be_negative(initial.field)) {
+        if (value < 0 && !may_be_negative(initial.field, initial.component)) {
           throw negative_value(initial.specification, fmt::format("cell {}", mesh.id[cells[k]]),
                                value);
         }
+        if (initial.component < 0) clear_cross(initial.field, cells[k], fields);
         for (std::vector<double>* target : targets) (*target)[cells[k]] = value;
       });
 }
@@ -101,6 +128,28 @@ void check_cell(const Mesh& mesh, const Region& region, const InitialFields& fie
   }
 }
 
+/// Turns the entries off the diagonal of K into correlations, which no law changes.
+void correlate(const Mesh& mesh, const Case& input, int i, InitialFields& fields) {
+  const Vec3 k = fields.k0(i);
+  const Vec3 given = fields.correlations(i);
+  if (given[0] == 0 && given[1] == 0 && given[2] == 0) return;
+  Vec3 c{};
+  for (int a = 0; a < 3; ++a) {
+    if (given[a] != 0)
+      c[a] = fields.cross[a].values[i] = given[a] / std::sqrt(k[(a + 1) % 3] * k[(a + 2) % 3]);
+  }
+  const bool is_definite = dot(c, c) < 3 && dot(c, c) - 2 * c[0] * c[1] * c[2] <= 1 + 1e-6;
+  if (is_definite && input.inner_product) return;
+  throw bad_input(
+      input.region_of(mesh.block[i]).where,
+      fmt::format("cell {} has the permeability xx, yy, zz = {:g}, {:g}, {:g} and yz, xz, xy = "
+                  "{:g}, {:g}, {:g}, {}",
+                  mesh.id[i], k[0], k[1], k[2], given[0], given[1], given[2],
+                  is_definite
+                      ? "and two-point fluxes take only its diagonal; use <SinglePhaseHybridFVM>"
+                      : "which is not positive definite; check the order of its components"));
+}
+
 void finish_cell(const Mesh& mesh, const Case& input, int i, InitialFields& fields) {
   auto& [kx, ky, kz] = fields.permeability;
   const Region& region = input.region_of(mesh.block[i]);
@@ -109,9 +158,11 @@ void finish_cell(const Mesh& mesh, const Case& input, int i, InitialFields& fiel
     fields.porosity[i] = kx[i] = ky[i] = kz[i] = 0;
     return;
   }
+  correlate(mesh, input, i, fields);
   // Shale layers too thin to mesh take away pore space and horizontal flow.
   fields.porosity[i] *= fields.net_to_gross[i];
-  if (region.material.permeability.kind == PermeabilityLaw::Kind::constant) {
+  if (mesh.is_corner_point() ||
+      region.material.permeability.kind == PermeabilityLaw::Kind::constant) {
     kx[i] *= fields.net_to_gross[i];
     ky[i] *= fields.net_to_gross[i];
   }
@@ -133,6 +184,16 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
     for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = region.permeability[axis];
   });
 
+  for (const Region& region : input.regions) {
+    for (int a = 0; a < 3; ++a) {
+      if (region.cross_permeability[a] == 0) continue;
+      std::vector<double>& values = *stored(fields.cross[a], kx.size());
+      for (int i = 0; i < mesh.owned(); ++i) {
+        if (&input.region_of(mesh.block[i]) == &region) values[i] = region.cross_permeability[a];
+      }
+    }
+  }
+
   for (const Import& import : input.imports)
     collectively(mesh.comm(), [&] { import_array(mesh, input, import, fields); });
   for (const InitialValue& initial : input.initial_values) {
@@ -143,6 +204,10 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
     }
   }
   for (const Specification& entry : input.face_multipliers) {
+    if (mesh.is_corner_point())
+      throw bad_input(entry.where,
+                      "a corner-point grid takes its multipliers from its file; use MULTX, MULTY, "
+                      "MULTZ or MULTFLT");
     const Selection selection = select_sides(mesh, entry, empty_sets);
     check_table_ranges(mesh, entry, selection);
     for (const std::vector<int>& sides : selection.sets) {

@@ -25,10 +25,13 @@ struct InitialFields {
   std::vector<double> pressure;                     ///< Pa
   std::vector<double> porosity;                     ///< At the rock's reference pressure.
   std::array<std::vector<double>, 3> permeability;  ///< k_0 along x, y and z.
+  /// k_yz, k_xz and k_xy; in the end, each over the geometric mean of its two diagonal entries.
+  std::array<OptionalField, 3> cross{{{0}, {0}, {0}}};
   OptionalField net_to_gross, temperature;
   OptionalField multiplier;  ///< The transmissibility multiplier of each cell side.
 
   Vec3 k0(int i) const { return {permeability[0][i], permeability[1][i], permeability[2][i]}; }
+  Vec3 correlations(int i) const { return {cross[0][i], cross[1][i], cross[2][i]}; }
 };
 
 /// Applies, in order: the regions' defaults, the imported arrays, the initial values, the
@@ -69,6 +72,10 @@ struct Skew {
   double mean = 0;
   double worst = 0;
   GlobalIndex worst_cell = -1;  ///< Its id, or -1 if there is no such side.
+
+  /// The relative error of the fluxes in the energy norm, for a uniform gradient along x, y or z.
+  /// Each side takes the permeability of its own cell for both cells.
+  Vec3 flux_error{};
 };
 
 /// Collective.

@@ -264,7 +264,10 @@ void launch(const Model& model, const Row& row) {
       AssembleRowsByTeam<Row>{row, model.cells(), shape->scratch_bytes / entry_bytes});
 }
 
+}  // namespace kernels
+
 void clear_well_rows(const Model& model, const LinearSystem& system) {
+  if (model.rows() == model.cells()) return;
   const int first = model.pattern.cell_entries;
   const std::size_t count = system.jacobian.values.size() - first;
   fill(model.space(), system.jacobian.values.slice(first, count), 0);
@@ -272,11 +275,9 @@ void clear_well_rows(const Model& model, const LinearSystem& system) {
   fill(model.space(), system.rhs.slice(model.cells(), model.rows() - model.cells()), 0);
 }
 
-}  // namespace kernels
-
 void assemble(const Model& model, const Step& step, const ConstVector& pressure,
               const LinearSystem& system) {
-  if (model.rows() > model.cells()) kernels::clear_well_rows(model, system);
+  clear_well_rows(model, system);
   if (model.rock) connect_cells(model, *model.rock, pressure);
   if (model.only_material)
     return kernels::launch(model, kernels::AssembleRow<true>(model, step, pressure, system));

@@ -98,6 +98,13 @@ struct Permeability {
   Vec3 slope;
 };
 
+/// What a face across that axis of a corner-point grid sees of K. With -1, K itself.
+FLOW3D_PORTABLE Permeability along(const Permeability& K, int axis) {
+  if (axis < 0) return K;
+  const Vec3 ones{1, 1, 1};
+  return {K.value[axis] * ones, K.slope[axis] * ones};
+}
+
 /// K(p), from the cell's k_0 and its porosity at the reference pressure.
 FLOW3D_PORTABLE Permeability permeability(const Material& material, const Vec3& k0, double porosity,
                                           double p) {
@@ -120,6 +127,17 @@ FLOW3D_PORTABLE Permeability permeability(const Material& material, const Vec3& 
   return K;
 }
 
+/// K from its diagonal k along three axes, and the correlations K_ab / sqrt(k_a k_b) for ab = yz,
+/// xz and xy.
+FLOW3D_PORTABLE Tensor full_tensor(const Vec3& k, const Vec3& correlations, const Tensor& axes) {
+  Tensor K{};
+  for (int a = 0; a < 3; ++a) {
+    for (int b = 0; b < 3; ++b)
+      K[a][b] = a == b ? k[a] : correlations[3 - a - b] * std::sqrt(k[a] * k[b]);
+  }
+  return transpose(axes) * (K * axes);
+}
+
 /// t = A (d . K n) / |d|^2, in m^3, where d leads from the cell's centre to the face's.
 FLOW3D_PORTABLE Dual half_transmissibility(const Face& face, const Vec3& centre,
                                            const Permeability& K) {
@@ -128,6 +146,13 @@ FLOW3D_PORTABLE Dual half_transmissibility(const Face& face, const Vec3& centre,
   // On a face far from K-orthogonal, d stands in for the normal.
   if (dot(d, K.value * area) < 0) area = length(area) / length(d) * d;
   return {dot(d, K.value * area) / dot(d, d), dot(d, K.slope * area) / dot(d, d)};
+}
+
+/// The same for a full tensor, and a face whose centre is measured from the cell's.
+FLOW3D_PORTABLE double half_transmissibility(const Face& face, const Tensor& K) {
+  const Vec3& d = face.centre;
+  const double t = dot(d, K * outward(face, {}));
+  return (t >= 0 ? t : length(face.area) / length(d) * dot(d, K * d)) / dot(d, d);
 }
 
 struct Transmissibility {

@@ -20,6 +20,7 @@ RockGeometry rock_geometry(const Mesh& mesh, const InitialFields& fields, const 
           to_device("rock::ghost_columns", pattern.ghost_columns),
           to_device("rock::multiplier", fields.multiplier.values),
           min_width * min_width,
+          mesh.is_corner_point(),
           with_ghosts(space, "rock::kx", fields.permeability[0], halo),
           with_ghosts(space, "rock::ky", fields.permeability[1], halo),
           with_ghosts(space, "rock::kz", fields.permeability[2], halo),
@@ -32,8 +33,7 @@ void describe_columns(const Mesh& mesh, const Case& input, Model& model) {
   auto gravity_potential = large_vector<double>(material.size());
   std::fill(material.begin() + model.cells(), material.end(), idle);
   for_each_on_host(mesh.centre.size(), [&](std::size_t i) {
-    const std::size_t cells = model.cells();
-    const std::size_t column = i < cells ? i : model.pattern.ghost_columns[i - cells];
+    const int column = model.pattern.column_of(static_cast<int>(i));
     const int region = input.region_of_block[mesh.block[i]];
     material[column] = static_cast<std::uint8_t>(input.regions[region].simulated ? region : idle);
     gravity_potential[column] = dot(input.gravity, mesh.centre[i]);

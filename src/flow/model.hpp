@@ -49,6 +49,9 @@ struct Pattern {
   std::vector<int> ghost_columns;            ///< For each ghost of the mesh.
   std::vector<GlobalIndex> well_rows;        ///< Each is on the rank of the first perforation.
   std::vector<GlobalIndex> perforated_rows;  ///< For each completion.
+
+  /// Of a cell in the mesh's numbering.
+  int column_of(int cell) const { return cell < cells ? cell : ghost_columns[cell - cells]; }
 };
 
 /// Collective.
@@ -77,6 +80,7 @@ struct RockGeometry {
   Array<int> ghost_columns;
   Vector multiplier;  ///< Empty if all are 1.
   double min_area;    ///< Smaller faces are closed.
+  bool is_corner_point;
 
   Vector kx, ky, kz, porosity;  ///< For each column.
 };

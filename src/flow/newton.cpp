@@ -43,17 +43,35 @@ double next_tolerance(const Forcing& forcing, double previous_tolerance, double 
   return std::max(forcing.strongest, std::min(safe, forcing.weakest));
 }
 
-Newton::Newton(const Model& model, SourceTerms& sources, const NewtonParameters& parameters,
-               const SolverPlan& plan, SolverEffort& effort)
+Newton::Newton(const Model& model, Mimetic* mimetic, SourceTerms& sources,
+               const NewtonParameters& parameters, const SolverPlan& plan, SolverEffort& effort)
     : model_(model),
+      mimetic_(mimetic),
       sources_(sources),
       parameters_(parameters),
-      system_(make_linear_system(model, needs_symmetric_part(plan.preferred()))),
-      solver_(system_.jacobian, plan, system_.symmetric),
+      system_(
+          make_linear_system(model, mimetic == nullptr && needs_symmetric_part(plan.preferred()))),
+      solver_(mimetic != nullptr ? mimetic->matrix() : system_.jacobian, plan, system_.symmetric),
       update_("newton::update", model.rows()),
       effort_(effort) {
   for (int k = 0; plan.reuse && k < iterations_with_a_guess; ++k)
-    guesses_.push_back(std::make_unique<InitialGuess>(system_.jacobian));
+    guesses_.push_back(std::make_unique<InitialGuess>(solver_.matrix()));
+}
+
+// Every cell is held. A second pass mends the upstream directions, and the first one's error.
+void Newton::settle_faces(const Step& step, const ConstVector& pressure) {
+  const Step held{1, pressure, step.old_mass, pressure, step.withdrawal};
+  LinearSolver solver(mimetic_->matrix(), solver_.plan());
+  const double level = range_in_cells(pressure).magnitude();
+  mimetic_->guess_faces(pressure);
+  for (int pass = 0; pass < 2; ++pass) {
+    mimetic_->assemble(held, pressure, system_);
+    if (mimetic_->eliminate(held, pressure, system_, level) <= 100 * pressure_resolution * level)
+      break;
+    solver.refresh();
+    if (solver.solve(mimetic_->rhs(), mimetic_->solution(), {1e-4}).residual < 1) mimetic_->move(1);
+  }
+  mimetic_->accept(pressure);
 }
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
@@ -132,15 +150,22 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
 Newton::Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
   auto& [conditions, boundary, wells, datum] = sources_;
-  if (conditions.follow_pressure()) conditions.update(step.span(), pressure);
+  if (conditions.follow_pressure()) conditions.update(step.span, pressure);
   double of_wells = 0;
   do {
-    assemble(model_, step, pressure, system_);
+    mimetic_ != nullptr ? mimetic_->assemble(step, pressure, system_)
+                        : assemble(model_, step, pressure, system_);
     boundary.assemble(model_, step, pressure, system_);
     of_wells = wells.assemble(step, pressure, system_);
-    if (observer_) std::exchange(observer_, nullptr)(model_.pattern, system_);
+    if (observer_ && mimetic_ == nullptr)
+      std::exchange(observer_, nullptr)(model_.pattern, system_);
   } while (!datum.prepare(step, pressure, system_, wells));
-  const double in_pressure = drop_rounding(system_, level_);
+  const double in_pressure = mimetic_ != nullptr
+                                 ? mimetic_->eliminate(step, pressure, system_, level_)
+                                 : drop_rounding(system_, level_);
+  if (observer_)
+    std::exchange(observer_, nullptr)(model_.pattern,
+                                      {mimetic_->matrix(), {}, mimetic_->rhs(), {}});
   return {std::hypot(residual_norm(step, system_, parameters_), of_wells), in_pressure};
 }
 
@@ -195,10 +220,13 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
   const device::Phase phase("solve", effort_.solve_seconds);
   InitialGuess* guess =
       iteration < static_cast<int>(guesses_.size()) ? guesses_[iteration].get() : nullptr;
-  const bool has_guess = guess != nullptr && guess->find(system_.rhs, update_);
-  const SolveResult result = solver_.solve(
-      system_.rhs, update_, {tolerance, has_guess ? Start::from_x : Start::from_zero});
-  if (guess != nullptr && result.converged() && result.iterations > 0) guess->remember(update_);
+  const Vector& b = mimetic_ != nullptr ? mimetic_->rhs() : system_.rhs;
+  const Vector x = mimetic_ != nullptr ? mimetic_->solution() : update_;
+  const bool has_guess = guess != nullptr && guess->find(b, x);
+  const SolveResult result =
+      solver_.solve(b, x, {tolerance, has_guess ? Start::from_x : Start::from_zero});
+  if (guess != nullptr && result.converged() && result.iterations > 0) guess->remember(x);
+  if (mimetic_ != nullptr) mimetic_->substitute_back(update_);
 
   if (solver_.position() > fallbacks_logged_) {
     fallbacks_logged_ = solver_.position();
@@ -219,6 +247,7 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
 bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
   const double rise = sources_.datum.apply(step, pressure, update_);
   set_dirichlet_updates(model_.space(), step, pressure, update_);
+  if (mimetic_ != nullptr) mimetic_->follow(update_);
   sources_.wells.find_update(step, update_);
   return sources_.wells.revise_controls(rise);
 }
@@ -248,6 +277,7 @@ void Newton::move(double fraction, const Vector& pressure) const {
         pressure.slice(0, model_.cells()));
   model_.halo().exchange(model_.space(), pressure);
   sources_.wells.move(fraction * damping_);
+  if (mimetic_ != nullptr) mimetic_->move(fraction * damping_);
 }
 
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {

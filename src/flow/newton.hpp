@@ -8,6 +8,7 @@
 #include "flow/conditions.hpp"
 #include "flow/convergence.hpp"
 #include "flow/datum.hpp"
+#include "flow/mimetic/mimetic.hpp"
 #include "flow/wells/wells.hpp"
 #include "solvers/initial_guess.hpp"
 #include "solvers/linear_solver.hpp"
@@ -48,12 +49,18 @@ struct NewtonResult {
 /// tolerance, as in GEOS, and the ErrorEstimate is small too. All methods are collective.
 class Newton {
  public:
-  /// The source terms and the effort must outlive it.
-  Newton(const Model& model, SourceTerms& sources, const NewtonParameters& parameters,
-         const SolverPlan& plan, SolverEffort& effort);
+  /// `mimetic` is null for two-point fluxes. It, the source terms and the effort must outlive it.
+  Newton(const Model& model, Mimetic* mimetic, SourceTerms& sources,
+         const NewtonParameters& parameters, const SolverPlan& plan, SolverEffort& effort);
 
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
+
+  /// Finds the mimetic face pressures that go with those of the cells.
+  void settle_faces(const Step& step, const ConstVector& pressure);
+
+  /// A vector of the cells that is free between solves.
+  const Vector& scratch() const { return system_.residual; }
 
   /// Calls the observer once, with the next system that is assembled.
   void observe_once(SystemObserver observer) { observer_ = std::move(observer); }
@@ -101,6 +108,7 @@ class Newton {
   Extremes range_in_cells(const ConstVector& values) const;
 
   Model model_;
+  Mimetic* mimetic_;
   SourceTerms& sources_;
   NewtonParameters parameters_;
   LinearSystem system_;

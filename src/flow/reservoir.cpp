@@ -32,11 +32,14 @@ Reservoir::Reservoir(const Space& space, const Mesh& mesh, const InitialFields& 
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
       mass_("reservoir::mass", model_.cells()),
       inflow_("reservoir::inflow", model_.cells()),
+      mimetic_(input.inner_product
+                   ? std::make_unique<Mimetic>(model_, mesh, fields, input, placement)
+                   : nullptr),
       sources_{{space, mesh, fields, input, placement, model_.pattern.matrix.halo},
                {space, mesh, fields, input, placement},
                {model_, input, placement.completions, pressure_},
                {space, mesh, input}},
-      newton_(model_, sources_, input.newton, plan, state_.effort),
+      newton_(model_, mimetic_.get(), sources_, input.newton, plan, state_.effort),
       step_{0, pressure_, mass_, sources_.conditions.dirichlet_pressure(),
             sources_.conditions.withdrawal()},
       tracks_storage_(
@@ -54,6 +57,12 @@ Reservoir::Reservoir(const Space& space, const Mesh& mesh, const InitialFields& 
   state_.wells = sources_.wells.states();
   state_.drained = sources_.boundary.drained;
   state_.source_rates = state_.withdrawn = std::vector<double>(input.sources.size());
+  if (mimetic_) newton_.settle_faces(step_, pressure_);
+}
+
+/// A span so short that only the conditions just before that time count.
+TimeSpan Reservoir::moment_before(double time) const {
+  return {time - 1e-9 * (time - input_.schedule.start), time};
 }
 
 void Reservoir::restore(const ReservoirState& state, const std::vector<double>& pressure) {
@@ -64,11 +73,19 @@ void Reservoir::restore(const ReservoirState& state, const std::vector<double>& 
   sources_.wells.restore(state.wells, state.time, pressure_);
   state_.wells = sources_.wells.states();
   compute_mass(model_, pressure_, mass_);
+  if (state.time > input_.schedule.start) {
+    sources_.boundary.restore(model_, moment_before(state.time), pressure_);
+    if (mimetic_) mimetic_->begin_step(moment_before(state.time));
+  }
+  if (mimetic_) newton_.settle_faces(step_, pressure_);
 }
 
 NewtonResult Reservoir::attempt(TimeSpan span) {
-  step_.dt = span.length();
-  step_.end = span.end;
+  // In this long a step, the storage of the wells has no effect.
+  constexpr double steady_dt = 1e9;
+  step_.dt = input_.is_steady ? steady_dt : span.length();
+  step_.span = span;
+  if (mimetic_) mimetic_->begin_step(span);
   sources_.conditions.update(span, pressure_);
   sources_.boundary.begin_step(span);
   sources_.wells.begin_step(span, pressure_);
@@ -113,20 +130,47 @@ std::string Reservoir::find_unphysical_state() const {
   return "";
 }
 
-void Reservoir::accept() {
+/// Finds the kg that entered each cell from outside in the step, and the rate of each condition.
+void Reservoir::find_inflows() {
   auto& [conditions, boundary, wells, datum] = sources_;
-  compute_inflow(model_, step_, trial_pressure_, inflow_);
+  const auto append = [&](const std::vector<double>& rates) {
+    inflows_.insert(inflows_.end(), rates.begin(), rates.end());
+  };
+  axpby(space(), -step_.dt, step_.withdrawal, 0, inflow_);
   boundary.accept(model_, step_, trial_pressure_, inflow_);
   wells.accept(step_, trial_pressure_, inflow_);
+  if (mimetic_) {
+    mimetic_->accept(trial_pressure_);
+    mimetic_->add_outflows(-step_.dt, 0, inflow_);
+  }
+
+  inflows_ = state_.source_rates = conditions.source_rates();
+  for (double& rate : inflows_) rate = 0 - rate;
+  if (!input_.dirichlet.empty()) {
+    const Vector& held = newton_.scratch();
+    if (mimetic_) {
+      fill(space(), held, 0);
+      mimetic_->add_outflows(0, 1, held);
+    } else {
+      compute_passed_on(model_, step_, trial_pressure_, held);
+    }
+    add_held_inflow(model_, step_, trial_pressure_, held, inflow_);
+    append(conditions.split_among_dirichlet(held));
+  }
+  if (mimetic_) append(mimetic_->face_inflows());
+  append(boundary.inflows(model_.comm()));
+}
+
+void Reservoir::accept() {
+  find_inflows();
   const double net = sum(space(), model_.comm(), inflow_);
   const double both_ways = absolute_sum(space(), model_.comm(), inflow_);
   state_.balance.inflow += (both_ways + net) / 2;
   state_.balance.outflow += (both_ways - net) / 2;
 
-  state_.time = step_.end;
-  state_.wells = wells.states();
-  state_.drained = boundary.drained;
-  state_.source_rates = conditions.source_rates();
+  state_.time = step_.span.end;
+  state_.wells = sources_.wells.states();
+  state_.drained = sources_.boundary.drained;
   for (std::size_t k = 0; k < state_.withdrawn.size(); ++k)
     state_.withdrawn[k] += step_.dt * state_.source_rates[k];
 

@@ -46,6 +46,21 @@ class Reservoir {
   /// Makes the last attempt's result the state.
   void accept();
 
+  /// Makes the steady state of the conditions at the end time the state. See make_steady.
+  NewtonResult find_steady_state();
+
+  /// The kg/s that entered in the last step by each source, Dirichlet condition, face pressure and
+  /// aquifer, in that order.
+  const std::vector<double>& inflows() const { return inflows_; }
+
+  /// In m/s, for the owned cells.
+  std::vector<Vec3> darcy_velocity() const;
+
+  /// For each side of the mesh; empty with two-point fluxes.
+  std::vector<double> face_pressures() const {
+    return mimetic_ ? mimetic_->face_pressures() : std::vector<double>();
+  }
+
   /// The accepted pressure of the owned cells, in Pa.
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
   ConstVector trial_pressure() const { return trial_pressure_.slice(0, model_.cells()); }
@@ -58,6 +73,8 @@ class Reservoir {
 
  private:
   std::string find_unphysical_state() const;
+  void find_inflows();
+  TimeSpan moment_before(double time) const;
   void track_storage(double flow);
   void warn_of_negative_pressure();
 
@@ -67,6 +84,8 @@ class Reservoir {
   Model model_;
   Vector pressure_, trial_pressure_;  ///< For each column.
   Vector mass_, inflow_;
+  std::vector<double> inflows_;
+  std::unique_ptr<Mimetic> mimetic_;  ///< Null with two-point fluxes.
   SourceTerms sources_;
   Newton newton_;
   Step step_;
@@ -74,5 +93,8 @@ class Reservoir {
   PressureSwing swing_;
   bool warned_of_pressure_ = false;
 };
+
+/// Prepares a case for find_steady_state, or throws if it can have none.
+void make_steady(Case& input);
 
 }  // namespace flow3d

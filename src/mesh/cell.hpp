@@ -3,7 +3,7 @@
 // The shapes of cells. Each stands on a base of n corners, which go anticlockwise as seen from the
 // top. A cone has one more node, its apex. A prism has n more, one above each corner.
 
-#include "core/vec3.hpp"
+#include "core/tensor.hpp"
 
 namespace flow3d {
 
@@ -76,6 +76,9 @@ FLOW3D_PORTABLE Polygon face_nodes(const Cell& cell, int face) {
   return polygon;
 }
 
+/// The axis of a corner-point grid that a hexahedron's face lies across: 0 for i, 1 for j, 2 for k.
+FLOW3D_PORTABLE int grid_axis_of(int face) { return face < 4 ? 1 - face % 2 : 2; }
+
 struct Face {
   Vec3 centre;  ///< The mean of its nodes.
   Vec3 area;    ///< Its area times its unit normal.
@@ -103,6 +106,18 @@ FLOW3D_PORTABLE Face face_of(const Polygon& polygon, const Points& x) {
   return {origin + (1.0 / n) * sum, (forward ? 0.5 : -0.5) * twice_area};
 }
 
+/// The centroid of the triangles between a face's centre and its edges.
+inline Vec3 centroid_of(const Polygon& polygon, const Vec3* x) {
+  const Face face = face_of(polygon, x);
+  Vec3 moment{};
+  for (int k = 0; k < polygon.size; ++k) {
+    const Vec3 a = x[polygon.nodes[k]] - face.centre;
+    const Vec3 b = x[polygon.nodes[(k + 1) % polygon.size]] - face.centre;
+    moment = moment + dot(cross(a, b), face.area) / 6 * (a + b);
+  }
+  return face.centre + 1 / dot(face.area, face.area) * moment;
+}
+
 /// The area vector that points away from a cell's centre, even if the cell is not convex.
 FLOW3D_PORTABLE Vec3 outward(const Face& face, const Vec3& centre) {
   return dot(face.centre - centre, face.area) < 0 ? -1 * face.area : face.area;
@@ -113,6 +128,16 @@ inline Vec3 centre_of(const Cell& cell, const Vec3* x) {
   Vec3 sum{};
   for (const int node : cell) sum = sum + (x[node] - x[cell.nodes[0]]);
   return x[cell.nodes[0]] + (1.0 / cell.size()) * sum;
+}
+
+/// The vectors between the centres of a hexahedron's opposite faces.
+inline Tensor axes_of(const Cell& cell, const Vec3* x) {
+  const auto edge = [&](int from, int to) {
+    return 0.25 * (x[cell.nodes[to]] - x[cell.nodes[from]]);
+  };
+  return {edge(0, 1) + edge(3, 2) + edge(4, 5) + edge(7, 6),
+          edge(0, 3) + edge(1, 2) + edge(4, 7) + edge(5, 6),
+          edge(0, 4) + edge(1, 5) + edge(2, 6) + edge(3, 7)};
 }
 
 /// V = 1/3 sum (face centre - centre) . area, by the divergence theorem. That is exact for bilinear

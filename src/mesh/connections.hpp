@@ -2,7 +2,6 @@
 
 // Which cells exchange fluid, and through what.
 
-#include <cmath>
 #include <vector>
 
 #include "mesh/cell.hpp"
@@ -27,7 +26,11 @@ struct Connection {
   int neighbour;
   int face;       ///< The face of `cell` that it passes through.
   Face geometry;  ///< Where the two touch, the same at both ends. Its normal may point either way.
-  double transmissibility = NAN;  ///< m^3. If this is NaN, it follows from the geometry.
+
+  /// For a listed one, the half transmissibilities of `cell` and `neighbour`, over their
+  /// permeabilities along the face's grid axis, in m.
+  Fixed<double, 2> shapes{};
+  double multiplier = 1;
 };
 
 /// All connections of some cells, in two parts.

@@ -46,7 +46,9 @@ Partition partition(const WholeMesh& whole, int ranks, Partitioner partitioner) 
     parts.centre[i] = centre_of(whole.cell(i), whole.nodes.data());
   });
   parts.connections = connect(whole);
-  if (const auto misfits = misfits_of(whole, parts.connections); !misfits.empty()) {
+  const auto misfits = whole.is_corner_point() ? std::vector<std::pair<int, int>>()
+                                               : misfits_of(whole, parts.connections);
+  if (!misfits.empty()) {
     warn(
         "{}: cells {} and {} share three points of a face but not all, so nothing flows between "
         "them ({} such pairs). Unless a fault begins there, check the order of their points, or "
@@ -56,7 +58,10 @@ Partition partition(const WholeMesh& whole, int ranks, Partitioner partitioner) 
 
   const Graph graph = graph_of(parts.connections);
   Ordering ordering = order_for_locality(graph);
-  if (ordering.components > 1) {
+  if (ordering.components > 1 && whole.is_corner_point()) {
+    log_line("parts      {} falls into {} parts, between which no fluid passes", whole.name,
+             ordering.components);
+  } else if (ordering.components > 1) {
     warn(
         "{} falls into {} parts that share no face; if fluid should pass between them, merge the "
         "points that coincide",
@@ -65,6 +70,8 @@ Partition partition(const WholeMesh& whole, int ranks, Partitioner partitioner) 
   parts.order = std::move(ordering.vertices);
   const std::vector<int> rank = ranks_of(graph, parts.order, ranks, partitioner);
   for (const int owner : rank) ++parts.counts[owner];
+  // A grid's own order has constant offsets, which multigrid can use.
+  if (whole.is_corner_point()) std::iota(parts.order.begin(), parts.order.end(), 0);
   if (ranks > 1) {
     std::stable_sort(parts.order.begin(), parts.order.end(),
                      [&](int i, int j) { return rank[i] < rank[j]; });
@@ -174,7 +181,7 @@ void find_bounds(Mesh& mesh) {
 }  // namespace
 
 void share_outline(MPI_Comm comm, MeshOutline& outline) {
-  for (std::vector<std::string>* names : {&outline.blocks, &outline.node_sets}) {
+  for (std::vector<std::string>* names : {&outline.blocks, &outline.node_sets, &outline.arrays}) {
     const std::string own = fmt::format("{}", fmt::join(*names, "\n"));
     const std::vector<char> text = broadcast(comm, std::vector<char>(own.begin(), own.end()));
     *names = split({text.data(), text.size()}, "\n");
@@ -193,6 +200,7 @@ Mesh distribute_mesh(MPI_Comm comm, const WholeMesh& whole, Partitioner partitio
 
   Mesh mesh;
   take_connections(rows, parts.connections, cells, mesh);
+  mesh.grid_size = broadcast(comm, std::vector{whole.grid_size}).front();
   mesh.types = fetch(comm, whole.types, cells);
   mesh.cell_nodes = fetch(comm, whole.cell_nodes, cells);
   take_nodes(whole, mesh);

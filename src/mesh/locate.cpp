@@ -4,6 +4,7 @@
 
 #include "core/host_loops.hpp"
 #include "mesh/sets.hpp"
+#include "runtime/collective.hpp"
 
 namespace flow3d {
 namespace {
@@ -65,7 +66,82 @@ bool holds(const Mesh& mesh, int cell, Vec3 point) {
   return angle > 2 * M_PI;
 }
 
+/// visit(i) for each owned cell whose bounds meet the box.
+template <class Visit>
+void for_each_cell_near(const Mesh& mesh, const Box& box, const Visit& visit) {
+  for (const int first : mesh.tree.runs_near(box)) {
+    for (int i = first; i < std::min(first + CellTree::cells_per_run, mesh.owned()); ++i) {
+      Box bounds = empty_box;
+      for (const int node : mesh.cell(i)) extend(bounds, mesh.nodes[node]);
+      if (may_touch(box, bounds)) visit(i);
+    }
+  }
+}
+
+/// The multiple of `along` that lies in the triangle abc, or else NaN.
+double crossing_of(const Vec3& along, const Vec3& a, const Vec3& b, const Vec3& c) {
+  constexpr double margin = 1e-9;
+  const Vec3 normal = cross(b - a, c - a);
+  const double whole = dot(along, normal);
+  if (std::abs(whole) <= margin * length(along) * length(normal)) return NAN;
+  const double least = std::min({dot(along, cross(a, b)) / whole, dot(along, cross(b, c)) / whole,
+                                 dot(along, cross(c, a)) / whole});
+  return least >= -margin ? dot(a, normal) / whole : NAN;
+}
+
 }  // namespace
+
+std::vector<double> crossings_of(const Mesh& mesh, const Vec3& a, const Vec3& b) {
+  constexpr double least_share = 1e-7;
+  Box box{a, a};
+  extend(box, b);
+  std::vector<double> shares;
+  for_each_cell_near(mesh, box, [&](int i) {
+    for (int f = 0; f < mesh.cell(i).faces(); ++f) {
+      const Polygon polygon = face_nodes(mesh.cell(i), f);
+      const Vec3 centre = face_of(polygon, mesh.nodes.data()).centre - a;
+      const auto corner = [&](int k) { return mesh.nodes[polygon.nodes[k % polygon.size]] - a; };
+      for (int k = 0; polygon.is_face() && k < polygon.size; ++k) {
+        const double share = crossing_of(b - a, centre, corner(k), corner(k + 1));
+        if (least_share < share && share < 1 - least_share) shares.push_back(share);
+      }
+    }
+  });
+  shares = all_gather(mesh.comm(), shares).items;
+  std::sort(shares.begin(), shares.end());
+  const auto coincide = [](double first, double second) { return second - first < least_share; };
+  shares.erase(std::unique(shares.begin(), shares.end(), coincide), shares.end());
+  return shares;
+}
+
+// A point just outside such a face lies in a cell.
+std::vector<Vec3> find_touching_faces(const Mesh& mesh) {
+  struct Probe {
+    Vec3 centre, outside;
+  };
+  std::vector<Probe> probes;
+  for (int side = 0; side < mesh.sides(); ++side) {
+    if (mesh.is_inner(side) || !mesh.polygon(side).is_face()) continue;
+    const Face face = mesh.face(side);
+    const Vec3 d = face.centre - mesh.centre[mesh.cell_of(side)];
+    if (dot(face.area, face.area) > 0)
+      probes.push_back({face.centre, face.centre + 0.02 * dot(d, face.area) /
+                                                       dot(face.area, face.area) * face.area});
+  }
+  probes = all_gather(mesh.comm(), probes).items;
+  std::vector<int> touches(probes.size());
+  for_each_on_host(probes.size(), [&](std::size_t k) {
+    const Vec3& x = probes[k].outside;
+    for_each_cell_near(mesh, {x, x}, [&](int i) { touches[k] |= holds(mesh, i, x) ? 1 : 0; });
+  });
+  MPI_Allreduce(MPI_IN_PLACE, touches.data(), static_cast<int>(touches.size()), MPI_INT, MPI_MAX,
+                mesh.comm());
+  std::vector<Vec3> centres;
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    if (touches[k] != 0) centres.push_back(probes[k].centre);
+  }
+  return centres;
+}
 
 std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
                           const std::vector<bool>& blocks) {

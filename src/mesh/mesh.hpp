@@ -25,6 +25,11 @@ struct Cells {
   std::vector<int> block;
   std::vector<std::vector<double>> arrays;  ///< From a file: all components of each cell in turn.
 
+  /// The size of a corner-point grid, whose permeabilities are along each cell's own i, j and k.
+  Fixed<int, 3> grid_size{};
+
+  bool is_corner_point() const { return grid_size[0] > 0; }
+
   Cell cell(std::size_t i) const { return {cell_nodes[i], types[i]}; }
 };
 
@@ -49,7 +54,16 @@ struct Mesh : Cells {
   int cell_of(int side) const { return side / most_faces(); }
   Polygon polygon(int side) const { return face_nodes(cell(cell_of(side)), side % most_faces()); }
   Face face(int side) const { return face_of(polygon(side), nodes.data()); }
+  int grid_axis(int face) const { return is_corner_point() ? grid_axis_of(face) : -1; }
   bool is_inner(int side) const { return connections.is_inner(cell_of(side), side % most_faces()); }
+
+  /// The directions along which a cell's kx, ky and kz act.
+  Tensor permeability_axes(int i) const {
+    if (!is_corner_point()) return {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
+    const Tensor axes = axes_of(cell(i), nodes.data());
+    const Vec3 normal = unit(cross(axes[0], axes[1]));
+    return {unit(axes[0]), cross(normal, unit(axes[0])), normal};
+  }
 
   /// Calls visit(connection) for each connection of the owned cell i, in `across` or in `listed`.
   template <class Visit>

@@ -43,4 +43,11 @@ struct Place {
 std::vector<Place> locate(const Mesh& mesh, const std::vector<Vec3>& points,
                           const std::vector<bool>& blocks);
 
+/// Where the line from a to b passes through faces, as ascending shares of the way, between 0
+/// and 1. Collective.
+std::vector<double> crossings_of(const Mesh& mesh, const Vec3& a, const Vec3& b);
+
+/// The centres of the outer faces that lie against another cell, on all ranks. Collective.
+std::vector<Vec3> find_touching_faces(const Mesh& mesh);
+
 }  // namespace flow3d

@@ -168,12 +168,12 @@ std::uint64_t checksum_of(const WholeMesh& mesh) {
   for (const std::string& name : mesh.outline.blocks) sum = checksum(name, sum);
   for (const std::vector<int>& set : mesh.node_sets) sum = checksum(bytes_of(set), sum);
   for (const std::vector<double>& array : mesh.arrays) sum = checksum(bytes_of(array), sum);
+  if (mesh.whole_faces.width > 0) sum = checksum(bytes_of(mesh.whole_faces.values), sum);
   for (const Connection& c : mesh.listed_connections) {
     const Vec3& x = c.geometry.centre;
     const Vec3& a = c.geometry.area;
     sum = checksum(bytes_of(std::vector{c.cell, c.neighbour, c.face}), sum);
-    sum = checksum(bytes_of(std::vector{x[0], x[1], x[2], a[0], a[1], a[2], c.transmissibility}),
-                   sum);
+    sum = checksum(bytes_of(std::vector{x[0], x[1], x[2], a[0], a[1], a[2], c.multiplier}), sum);
   }
   return sum;
 }
@@ -198,8 +198,9 @@ std::vector<double> volumes_of(const WholeMesh& mesh) {
       problem, count, mesh.cells()));
 }
 
-Connections connect(const WholeMesh& mesh) {
-  assert(mesh.cells() > 0 && mesh.types.size() == mesh.id.size());
+namespace {
+
+CellRows match_faces(const WholeMesh& mesh) {
   const int width = Cell{nullptr, *std::max_element(mesh.types.begin(), mesh.types.end())}.faces();
   CellRows neighbours{width, large_vector<int>(std::size_t{mesh.id.size()} * width)};
   std::fill(neighbours.values.begin(), neighbours.values.end(), no_neighbour);
@@ -219,7 +220,14 @@ Connections connect(const WholeMesh& mesh) {
       match(mesh, sides, neighbours);
     }
   });
-  Connections connections{std::move(neighbours)};
+  return neighbours;
+}
+
+}  // namespace
+
+Connections connect(const WholeMesh& mesh) {
+  assert(mesh.cells() > 0 && mesh.types.size() == mesh.id.size());
+  Connections connections{mesh.whole_faces.width > 0 ? mesh.whole_faces : match_faces(mesh)};
   connections.set_listed(mesh.listed_connections);
   assert(has_both_ends(connections));
   check_connected_once(mesh, connections);

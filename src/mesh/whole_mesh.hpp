@@ -14,7 +14,8 @@ namespace flow3d {
 struct MeshOutline {
   std::vector<std::string> blocks;
   std::vector<std::string> node_sets;
-  std::vector<int> components;  ///< The number of components of each array.
+  std::vector<std::string> arrays;  ///< Only if the deck does not name them.
+  std::vector<int> components;      ///< The number of components of each array.
   std::uint64_t checksum = 0;
 };
 
@@ -26,7 +27,10 @@ struct WholeMesh : Cells {
   /// For each node set that is a tagged surface, the sizes of the polygons whose nodes it lists.
   std::map<int, std::vector<int>> polygon_sizes;
 
-  /// Both ends of each connection that is not a whole face. Whole faces are found by their nodes.
+  /// The cell behind each whole face. If the reader leaves this empty, the nodes tell.
+  CellRows whole_faces;
+
+  /// Both ends of each other connection.
   std::vector<Connection> listed_connections;
 
   int cells() const { return static_cast<int>(id.size()); }

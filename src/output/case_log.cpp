@@ -16,8 +16,8 @@ namespace {
 /// m^2. Loose gravel is near this, and any permeability given in millidarcy far above it.
 constexpr double highest_likely_permeability = 1e-7;
 
-/// In degrees. A two-point flux omits the tangential term, here tan 5 = 9% of the normal one.
-constexpr double highest_harmless_skew = 5;
+/// Of two-point fluxes, in per cent.
+constexpr double largest_harmless_error = 5;
 
 std::string counted(GlobalIndex count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -124,16 +124,32 @@ void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields
 }
 
 void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields) {
+  if (input.inner_product || !(input.mesh.file || input.mesh.borehole)) return;
   const Skew skew = measure_skew(mesh, fields, input);
   if (skew.worst_cell < 0) return;
   log_line(
       "skew       the mesh is {:.1f} degrees from K-orthogonal on average, and {:.1f} in cell {}",
       skew.mean, skew.worst, skew.worst_cell);
-  if (skew.mean > highest_harmless_skew) {
+  const Vec3 error = 100 * skew.flux_error;
+  log_line(
+      "fluxes     for a linear pressure along x, y or z, they are off by {:.1f}%, {:.1f}% and "
+      "{:.1f}%",
+      error[0], error[1], error[2]);
+  const double worst = std::max({error[0], error[1], error[2]});
+  if (worst < 0.05) return;
+  log_line(
+      "           mimetic fluxes have no such error. For them, replace two of the deck's lines:");
+  log_line(
+      "             <SinglePhaseHybridFVM ...> for <SinglePhaseFVM ...>, and likewise its closing "
+      "tag");
+  log_line(
+      R"(             <HybridMimeticDiscretization name="{}" innerProductType="quasiTPFA"/> for <TwoPointFluxApproximation .../>)",
+      input.discretization_name);
+  if (worst > largest_harmless_error) {
     warn(
-        "the mesh is {:.0f} degrees from K-orthogonal on average. Two-point fluxes are inexact "
-        "there, as in GEOS, and a finer mesh of the same shapes does not mend that",
-        skew.mean);
+        "the mesh is {:.0f} degrees from K-orthogonal on average, and two-point fluxes are off by "
+        "up to {:.0f}% on it, however fine it is made; <SinglePhaseHybridFVM> mends that",
+        skew.mean, worst);
   }
 }
 

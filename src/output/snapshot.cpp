@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "flow/sampling.hpp"
+#include "mesh/box.hpp"
 
 namespace flow3d {
 namespace {
@@ -83,6 +84,14 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
   add.scalar("initialPressure", [&](int i) { return initial.pressure[i]; });
   add.scalar("deltaPressure", [&](int i) { return p[i] - initial.pressure[i]; });
   add.scalar("mass", [&](int i) { return mesh.volume[i] * phi(i) * rho(i); });
+  if (!snapshot.velocity.empty())
+    add.vector("darcyVelocity", [&](int i) { return snapshot.velocity[i]; });
+  add.vector("gridIndex", [&](int i) {
+    const auto [nx, ny, nz] = mesh.grid_size.values;
+    const int id = static_cast<int>(mesh.id[i]);
+    const Index3 cell = Piece{{}, {nx, ny, nz}}.cell_at(id);
+    return Vec3{cell[0] + 1.0, cell[1] + 1.0, cell[2] + 1.0};
+  });
   add.scalar("mobility", [&](int i) { return rho(i) / mu(i); });
   add.scalar("temperature", [&](int i) { return initial.temperature[i]; });
   add.scalar("netToGross", [&](int i) { return initial.net_to_gross[i]; });
@@ -106,7 +115,9 @@ std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<i
   Gatherer add{sides, wanted};
   add.vector("faceCenter", [&](int side) { return mesh.face(side).centre; });
   add.scalar("faceArea", [&](int side) { return length(mesh.face(side).area); });
-  add.scalar("facePressure", [&](int side) { return given[side]; });
+  add.scalar("facePressure", [&](int side) {
+    return snapshot.face_pressure.empty() ? given[side] : snapshot.face_pressure[side];
+  });
   add.scalar("permeabilityTransMultiplier",
              [&](int side) { return snapshot.initial.multiplier[side]; });
   return std::move(add.arrays);

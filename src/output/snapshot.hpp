@@ -13,6 +13,8 @@ struct Snapshot {
   const Placement& placement;
   const ReservoirState& state;
   std::vector<double> pressure;
+  std::vector<Vec3> velocity{};         ///< Empty unless an output wants it.
+  std::vector<double> face_pressure{};  ///< Likewise, and only with mimetic fluxes.
 };
 
 // Each function returns an array for each wanted field that its objects have, under GEOS's names.

@@ -13,7 +13,18 @@ const CsvSeries steps_file{"steps.csv",
 const CsvSeries wells_file{"wells.csv",
                            "step,time_s,well,control,bhp_Pa,surface_rate_m3_s,mass_rate_kg_s"};
 
-/// As in GEOS, a shut well gives zeros.
+const CsvSeries fluxes_file{"fluxes.csv", "step,time_s,condition,mass_rate_kg_s"};
+
+/// In the order of Reservoir::inflows.
+std::vector<std::string> condition_names(const Case& input) {
+  std::vector<std::string> names;
+  for (const auto* entries : {&input.sources, &input.dirichlet, &input.face_pressures}) {
+    for (const Specification& entry : *entries) names.push_back(entry.name);
+  }
+  for (const Aquifer& aquifer : input.aquifers) names.push_back(aquifer.faces.name);
+  return names;
+}
+
 struct WellRates {
   const char* control = "shut";
   double bhp = 0;
@@ -23,7 +34,9 @@ struct WellRates {
 };
 
 WellRates rates_of(const Well& well, const Vec3& gravity, const WellState& state) {
-  if (state.shut || state.control == Control::stopped) return {};
+  if (state.shut) return {"shut", state.resting_bhp};
+  if (state.control == Control::stopped)
+    return {"shut", bottom_hole_pressure(well, gravity, state)};
   const double at_surface = density(well.fluid, well.controls.surface()).value;
   return {state.control == Control::bhp ? "BHP" : "rate",
           bottom_hole_pressure(well, gravity, state), state.q[0], volume_rate(well, state),
@@ -51,6 +64,7 @@ std::vector<CsvSeries> rates_files(const Case& input) {
 std::vector<Planned> plan_step_files(const Case& input) {
   std::vector<Planned> planned{steps_file.planned()};
   if (!input.wells.empty()) planned.push_back(wells_file.planned());
+  if (!condition_names(input).empty()) planned.push_back(fluxes_file.planned());
   for (const CsvSeries& file : rates_files(input)) planned.push_back(file.planned());
   return planned;
 }
@@ -66,10 +80,11 @@ bool has_steps_after(const Folder& folder, GlobalIndex step) {
 void begin_step_files(Folder& folder, const Case& input) {
   reopen(folder, steps_file);
   if (!input.wells.empty()) reopen(folder, wells_file);
+  if (!condition_names(input).empty()) reopen(folder, fluxes_file);
 }
 
 void write_step(Folder& folder, const Case& input, const StepRecord& step,
-                const std::vector<WellState>& wells) {
+                const std::vector<WellState>& wells, const std::vector<double>& inflows) {
   const auto number = static_cast<double>(step.number);
   add_row(folder, steps_file, number,
           fmt::format("{},{},{},{},{},{:.6e},{},{:.6e}", step.time, step.dt, step.cuts,
@@ -87,6 +102,11 @@ void write_step(Folder& folder, const Case& input, const StepRecord& step,
             fmt::format("{},{},{}", rates.bhp, rates.mass, rates.volume));
   }
   if (!rows.empty()) add_rows(folder, wells_file, number, rows);
+
+  rows = condition_names(input);
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    rows[k] = fmt::format("{},{},{}", step.time, rows[k], inflows[k]);
+  if (!rows.empty()) add_rows(folder, fluxes_file, number, rows);
 }
 
 }  // namespace flow3d

@@ -28,6 +28,6 @@ bool has_steps_after(const Folder& folder, GlobalIndex step);
 void begin_step_files(Folder& folder, const Case& input);
 
 void write_step(Folder& folder, const Case& input, const StepRecord& step,
-                const std::vector<WellState>& wells);
+                const std::vector<WellState>& wells, const std::vector<double>& inflows);
 
 }  // namespace flow3d

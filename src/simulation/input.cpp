@@ -33,6 +33,18 @@ Mesh make_box(MPI_Comm comm, const MeshInput& spec, const std::optional<Index3>&
   return make_box_mesh(comm, spec, split);
 }
 
+void warn_of_touching_faces(const Mesh& mesh, const std::string& name) {
+  const std::vector<Vec3> centres = find_touching_faces(mesh);
+  if (centres.empty()) return;
+  Box bounds = empty_box;
+  for (const Vec3& centre : centres) extend(bounds, centre);
+  warn(
+      "{}: {} outer faces, from {}, touch other cells without matching their faces, and so are "
+      "sealed. "
+      "If they are faults, give the grid as GRDECL to a <CornerPointMesh>",
+      name, centres.size(), extent(bounds.min, bounds.max));
+}
+
 }  // namespace
 
 Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
@@ -58,12 +70,13 @@ Case read_input(MPI_Comm comm, const std::vector<std::filesystem::path>& decks,
 
 Mesh make_mesh(MPI_Comm comm, MeshInput& spec, const std::optional<Index3>& wanted_split) {
   if (!spec.file) return make_box(comm, spec, wanted_split);
-  if (wanted_split) warn("as in GEOS, -x, -y and -z have no effect on a <VTKMesh>");
+  if (wanted_split) warn("as in GEOS, -x, -y and -z have no effect on a mesh from a file");
   const WholeMesh file = std::exchange(*spec.file, {});
   Mesh mesh = distribute_mesh(comm, file,
                               spec.partition_by_graph ? Partitioner::metis : Partitioner::slabs);
   log_line("mesh       {} cells from {}, spanning {}; at most {} on a rank", mesh.total(),
            file.name, extent(mesh.lower, mesh.upper), global_max(comm, mesh.owned()));
+  if (!mesh.is_corner_point()) warn_of_touching_faces(mesh, file.name);
   return mesh;
 }
 

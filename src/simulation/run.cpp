@@ -1,10 +1,12 @@
 #include "simulation/run.hpp"
 
 #include "core/log.hpp"
+#include "core/text.hpp"
 #include "output/case_log.hpp"
 #include "output/outputs.hpp"
 #include "runtime/collective.hpp"
 #include "runtime/termination.hpp"
+#include "sparse/files/files.hpp"
 
 namespace flow3d {
 
@@ -44,7 +46,11 @@ void Run::resume(const Restart& restart) {
 void Run::dump_next_system(const std::string& prefix) {
   dump_is_due_ = true;
   reservoir_.observe_once([this, prefix](const Pattern& pattern, const LinearSystem& system) {
-    dump_system(prefix, problem_.mesh, pattern, system);
+    if (problem_.input.inner_product) {
+      matrix_files::write_system(prefix, system.jacobian, system.rhs);
+    } else {
+      dump_system(prefix, problem_.mesh, pattern, system);
+    }
     dump_is_due_ = false;
   });
 }
@@ -70,6 +76,37 @@ void Run::run_to_end() {
   warn_of_idle_time(problem_.input.schedule, {start, clock_.state().time}, covered_,
                     clock_.state().cycle);
   if (dump_is_due_) warn("--dump-system wrote nothing, since the run solved no linear system");
+}
+
+void Run::run_to_steady_state() {
+  const Case& input = problem_.input;
+  on_first_rank(problem_.mesh.comm(), [&] { begin_step_files(folder_, input); });
+  {
+    const device::Phase phase("step", report_.step_seconds);
+    const NewtonResult result = reservoir_.find_steady_state();
+    update_report();
+    if (!result.converged()) {
+      throw Error(ExitStatus::no_convergence,
+                  fmt::format("no steady state was found: {}. Start from pressures nearer to it, "
+                              "or run the deck in time",
+                              result.failure));
+    }
+    const ReservoirState& state = reservoir_.state();
+    record({++report_.steps, state.time, 0, 0, state.effort.newton_iterations,
+            state.effort.linear_iterations, 0, true, state.balance});
+  }
+  const device::Phase phase("output", report_.output_seconds);
+  for (const auto& [kind, count] : {std::pair(Target::Kind::plot, input.plots.size()),
+                                    std::pair(Target::Kind::collection, input.collections.size()),
+                                    std::pair(Target::Kind::statistics, input.statistics.size())}) {
+    for (int index = 0; index < static_cast<int>(count); ++index) write_output({kind, index});
+  }
+}
+
+void Run::record(const StepRecord& step) {
+  on_first_rank(problem_.mesh.comm(), [&] {
+    write_step(folder_, problem_.input, step, reservoir_.state().wells, reservoir_.inflows());
+  });
 }
 
 void Run::run_events() {
@@ -116,8 +153,7 @@ void Run::solve() {
     const StepRecord step = stepper_.accept_step();
     covered_ += step.dt;
     update_report();
-    on_first_rank(problem_.mesh.comm(),
-                  [&] { write_step(folder_, problem_.input, step, reservoir_.state().wells); });
+    record(step);
     progress_.add(step,
                   fraction_done(problem_.input.schedule, step.time, clock_.state().cycle + 1));
     last_accepted_.checkpoint = checkpoint();
@@ -132,23 +168,27 @@ void Run::write(const Target& target) {
   signal_restart_->during(last_accepted_, [&] { write_output(target); });
 }
 
-Snapshot Run::snapshot() const {
-  return {problem_.input,     problem_.mesh,      problem_.fields,
-          problem_.placement, reservoir_.state(), to_host(pressure())};
+Snapshot Run::snapshot(const std::vector<std::string>& fields) const {
+  Snapshot now{problem_.input,     problem_.mesh,      problem_.fields,
+               problem_.placement, reservoir_.state(), to_host(pressure())};
+  if (contains(fields, "darcyVelocity")) now.velocity = reservoir_.darcy_velocity();
+  if (contains(fields, "facePressure")) now.face_pressure = reservoir_.face_pressures();
+  return now;
 }
 
 void Run::write_output(const Target& target) {
   const Case& input = problem_.input;
-  const Snapshot now = snapshot();
   const double time = time_of_state();
   if (target.kind == Target::Kind::plot) {
     // A plot after the solver shows the state with which the next cycle begins.
     const int cycle = clock_.state().cycle + (time > clock_.state().time ? 1 : 0);
-    write_plot(folder_, input.plots[target.index], now, time, cycle);
+    write_plot(folder_, input.plots[target.index], snapshot(input.plots[target.index].fields), time,
+               cycle);
   } else if (target.kind == Target::Kind::collection) {
-    problem_.histories[target.index].record(folder_, now, time);
+    problem_.histories[target.index].record(
+        folder_, snapshot({input.collections[target.index].field}), time);
   } else {
-    write_statistics(folder_, input.statistics[target.index], now, time);
+    write_statistics(folder_, input.statistics[target.index], snapshot(), time);
   }
 }
 

@@ -31,16 +31,22 @@ class Run {
   /// accepted state, and throws.
   void run_to_end();
 
+  /// In place of that, finds the steady state, and writes each output but restarts once.
+  void run_to_steady_state();
+
   /// Has the next linear system written to files with this prefix.
   void dump_next_system(const std::string& prefix);
 
   ConstVector pressure() const { return reservoir_.pressure(); }
-  Snapshot snapshot() const;
+
+  /// With what these fields need besides the pressure.
+  Snapshot snapshot(const std::vector<std::string>& fields = {}) const;
   const PressureSwing& swing() const { return reservoir_.swing(); }
 
  private:
   void run_events();
   void solve();
+  void record(const StepRecord& step);
   void write(const Target& target);
   void write_output(const Target& target);
   void save(const Checkpoint& checkpoint);

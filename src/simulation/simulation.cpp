@@ -26,6 +26,7 @@ SolverPlan choose_and_log_solver(Case& input, const RunOptions& options) {
 /// If the deck would hold with its blocks in an older GEOS's order, an error says so.
 Problem make_problem(Case& input, Mesh mesh, const RunOptions& options) {
   try {
+    cut_intervals(mesh, input);
     return {input, std::move(mesh), options.empty_sets};
   } catch (const Error& error) {
     const std::vector<int> older = in_older_block_order(input.mesh);
@@ -94,6 +95,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   const Stopwatch stopwatch;
   const double earlier_seconds = report.startup_seconds;
 
+  if (options.steady) make_steady(input);
   describe_machine(comm, backend_for(input, options.backend), report);
   log_opening(report);
   const SolverPlan plan = choose_and_log_solver(input, options);
@@ -105,7 +107,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   Problem problem = make_problem(input, std::move(mesh), options);
   report.cells = count_simulated_cells(problem.mesh, input);
   log_fields(problem.mesh, input, problem.fields);
-  if (input.mesh.file || input.mesh.borehole) log_skew(problem.mesh, input, problem.fields);
+  log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
   log_memory(problem.mesh, *report.solver);
@@ -124,7 +126,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   if (!options.dump_prefix.empty()) run.dump_next_system(options.dump_prefix);
   report.startup_seconds += stopwatch.seconds();
 
-  run.run_to_end();
+  input.is_steady ? run.run_to_steady_state() : run.run_to_end();
   const std::vector<double> pressure = to_host(run.pressure());
   if (!options.final_state.empty()) {
     const device::Phase phase("output", report.output_seconds);
@@ -149,12 +151,13 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
 }
 
 void check_case(Case input, const RunOptions& options, const std::string& run) {
+  if (options.steady) make_steady(input);
   const SolverPlan plan = choose_and_log_solver(input, options);
   const Problem problem =
       make_problem(input, make_mesh(options.comm, input.mesh, options.split), options);
   log_sets(problem.mesh, input);
   log_fields(problem.mesh, input, problem.fields);
-  if (input.mesh.file || input.mesh.borehole) log_skew(problem.mesh, input, problem.fields);
+  log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
   check_start(problem.mesh, problem.fields, input, problem.placement);

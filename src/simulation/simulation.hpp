@@ -21,6 +21,7 @@ struct RunOptions {
   std::optional<Index3> split;
   std::optional<Backend> backend;
   bool reuse = true;
+  bool steady = false;  ///< Only the steady state is wanted.
   EmptySets empty_sets = EmptySets::refuse;
   std::function<void(const Snapshot&)> at_end;  ///< If given, it is shown the last state.
 };

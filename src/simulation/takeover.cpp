@@ -88,8 +88,9 @@ void add_by_content(const fs::path& folder, Plan& plan) {
       plan.by_cycle.emplace(std::stoll(match[1]), Planned{name, restart_signature});
     if (entry.depth() == 0 && path.extension() == ".pvd" && has_signature(path, series_signature))
       plan.add_series(folder, path.stem());
-    for (const char* header : {"step,time_s,well,control,", "time_s,bhp_Pa,mass_rate_kg_s,",
-                               "time_s,min_pressure_Pa,", "time_s,withdrawal_kg_s,"}) {
+    for (const char* header :
+         {"step,time_s,well,control,", "step,time_s,condition,", "time_s,bhp_Pa,mass_rate_kg_s,",
+          "time_s,min_pressure_Pa,", "time_s,withdrawal_kg_s,"}) {
       if (path.extension() == ".csv" && has_signature(path, header))
         plan.histories.push_back({name, header});
     }

@@ -118,6 +118,8 @@ TEST(Manual, GivesTheReadersDefaults) {
   omissions.try_deck(
       replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
   omissions.try_deck(own_deck("wells.xml"));
+  omissions.try_deck(own_deck("faulted.xml"));
+  omissions.try_deck(own_deck("upscaling.xml"));
   omissions.try_deck(SmallDeck().radial_text(
       R"(radius="{ 1, 2 }" nr="{ 1 }" theta="{ 0, 9 }" nt="{ 1 }" trajectory="{ {0,0,0}, {0,0,1} }")"));
   const std::regex histories(

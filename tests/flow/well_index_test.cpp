@@ -1,6 +1,7 @@
+#include "flow/wells/well_index.hpp"
+
 #include <numeric>
 
-#include "flow/wells/completion.hpp"
 #include "mesh/vtk/types.hpp"
 #include "support/errors.hpp"
 #include "support/scenario.hpp"

@@ -94,67 +94,6 @@ TEST(Unstructured, ALinearPressureIsExactOnHexagonalPrisms) {
   EXPECT_LT(measure_skew(scenario.mesh, scenario.fields, input).worst, 1e-10);
 }
 
-/// A block of 1 x 1 x 1 m at 0 < x < 1, against twelve thin layers at 1 < x < 2. They share no
-/// node, so the block has twelve listed connections across one face.
-Case block_against_layers(double given_transmissibility) {
-  constexpr int layers = 12;
-  Case input = as_shuffled_list(box_case({1, 1, layers}, {1, 1, 1}));
-  WholeMesh& mesh = *input.mesh.file;
-  const WholeMesh block = *as_shuffled_list(box_case({1, 1, 1}, {1, 1, 1})).mesh.file;
-  for (Vec3& node : mesh.nodes) node[0] += 1;
-  for (const int node : block.cell(0))
-    mesh.cell_nodes.values.push_back(static_cast<int>(mesh.nodes.size()) + node);
-  mesh.nodes.insert(mesh.nodes.end(), block.nodes.begin(), block.nodes.end());
-  mesh.types.push_back(CellType::hexahedron);
-  mesh.id.push_back(layers);
-  mesh.block.push_back(0);
-
-  constexpr int to_plus_x = 1;
-  constexpr int to_minus_x = 3;
-  for (int i = 0; i < layers; ++i) {
-    const Face face = face_of(face_nodes(mesh.cell(i), to_minus_x), mesh.nodes.data());
-    mesh.listed_connections.push_back({i, layers, to_minus_x, face, given_transmissibility});
-    mesh.listed_connections.push_back({layers, i, to_plus_x, face, given_transmissibility});
-  }
-  input.face_pressures = {value_in(slab(0, 0, 0), 4e5), value_in(slab(0, 2, 2), 0)};
-  input.regions[0].permeability[2] = 1e-30;
-  return input;
-}
-
-// Each layer is a resistor between the block and p = 0. The block's half of it has
-// t = k A d_x / |d|^2, where d leads from its centre to the layer's face.
-TEST(Unstructured, ACellMayHaveManyNeighboursAcrossOneFace) {
-  constexpr double k = 1e-13;
-  constexpr double half_of_layer = k / 12 / 0.5;
-  for (const double given : {double{NAN}, 3e-15}) {
-    Scenario scenario(block_against_layers(given));
-    Values shares;  // Of the block's pressure, in each layer.
-    double outflow = 0;
-    for (int layer = 0; layer < 12; ++layer) {
-      const double half_of_block = k / 12 * 0.5 / (0.25 + std::pow((layer + 0.5) / 12 - 0.5, 2));
-      const double T = std::isnan(given) ? 1 / (1 / half_of_block + 1 / half_of_layer) : given;
-      shares.push_back(T / (T + half_of_layer));
-      outflow += half_of_layer * shares.back();
-    }
-    shares.push_back(1);
-    for (double& p : shares) p *= 4e5 * 2 * k / (2 * k + outflow);
-
-    EXPECT_LT(largest_difference(scenario.run(1, 1), shares), 0.01);
-    int inner_sides = 0;
-    for (int side = 0; side < scenario.mesh.sides(); ++side)
-      inner_sides += scenario.mesh.is_inner(side) ? 1 : 0;
-    EXPECT_EQ(global_sum(MPI_COMM_WORLD, inner_sides), 2 * 11 + 12 + 1);
-  }
-}
-
-TEST(Unstructured, TwoCellsAreNotConnectedTwice) {
-  const Case input = block_against_layers(NAN);
-  std::vector<Connection>& listed = input.mesh.file->listed_connections;
-  listed.insert(listed.end(), {listed[0], listed[1]});
-
-  EXPECT_THAT(error_from([&] { mesh_of(input); }), HasSubstr("share more than one face"));
-}
-
 // Shearing x by y / 4 tilts the faces across x, and the lines between centres along y.
 TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
   Case input = as_shuffled_list(box_case({4, 4, 4}, {4, 4, 4}));
@@ -167,6 +106,10 @@ TEST(Unstructured, TheSkewOfAShearedBoxIsItsAngle) {
 
   EXPECT_NEAR(skew().worst, angle, 1e-12);
   EXPECT_NEAR(skew().mean, 2 * angle / 3, 1e-12);
+  // Along x, the sides across x give 1 for 1, and those across y give 4 / 17 for 0, at 17 / 16 of
+  // the resistance.
+  EXPECT_NEAR(skew().flux_error[0], 1 / std::sqrt(17), 1e-12);
+  EXPECT_NEAR(skew().flux_error[2], 0, 1e-12);
   input.regions[0].permeability[1] *= 4;
   EXPECT_NEAR(skew().worst, 45, 1e-12);
 }

@@ -1,7 +1,8 @@
-// Three decks with wells, against OPM Flow's answers and those of a separate calculation.
+// Decks with wells, against OPM Flow's answers and those of a separate calculation.
 
 #include <gtest/gtest.h>
 
+#include "core/file_bytes.hpp"
 #include "runs/launch.hpp"
 
 namespace flow3d::test {
@@ -101,6 +102,32 @@ const auto cases = testing::Values("box_gravity_bhp", "rate_to_bhp", "spe10_laye
 INSTANTIATE_TEST_SUITE_P(Each, OpmCases,
                          testing::Combine(cases, testing::ValuesIn(solvers()),
                                           testing::Values(1, 3)));
+
+class OpmGrids : public OpmCases {};
+
+TEST_P(OpmGrids, MeetBothRowsOfTolerances) {
+  const auto& [name, solver, ranks] = GetParam();
+  for (const fs::path& path : fs::directory_iterator(cases_ / "../corner-point" / name))
+    scratch_.write(path.extension() == ".xz" ? path.stem() : path.filename(),
+                   std::string(decompressed(map_file(path)).bytes));
+
+  const Launch run(scratch_ / (name + ".xml"), ranks, "--solver " + solver);
+
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const std::vector<std::vector<double>> ours = rows_of(run.folder / "state.csv");
+  for (const auto& [answers, in_cells] :
+       {std::pair(Answers{"flow_", 1500, 3e-4}, 300), std::pair(by_linear_laws, 50)}) {
+    compare_wells(scratch_.path(), answers, run);
+    const auto theirs = rows_of(scratch_ / (answers.prefix + "pressure.csv"));
+    ASSERT_EQ(ours.size(), theirs.size());
+    for (std::size_t k = 0; k < ours.size(); ++k)
+      ASSERT_NEAR(ours[k].back(), theirs[k].back(), in_cells) << ours[k][0];
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, OpmGrids,
+                         testing::Combine(testing::Values("faulted_dome", "reek"),
+                                          testing::ValuesIn(solvers()), testing::Values(1, 3)));
 
 }  // namespace
 }  // namespace flow3d::test

@@ -120,6 +120,23 @@ TEST_P(ReferenceDecks, SymbolicMathIsSourceFluxAtTwiceThePermeability) {
   EXPECT_LT(largest_difference(run.pressure(), plain.pressure()), 1);
 }
 
+TEST_P(ReferenceDecks, HybridTwoFluids) {
+  const Launch run = launch("compressible_2d_2fluids_hybrid.xml");
+  expect_pressures(run, {{2, 11221580.6}, {12, 11850806.4}, {15, 2156830.0}, {24, 7616345.6}}, 100);
+  EXPECT_NEAR(run.report()["total_mass"], 1529.94829, 0.003);
+}
+
+TEST_P(ReferenceDecks, HybridWells) {
+  const Launch line = launch("../singlePhaseWell/compressible_single_phase_wells_hybrid_1d.xml");
+  expect_pressures(line, {{0, 9484040.2}, {2, 5008721.6}, {4, 746737.3}}, 100);
+
+  const Launch stairs = launch("../singlePhaseWell/staircase_single_phase_wells_hybrid_3d.xml");
+  ASSERT_EQ(stairs.status, 0) << stairs.errors;
+  EXPECT_NEAR(stairs.report()["total_mass"], 50120.2538, 0.1);
+  const std::vector<Record> rows = records_of(stairs.folder / "wells.csv");
+  EXPECT_NEAR(rows.back()["bhp_Pa"], 6433540.8, 100);
+}
+
 TEST_P(ReferenceDecks, TwoFluids) {
   const Launch run = launch("compressible_2d_2fluids.xml");
   expect_steps(run, 20);

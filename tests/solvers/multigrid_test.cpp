@@ -124,8 +124,12 @@ TEST_F(Multigrid, ASolveOnAnotherStreamGivesTheSameBits) {
 }
 #endif
 
-TEST_F(Multigrid, OneEntryOffTheStencilIsNoticed) {
-  circuit_.connect(100, 117, 1e-11);
+TEST_F(Multigrid, AFewEntriesOffTheStencilGoToTheBorder) {
+  for (int i = 100; i < 104; ++i) circuit_.connect(i, i + 17, 1e-11);
+  multigrid::Multigrid M(circuit_.matrix(), {});
+  M.setup();
+
+  EXPECT_TRUE(std::holds_alternative<multigrid::Stencil>(M.hierarchy().front().A.edges));
   EXPECT_LE(iterations_for(circuit_), 22);
 }
 

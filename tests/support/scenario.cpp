@@ -127,9 +127,19 @@ Request default_solver() {
   return request;
 }
 
+namespace {
+
+Mesh mesh_with_wells(Case& input) {
+  Mesh mesh = mesh_of(input);
+  cut_intervals(mesh, input);
+  return mesh;
+}
+
+}  // namespace
+
 Scenario::Scenario(Case given, const Request& request)
     : input(std::move(given)),
-      mesh(mesh_of(input)),
+      mesh(mesh_with_wells(input)),
       fields(make_initial_fields(mesh, input, EmptySets::refuse)),
       reservoir(space, mesh, fields, input,
                 place_conditions(mesh, fields, input, EmptySets::refuse),

@@ -1,20 +1,12 @@
 #pragma once
 
 #include "flow/fields.hpp"
-#include "mesh/cell.hpp"
 
 namespace flow3d {
 
-/// WI in m^3, and Peaceman's equivalent radius.
-struct WellIndex {
-  double value;
-  double radius;
-};
-
-/// The well index for a well along that axis of the cell which is nearest to `direction`. For a box
-/// this is Peaceman's formula; any other shape is treated as the box with the same second moments.
-WellIndex peaceman(const Cell& cell, const Vec3* nodes, const Vec3& k, const Vec3& direction,
-                   double radius, double skin);
+/// Cuts the wells' perforated intervals into one stretch for each simulated cell that they cross.
+/// Collective.
+void cut_intervals(const Mesh& mesh, Case& input);
 
 /// How a perforation meets the mesh.
 struct Completion {

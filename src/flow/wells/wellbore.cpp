@@ -107,6 +107,30 @@ double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellSta
   return bhp_from(well, gravity, state.p[0]).value;
 }
 
+// Each sweep gains the factor compressibility times the column's weight, which is far below 1.
+double resting_pressure(const Well& well, const Vec3& gravity,
+                        const std::vector<PerforatedCell>& contacts) {
+  constexpr int sweeps = 12;
+  const auto rho = [&](double p) { return density(well.fluid, p).value; };
+  std::vector<double> p(well.elements(), contacts.front().p);
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (int e = 1; e < well.elements(); ++e)
+      p[e] = p[e - 1] + (rho(p[e - 1]) + rho(p[e])) / 2 *
+                            (potential(well, gravity, e) - potential(well, gravity, e - 1));
+    double flow = 0;
+    double conductance = 0;
+    for (std::size_t k = 0; k < contacts.size(); ++k) {
+      const int e = well.perforations[k].element;
+      const double dG = dot(gravity, well.perforations[k].point) - potential(well, gravity, e);
+      const double weight = contacts[k].index * contacts[k].mobility.value;
+      flow += weight * (contacts[k].p - p[e] - rho(p[e]) * dG);
+      conductance += weight;
+    }
+    for (double& each : p) each += conductance > 0 ? flow / conductance : 0;
+  }
+  return bhp_from(well, gravity, p[0]).value;
+}
+
 double volume_rate(const Well& well, const WellState& state) {
   return state.q[0] / metered_density(well, state.p[0]).value;
 }

@@ -19,7 +19,8 @@ namespace flow3d {
 struct WellState {
   std::vector<double> p, q;
   Control control = Control::bhp;
-  bool shut = false;  ///< Shut in by its schedule. Then p and q keep their last values.
+  bool shut = false;       ///< Shut in by its schedule. Then p and q keep their last values.
+  double resting_bhp = 0;  ///< Meanwhile, what a gauge would read.
 };
 
 /// A well's targets at one time.
@@ -45,6 +46,10 @@ inline PerforatedCell perforated_cell(double index, const Fluid& fluid, double p
 }
 
 double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellState& state);
+
+/// The BHP of a still column of fluid, into which the perforations' flows add up to 0.
+double resting_pressure(const Well& well, const Vec3& gravity,
+                        const std::vector<PerforatedCell>& contacts);
 
 /// m^3/s, at the conditions in which its target is given.
 double volume_rate(const Well& well, const WellState& state);

@@ -254,15 +254,13 @@ void Wells::accept(const Step& step, const ConstVector& pressure, const Vector& 
   if (wells_.empty()) return;
   accepted_ = trial_;
   const std::vector<double> p = reader_.read(space_, pressure);
-  const std::vector<double> known = known_updates(step, p);
   for (std::size_t w = 0; w < wells_.size(); ++w) {
+    if (accepted_[w].shut)
+      accepted_[w].resting_bhp = resting_pressure(wells_[w], gravity_, cells_of(w, p));
     const std::vector<Flux> flows =
         perforation_flows(wells_[w], gravity_, accepted_[w], cells_of(w, p));
     std::size_t k = first_[w];
-    for (const Flux& Q : flows) {
-      if (std::isnan(known[k])) by_cell_.add(slots_[k].cell, -step.dt * Q.value);
-      ++k;
-    }
+    for (const Flux& Q : flows) by_cell_.add(slots_[k++].cell, -step.dt * Q.value);
   }
   by_cell_.apply(space_, inflow);
 }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <set>
+#include <map>
 
 #include "solvers/multigrid/views.hpp"
 #include "sparse/csr_view.hpp"
@@ -12,6 +12,11 @@ namespace flow3d::multigrid {
 namespace kernels {
 
 using Distances = Fixed<int, Stencil::axes>;
+
+KOKKOS_INLINE_FUNCTION bool has_distance(const Distances& distances, int i, int j) {
+  const int d = std::abs(j - i);
+  return d == 0 || d == distances[0] || d == distances[1] || d == distances[2];
+}
 
 /// The m-th of some rows that are spread evenly, by the golden ratio, and fall on no pattern.
 KOKKOS_INLINE_FUNCTION int sampled_row(unsigned m, int rows) {
@@ -28,14 +33,16 @@ struct CsrRows : CsrView {
     return longest_ordinary > 0 && length(i) > longest_ordinary;
   }
   KOKKOS_FUNCTION bool on_border(int i, int j) const {
-    return j >= rows || is_dense(i) || is_dense(j);
+    return j >= rows || is_dense(i) || is_dense(j) ||
+           (stencil[2] > 0 && !has_distance(stencil, i, j));
   }
 
   int longest_ordinary;
+  Distances stencil{};  ///< If given, the entries at other distances belong to the border.
 };
 
-/// The least three of the distances |j - i| in a sample of the rows, after 0 for each that is
-/// missing.
+/// The three commonest distances |j - i| in a sample of the rows. They ascend, after a 0 for each
+/// that is missing.
 Distances sample_distances(const Space& space, const CsrRows& A, Arena& arena) {
   constexpr int sampled_rows = 32;
   constexpr int width = Stencil::arms + 1;
@@ -50,12 +57,15 @@ Distances sample_distances(const Space& space, const CsrRows& A, Arena& arena) {
         distance(m) = A.on_border(i, j) ? 0 : std::abs(j - i);
       });
 
-  const std::vector<int> found = to_host(sample);
-  std::set<int> seen(found.begin(), found.end());
-  seen.erase(0);
+  std::map<int, int> counts;
+  for (const int found : to_host(sample)) counts[found] += found > 0 ? 1 : 0;
   Distances distances{};
-  const int used = std::min(static_cast<int>(seen.size()), int{Stencil::axes});
-  std::copy_n(seen.begin(), used, distances.values + Stencil::axes - used);
+  for (int& commonest : distances.values) {
+    const auto most = std::max_element(counts.begin(), counts.end(),
+                                       [](auto a, auto b) { return a.second < b.second; });
+    if (std::exchange(most->second, 0) > 0) commonest = most->first;
+  }
+  std::sort(std::begin(distances.values), std::end(distances.values));
   return distances;
 }
 
@@ -71,10 +81,9 @@ Sums<counts> count_entries(const Space& space, const CsrRows& A, Distances dista
         }
         for (int k = A.begin(i); k < A.end(i); ++k) {
           const int j = A.columns(k);
-          const int d = std::abs(j - i);
           if (j >= A.rows) {
             count[ghost_entries] += 1;
-          } else if (d != 0 && d != distances[0] && d != distances[1] && d != distances[2]) {
+          } else if (!has_distance(distances, i, j)) {
             if (!A.is_dense(j)) count[off_stencil_entries] += 1;
           }
         }
@@ -195,6 +204,10 @@ void compare_arms(const Space& space, const StencilRows& rows, const View<int>& 
 
 }  // namespace kernels
 
+/// A stencil leaves a few other entries, such as those across faults, to the border. That is set
+/// up on the host, which costs a GPU more than it costs a CPU.
+constexpr int rows_per_stray_entry = config::has_gpu ? 100 : 10;
+
 LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
   using namespace kernels;
   LevelMatrix level;
@@ -209,12 +222,17 @@ LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
   if (count[dense_entries] > 100'000 && count[off_stencil_entries] > 0)
     count = count_entries(A.space, {A, longest *= 4}, distances, arena);
   level.longest_ordinary_row = count[dense_entries] > 0 ? longest : 0;
-  const CsrRows rows(A, level.longest_ordinary_row);
-  const bool has_border = count[dense_entries] + count[ghost_entries] > 0;
+  CsrRows rows(A, level.longest_ordinary_row);
+  const bool is_stencil =
+      format == Format::fastest && count[off_stencil_entries] * rows_per_stray_entry <= level.nodes;
+  level.has_stray_entries = is_stencil && count[off_stencil_entries] > 0;
+  if (level.has_stray_entries) rows.stencil = distances;
+  const bool has_border =
+      level.has_stray_entries || count[dense_entries] + count[ghost_entries] > 0;
   level.border = make_border(
       A.space, A.halo, has_border ? list_border(A.space, rows, arena) : std::vector<Link>(), arena);
 
-  if (format == Format::sliced_ell || count[off_stencil_entries] > 0) {
+  if (!is_stencil) {
     level.edges = room_for(A.space, rows, arena);
     return level;
   }
@@ -247,7 +265,7 @@ double choose_scale(const Matrix& A, Arena& arena) {
 
 SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena& arena) {
   using namespace kernels;
-  const CsrRows rows(A, level.longest_ordinary_row);
+  CsrRows rows(A, level.longest_ordinary_row);
   // The first flag, which no fault has, says whether a stencil is unsymmetric.
   const Array<int> all_flags =
       arena.take<int>("multigrid::flags", static_cast<int>(SetupStatus::bad_diagonal) + 1);
@@ -258,6 +276,8 @@ SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena
 
   Stencil* stencil = std::get_if<Stencil>(&level.edges);
   if (stencil != nullptr) {
+    if (level.has_stray_entries)
+      std::copy_n(&stencil->offsets[Stencil::axes], Stencil::axes, rows.stencil.values);
     convert(level, rows, scale, StencilWriter{stencil->offsets, view(stencil->t, level.nodes)},
             flags);
     stencil->symmetric = false;

@@ -62,6 +62,7 @@ struct LevelMatrix {
   Border border;  ///< All others.
   Array<float> row_sum;
   int longest_ordinary_row = 0;  ///< Of the CSR matrix that it came from, if that has longer ones.
+  bool has_stray_entries = false;  ///< Whether the border has entries that miss the stencil.
 
   const Distribution& distribution() const { return border.halo->distribution(); }
 };

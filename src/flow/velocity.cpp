@@ -1,0 +1,53 @@
+// The Darcy velocity of a cell, from the mass fluxes F out of its faces:
+//
+//     v = sum_f F_f (x_f - x) / (rho V).
+//
+// That is exact for a uniform flow, if the x_f are the centroids of plane faces. Only plots need
+// it, so it is computed on the host.
+
+#include "core/host_loops.hpp"
+#include "flow/reservoir.hpp"
+
+namespace flow3d {
+namespace {
+
+std::vector<Vec3> two_point_moments(const Mesh& mesh, const Case& input, const Model& model,
+                                    const std::vector<double>& p) {
+  const std::vector<int> offsets = to_host(model.pattern.matrix.offsets);
+  const std::vector<int> columns = to_host(model.pattern.matrix.columns);
+  const std::vector<double> T = to_host(model.pattern.matrix.values);
+  const auto state = [&](int i) {
+    return fluid_state(input.region_of(mesh.block[i]).material.fluid, p[model.pattern.column_of(i)],
+                       dot(input.gravity, mesh.centre[i]));
+  };
+  std::vector<Vec3> moments = large_vector<Vec3>(mesh.owned());
+  for_each_on_host(moments.size(), [&](std::size_t cell) {
+    const int i = static_cast<int>(cell);
+    const FluidState own = state(i);
+    mesh.for_each_connection(i, [&](const Connection& c) {
+      int k = offsets[i];
+      while (columns[k] != model.pattern.column_of(c.neighbour)) ++k;
+      if (T[k] != 0)
+        moments[i] = moments[i] + two_point_flux(T[k], own, state(c.neighbour)).value *
+                                      (c.geometry.centre - mesh.centre[i]);
+    });
+  });
+  return moments;
+}
+
+}  // namespace
+
+std::vector<Vec3> Reservoir::darcy_velocity() const {
+  if (model_.rock) connect_cells(model_, *model_.rock, pressure_);
+  const std::vector<double> p = to_host(pressure_);
+  std::vector<Vec3> v =
+      mimetic_ ? mimetic_->flux_moments() : two_point_moments(mesh_, input_, model_, p);
+  sources_.boundary.add_flux_moments(v);
+  for_each_on_host(v.size(), [&](std::size_t i) {
+    const double rho = density(input_.region_of(mesh_.block[i]).material.fluid, p[i]).value;
+    v[i] = 1 / (rho * mesh_.volume[i]) * v[i];
+  });
+  return v;
+}
+
+}  // namespace flow3d
