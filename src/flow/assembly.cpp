@@ -58,7 +58,7 @@ double drop_rounding(const LinearSystem& system, double level) {
         const double diagonal = std::fabs(J.values(J.find(i, i)));
         if (std::fabs(R(i)) <= noise * diagonal) R(i) = 0;
         const double imbalance = std::fabs(rhs(i));
-        if (imbalance > noise * diagonal) largest = std::fmax(largest, imbalance / diagonal);
+        if (imbalance > noise * diagonal) largest = at_least(imbalance / diagonal, largest);
       },
       Kokkos::Max<double>(local));
   return global_max(system.jacobian.comm(), std::max(local, 0.0));
@@ -87,7 +87,7 @@ double residual_norm(const Step& step, const LinearSystem& system,
   if (parameters.norm == ResidualNorm::l2) {
     device::parallel_reduce(
         "flow::normalizer", range(system.jacobian.space, R.size()),
-        KOKKOS_LAMBDA(int i, double& total) { total += std::fmax(old_mass(i), floor); }, local);
+        KOKKOS_LAMBDA(int i, double& total) { total += at_least(old_mass(i), floor); }, local);
     const double total = global_sum(comm, local);
     return norm(system.jacobian.space, comm, system.residual) /
            (total > 0 ? std::sqrt(total) : infinity);
@@ -96,9 +96,9 @@ double residual_norm(const Step& step, const LinearSystem& system,
       "flow::residual_norm", range(system.jacobian.space, R.size()),
       KOKKOS_LAMBDA(int i, double& largest) {
         // A NaN would lose every comparison, and pass for convergence.
-        const double scale = std::fmax(old_mass(i), floor);
+        const double scale = at_least(old_mass(i), floor);
         const double scaled = std::fabs(R(i)) / (scale > 0 ? scale : infinity);
-        largest = std::isnan(scaled) ? infinity : std::fmax(largest, scaled);
+        largest = std::isnan(scaled) ? infinity : at_least(largest, scaled);
       },
       Kokkos::Max<double>(local));
   return global_max(comm, std::max(local, 0.0));

@@ -143,8 +143,8 @@ Extremes extremes(const Space& space, MPI_Comm comm, const ConstVector& x) {
       "sparse::extremes", range(space, x.size()),
       KOKKOS_LAMBDA(int i, MinMax::value_type& range) {
         const bool number = !std::isnan(xs(i));
-        range.min_val = number ? std::fmin(range.min_val, xs(i)) : -infinity;
-        range.max_val = number ? std::fmax(range.max_val, xs(i)) : infinity;
+        range.min_val = number ? -at_least(-range.min_val, -xs(i)) : -infinity;
+        range.max_val = number ? at_least(range.max_val, xs(i)) : infinity;
       },
       MinMax(found));
   return {global_min(comm, found.min_val), global_max(comm, found.max_val)};

@@ -74,7 +74,7 @@ void Scanner::include() {
                     most_files, deepest_include));
   }
   const bool is_quoted = starts_with(rest(), "'") || starts_with(rest(), "\"");
-  std::string name(take_word(""));
+  std::string name(take_word());
   if (!is_quoted && !name.empty() && name.back() == '/') {
     name.pop_back();
     --files_.back().at;
@@ -105,7 +105,7 @@ std::string_view Scanner::rest() {
   return text.substr(at);
 }
 
-std::string_view Scanner::take_word(std::string_view ends) {
+std::string_view Scanner::take_word(char end) {
   const std::string_view text = rest();
   std::size_t& at = files_.back().at;
   if (!text.empty() && (text[0] == '\'' || text[0] == '"')) {
@@ -116,7 +116,7 @@ std::string_view Scanner::take_word(std::string_view ends) {
     return text.substr(1, close - 1);
   }
   std::size_t size = 0;
-  while (size < text.size() && !is_blank(text[size]) && !contains(ends, text[size]) &&
+  while (size < text.size() && !is_blank(text[size]) && text[size] != end &&
          !(text[size] == '-' && starts_with(text.substr(size), "--")))
     ++size;
   at += size;
@@ -134,7 +134,7 @@ std::string Scanner::next_keyword() {
       files_.back().at += line.size();
     } else {
       keyword_place_ = place();
-      keyword_ = upper_case(take_word(""));
+      keyword_ = upper_case(take_word());
       skipping = keyword_ == "SKIP";
       if (keyword_ == "INCLUDE") {
         include();
@@ -172,7 +172,7 @@ std::optional<Scanner::Item> Scanner::next_item() {
     end_record();
     return std::nullopt;
   }
-  std::string_view word = take_word("/");
+  std::string_view word = take_word('/');
   if (text[0] == '\'' || text[0] == '"') return Item{1, word};
   if (word.back() == ',') word.remove_suffix(1);
   const std::size_t star = word.find('*');

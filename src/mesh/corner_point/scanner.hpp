@@ -62,8 +62,8 @@ class Scanner {
   /// Passes blanks and comments, and returns what is left of the innermost file.
   std::string_view rest();
 
-  /// Up to a blank or one of these characters, or else in quotes.
-  std::string_view take_word(std::string_view ends);
+  /// Up to a blank or this character, or else in quotes.
+  std::string_view take_word(char end = ' ');
 
   /// Nothing at the record's end.
   std::optional<Item> next_item();
