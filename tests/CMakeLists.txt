@@ -55,7 +55,7 @@ target_include_directories(flow3d_kernels PRIVATE .)
 flow3d_test_program(flow3d-run-tests runs/campaign.cpp runs/launch.cpp
   runs/bench_test.cpp runs/callers_test.cpp runs/faults_test.cpp runs/folder_test.cpp
   runs/opm_test.cpp runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp
-  runs/releases_test.cpp runs/restart_test.cpp
+  runs/releases_test.cpp runs/restart_test.cpp runs/results_test.cpp
   runs/runs_test.cpp runs/deck_warnings_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)
 target_link_libraries(flow3d-run-tests PRIVATE test_support GTest::gtest_main pugixml::pugixml
                       nlohmann_json::nlohmann_json)

@@ -128,6 +128,26 @@ Perforation read_perforation(const Element& element, const Well& well,
   return perforation;
 }
 
+/// An interval opens each metre once, so nothing else may lie within it.
+void check_overlaps(const Elements& perforations) {
+  constexpr double touching = 1e-6;  // m
+  std::multimap<std::pair<double, double>, const Element*> spans;
+  for (const Element* each : perforations) {
+    const double begin = get<double>(*each, "distanceFromHead");
+    double span = 0;
+    read(*each, "length", span);
+    spans.insert({{begin, begin + span}, each});
+  }
+  for (auto last = spans.begin(), next = last; last != spans.end() && ++next != spans.end();
+       ++last) {
+    if (next->first.first >= last->first.second - touching) continue;
+    throw bad_value(
+        require(*next->second, "distanceFromHead"),
+        fmt::format("that is within the interval '{}', which ends at {:g} m; let them not overlap",
+                    get<std::string>(*last->second, "name"), last->first.second));
+  }
+}
+
 /// Adds a perforation to the well; or, for an interval, its stretch in each element.
 void add_perforation(const Element& element, const std::vector<double>& reach, Well& well) {
   Perforation perforation = read_perforation(element, well, reach);
@@ -141,7 +161,8 @@ void add_perforation(const Element& element, const std::vector<double>& reach, W
         "an interval's indices follow from its cells; leave out this or transmissibility");
   const double begin = get<double>(element, "distanceFromHead");
   const double rounding = 1e-6 * reach.back();
-  if (begin + span > reach.back() + rounding || span <= rounding) {
+  constexpr double typed_length = 0.01;  // m. A slanted well has no round length.
+  if (begin + span > reach.back() + typed_length || span <= rounding) {
     throw bad_value(attribute, fmt::format("give {:g} to {} m, which is what is left of the well",
                                            rounding, reach.back() - begin));
   }
@@ -172,6 +193,7 @@ void read_trajectory(const Element& element, Well& well) {
     add_perforation(*perforation, reach, well);
     deepest = std::max(deepest, well.perforations.back().element);
   }
+  check_overlaps(perforations);
   if (deepest + 1 < well.elements()) {
     throw bad_input(
         element.where,

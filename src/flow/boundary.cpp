@@ -1,6 +1,8 @@
 #include "flow/boundary.hpp"
 
+#include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "core/log.hpp"
@@ -43,20 +45,23 @@ Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fi
     : drained(input.aquifers.size()), space_(space), gravity_(input.gravity[2]) {
   std::vector<BoundaryFace> all;
   std::vector<int> cells;
+  // A side has one face for all given pressures, of which the last wins, and one for each aquifer.
+  std::map<int, int> opened;
   const auto open = [&](const Selection& selection, double aquifer_density) {
-    std::vector<int> places;
+    std::set<int> places;
     for (const std::vector<int>& sides : selection.sets) {
       for (const int side : sides) {
+        const auto [found, is_new] = opened.emplace(side, static_cast<int>(all.size()));
+        places.insert(found->second);
+        if (!is_new) continue;
         const Face face = mesh.face(side);
         const int i = cells.emplace_back(mesh.cell_of(side));
-        places.push_back(static_cast<int>(all.size()));
         all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
                        aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i],
                        mesh.grid_axis(side % mesh.most_faces())});
       }
     }
-    ends_.push_back(all.size());
-    return places;
+    return std::vector<int>(places.begin(), places.end());
   };
 
   for (std::size_t e = 0; !input.inner_product && e < input.face_pressures.size(); ++e) {
@@ -67,6 +72,7 @@ Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fi
         [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
   }
   for (std::size_t a = 0; a < input.aquifers.size(); ++a) {
+    opened.clear();
     const std::size_t first = all.size();
     std::vector<double> shares;
     for (const int k : open(placement.aquifers[a], input.aquifers[a].density))
@@ -136,13 +142,12 @@ void Boundary::accept(const Model& model, const Step& step, const ConstVector& p
   }
 }
 
-std::vector<double> Boundary::inflows(MPI_Comm comm) const {
-  std::vector<double> sums;
-  std::size_t first = 0;
-  for (const std::size_t end : ends_) {
-    sums.push_back(sum(space_, comm, faces_.inflow.slice(first, end - first)));
-    first = end;
-  }
+std::vector<double> Boundary::inflows(MPI_Comm comm) {
+  const Vector& remaining = faces_.influx;  // Scratch space until the next flows are computed.
+  copy(space_, faces_.inflow, remaining);
+  std::vector<double> sums = split_among(pressures_, remaining);
+  for (const AquiferState& aquifer : aquifers_)
+    sums.push_back(sum(space_, comm, remaining.slice(aquifer.first, aquifer.shares.size())));
   return sums;
 }
 

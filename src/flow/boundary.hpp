@@ -8,7 +8,7 @@
 
 namespace flow3d {
 
-/// One side of a face, under one condition.
+/// One side of a face, with a given pressure or an aquifer behind it.
 struct BoundaryFace {
   Face face;
   double G;  ///< g . x at the face's centre.
@@ -61,7 +61,7 @@ class Boundary {
 
   /// Of the last flows computed: the kg/s that enter by each face pressure, and then by each
   /// aquifer.
-  std::vector<double> inflows(MPI_Comm comm) const;
+  std::vector<double> inflows(MPI_Comm comm);
 
   /// Finds the flows at a time, after a restart.
   void restore(const Model& model, TimeSpan moment, const ConstVector& pressure);
@@ -85,7 +85,6 @@ class Boundary {
   BoundaryFaces faces_;
   std::vector<ConditionValues> pressures_;
   std::vector<AquiferState> aquifers_;
-  std::vector<std::size_t> ends_;  ///< Of each condition's faces.
 };
 
 }  // namespace flow3d

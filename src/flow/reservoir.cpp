@@ -80,10 +80,8 @@ void Reservoir::restore(const ReservoirState& state, const std::vector<double>& 
   if (mimetic_) newton_.settle_faces(step_, pressure_);
 }
 
-NewtonResult Reservoir::attempt(TimeSpan span) {
-  // In this long a step, the storage of the wells has no effect.
-  constexpr double steady_dt = 1e9;
-  step_.dt = input_.is_steady ? steady_dt : span.length();
+NewtonResult Reservoir::attempt(TimeSpan span, double dt) {
+  step_.dt = dt;
   step_.span = span;
   if (mimetic_) mimetic_->begin_step(span);
   sources_.conditions.update(span, pressure_);

@@ -41,7 +41,7 @@ class Reservoir {
   Reservoir& operator=(const Reservoir&) = delete;
 
   /// Tries a step, starting from the last accepted state. No condition may jump within it.
-  NewtonResult attempt(TimeSpan span);
+  NewtonResult attempt(TimeSpan span) { return attempt(span, span.length()); }
 
   /// Makes the last attempt's result the state.
   void accept();
@@ -73,6 +73,9 @@ class Reservoir {
 
  private:
   std::string find_unphysical_state() const;
+  NewtonResult attempt(TimeSpan span, double dt);
+  NewtonResult settle_without_storage();
+  void approach_steady_state();
   void find_inflows();
   TimeSpan moment_before(double time) const;
   void track_storage(double flow);

@@ -25,7 +25,7 @@ void make_steady(Case& input) {
 
 // Newton leaves an error in proportion to a step's change, so steps are taken until one changes
 // next to nothing.
-NewtonResult Reservoir::find_steady_state() {
+NewtonResult Reservoir::settle_without_storage() {
   constexpr int most_steps = 8;
   constexpr double least_change = 1e-6;  // Of the range of the pressure.
   MPI_Comm comm = model_.comm();
@@ -41,8 +41,8 @@ NewtonResult Reservoir::find_steady_state() {
   NewtonResult result;
   bool has_settled = false;
   for (int step = 0; step < most_steps && !has_settled; ++step) {
-    result = attempt(moment_before(input_.schedule.end));
-    if (!result.converged()) return result;
+    result = attempt(moment_before(input_.schedule.end), 1);
+    if (!result.converged()) break;
     const Extremes range = extremes(space(), comm, trial_pressure());
     copy(space(), pressure(), inflow_);
     axpby(space(), 1, trial_pressure(), -1, inflow_);
@@ -54,11 +54,31 @@ NewtonResult Reservoir::find_steady_state() {
   }
   copy_in(pore_volume, model_.pore_volume);
   compute_mass(model_, pressure_, mass_);
-  const double mass = sum(space(), comm, mass_);
-  state_.balance = {mass, mass, state_.balance.inflow / step_.dt,
-                    state_.balance.outflow / step_.dt};
+  if (result.converged())
+    result.failure = has_settled ? find_unphysical_state() : "the pressure did not settle";
+  return result;
+}
+
+// Pseudo-transient continuation: with storage, ever longer steps keep Newton near its answer.
+void Reservoir::approach_steady_state() {
+  constexpr int most_attempts = 100;
+  constexpr double longest = 1e13;  // s
+  double dt = 1;
+  for (int k = 0; k < most_attempts && dt < longest; ++k) {
+    const bool has_converged = attempt(moment_before(input_.schedule.end), dt).converged();
+    if (has_converged) accept();
+    dt *= has_converged ? 3 : 0.1;
+  }
+}
+
+NewtonResult Reservoir::find_steady_state() {
+  NewtonResult result = settle_without_storage();
+  if (!result.converged()) {
+    approach_steady_state();
+    result = settle_without_storage();
+  }
+  state_.balance.initial = state_.balance.present = sum(space(), model_.comm(), mass_);
   state_.withdrawn.assign(state_.withdrawn.size(), 0);
-  result.failure = has_settled ? find_unphysical_state() : "the pressure did not settle";
   return result;
 }
 

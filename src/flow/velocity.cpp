@@ -27,9 +27,12 @@ std::vector<Vec3> two_point_moments(const Mesh& mesh, const Case& input, const M
     mesh.for_each_connection(i, [&](const Connection& c) {
       int k = offsets[i];
       while (columns[k] != model.pattern.column_of(c.neighbour)) ++k;
-      if (T[k] != 0)
-        moments[i] = moments[i] + two_point_flux(T[k], own, state(c.neighbour)).value *
-                                      (c.geometry.centre - mesh.centre[i]);
+      if (T[k] == 0) return;
+      // Over a pinch-out, the contact lies on the other cell.
+      const Face face =
+          mesh.grid_axis(c.face) == 2 ? mesh.face(i * mesh.most_faces() + c.face) : c.geometry;
+      moments[i] = moments[i] + two_point_flux(T[k], own, state(c.neighbour)).value *
+                                    (face.centre - mesh.centre[i]);
     });
   });
   return moments;

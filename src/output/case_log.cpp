@@ -120,7 +120,9 @@ void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields
   if (std::max({k[0].max, k[1].max, k[2].max}) > highest_likely_permeability) {
     warn("the permeability looks like millidarcy; decks take m^2, and 1 mD is 9.869233e-16 m^2");
   }
-  if (porosity.max > 1) warn("the porosity exceeds 1; decks take a fraction, not a percentage");
+  // That of a corner-point grid has been checked, and includes MULTPV.
+  if (porosity.max > 1 && !mesh.is_corner_point())
+    warn("the porosity exceeds 1; decks take a fraction, not a percentage");
 }
 
 void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields) {

@@ -13,6 +13,6 @@ void check_capacity(MPI_Comm comm, const MeshInput& spec, const Index3& split);
 void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings);
 
 /// Logs an estimate of the memory that the rank with the most cells needs. Collective.
-void log_memory(const Mesh& mesh, const SolverSettings& settings);
+void log_memory(const Mesh& mesh, const Case& input, const SolverSettings& settings);
 
 }  // namespace flow3d

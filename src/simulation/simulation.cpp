@@ -110,7 +110,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
-  log_memory(problem.mesh, *report.solver);
+  log_memory(problem.mesh, input, *report.solver);
   Run run(problem, plan, folder, report);
   {
     const std::optional<Restart> restart = read_wanted_restart(problem, options, report.name);
@@ -161,7 +161,7 @@ void check_case(Case input, const RunOptions& options, const std::string& run) {
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
   check_start(problem.mesh, problem.fields, input, problem.placement);
-  log_memory(problem.mesh, plan.preferred());
+  log_memory(problem.mesh, input, plan.preferred());
   read_wanted_restart(problem, options, run);
   log_line("checked    the deck is valid; nothing was run");
 }

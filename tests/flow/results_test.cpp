@@ -90,6 +90,33 @@ TEST(Results, AClosedReservoirKeepsItsMassOrHasNoSteadyState) {
               AllOf(HasSubstr("no steady state"), HasSubstr("2 kg/s out of")));
 }
 
+TEST(Results, BalancedWellsLeaveAClosedReservoirItsMass) {
+  SmallDeck deck;
+  deck.cells = {10, 2, 3};
+  deck.fluid_compressibility = 4.5e-10;
+  const std::string rate =
+      R"( control="totalVolRate" targetTotalRate="1e-3" useSurfaceConditions="1" surfacePressure="1e5")";
+  deck.add_well(50, 20, R"(type="injector" targetBHP="9e7")" + rate);
+  deck.add_well(650, 70, R"(type="producer" targetBHP="1e5")" + rate);
+  Scenario scenario(steady(deck.read()), {});
+
+  ASSERT_TRUE(scenario.reservoir.find_steady_state().converged());
+
+  const Values p = scenario.run(0, 0);
+  EXPECT_NEAR(std::accumulate(p.begin(), p.end(), 0.0) / 60, 2e7, 1e3);
+}
+
+TEST(Results, TheLastPressureOnAFaceWins) {
+  SmallDeck deck;
+  deck.hold_faces("xneg, xpos", R"(scale="2e7")");
+  deck.hold_faces("xneg", R"(scale="3e7")");
+  Scenario scenario(steady(deck.read()), {});
+
+  ASSERT_TRUE(scenario.reservoir.find_steady_state().converged());
+
+  EXPECT_THAT(scenario.reservoir.inflows(), ElementsAre(DoubleNear(-1, 1e-8), DoubleNear(1, 1e-8)));
+}
+
 // The reference elevation is the top, where the pressure at rest is 2e7 Pa less the weight of 5 m.
 TEST(Results, AShutWellReadsThePressureOfItsCells) {
   SmallDeck deck;

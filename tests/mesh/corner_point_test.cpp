@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 
+#include "deck/deck.hpp"
+#include "flow/wells/well_index.hpp"
 #include "mesh/corner_point/grid.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/grdecl.hpp"
+#include "support/small_deck.hpp"
 
 namespace flow3d::test {
 namespace {
@@ -102,6 +105,44 @@ TEST(CornerPoint, MimeticFluxesOfALinearPressureAreExactAcrossAFault) {
   EXPECT_NEAR(scenario.reservoir.inflows()[0], rate, 1e-7 * rate);
 }
 
+// The removed layer has no resistance, but its water has weight.
+TEST(CornerPoint, BothFluxesPassOverARemovedLayerAlike) {
+  for (const bool is_mimetic : {false, true}) {
+    Case input = grid_case(grdecl({1, 1, 3}) + "PORO\n.2 1e-4 .2 /\nMINPV\n1 /\n");
+    if (is_mimetic) input.inner_product = InnerProduct::quasi_two_point;
+    input.gravity = {0, 0, -10};
+    input.face_pressures = {value_in(slab(2, -100, -100), 1e5), value_in(slab(2, -106, -106), 2e5)};
+    Scenario scenario(input);
+    scenario.run(1, 1);
+
+    for (const Vec3& v : scenario.reservoir.darcy_velocity())
+      EXPECT_NEAR(v[2], 1e-10 * (1e5 - 6e4) / 4, 1e-14);
+  }
+}
+
+TEST(CornerPoint, NetToGrossThinsTheCellAroundAHorizontalWell) {
+  const Mesh mesh = mesh_of(grid_case(grdecl({1, 1, 1})));
+  if (mesh.owned() == 0) return;
+  const double index = whole_cell_index(mesh, 0, {{0.5, 0.5, 1}, 0.5}, {1, 0, 0}, 0.1, 0).value;
+  EXPECT_NEAR(index, 2 * M_PI * 10 / std::log(0.14 * std::hypot(20, 1) / 0.1), 1e-12);
+}
+
+// Read as a plain list of cells, the two columns share no face.
+TEST(CornerPoint, WithoutItsConnectionsAFaultShowsAsTouchingFaces) {
+  for (const double by : {0.0, 0.5}) {
+    const Case input = grid_case(grdecl({2, 1, 2}, thrown(1, by)));
+    WholeMesh& cells = *input.mesh.file;
+    cells.grid_size = {};
+    cells.whole_faces = {};
+    cells.listed_connections.clear();
+
+    const std::vector<Vec3> centres = find_touching_faces(mesh_of(input));
+
+    EXPECT_EQ(centres.size(), by == 0 ? 0 : 4);
+    for (const Vec3& centre : centres) EXPECT_NEAR(centre[0], 10, 1e-9);
+  }
+}
+
 // The interval covers half of the top layer and the next two, of which the last is inactive.
 TEST(CornerPoint, AnIntervalFindsItsCells) {
   Case input = grid_case(grdecl({1, 1, 4}) + "ACTNUM\n1 1 0 1 /\n");
@@ -144,6 +185,25 @@ TEST(Grdecl, EditsActInOrderAndWithinTheirBoxes) {
   EXPECT_THAT(property(edits, "NTG"), ElementsAre(0.5, 1, 1, 1));
 }
 
+TEST(Grdecl, APartlyGivenBoxReachesTheGridsEnds) {
+  EXPECT_THAT(property("EQUALS\nNTG 0.1 1 1 1 1 1 1 /\nNTG 0.5 2* 2 2 /\n/\n", "NTG"),
+              ElementsAre(0.1, 1, 0.5, 0.5));
+}
+
+TEST(Grdecl, AnIntervalOverlapsNoOtherPerforation) {
+  SmallDeck deck;
+  deck.cells = {2, 1, 2};
+  deck.add_well(50, 50, R"(type="producer" control="BHP" targetTotalRate="1" targetBHP="1e7")");
+  const Scratch scratch;
+  const auto with = [&](const std::string& length) {
+    return read_case(
+        {scratch.write("deck.xml", replaced(deck.text(), R"("p0")", R"("p0" length=)" + length))});
+  };
+
+  EXPECT_EQ(with("'5'").wells[0].perforations.size(), 3);
+  EXPECT_THAT(error_from([&] { with("'6'"); }), HasSubstr("within the interval 'p0'"));
+}
+
 TEST(Grdecl, TakesWhatPeopleWrite) {
   for (const char* text :
        {"PORO -- a remark / with a slash\r\n2*.25\r\n2*0.25/ and more\r\n",
@@ -178,6 +238,7 @@ TEST(Grdecl, BadInputGetsItsLineAndItsCause) {
       {"MULTIPLY\nPERMX 2 /\n/", "give that array its values first"},
       {"BOX\n1 2 1 1 1 1 /", ":20: item 2 of BOX is '2'"},
       {"MULTFLT\nF 0 /\n/", "FAULTS names no such fault"},
+      {"PORO\nNaN /", "the active cell (1, 1, 1) at inf"},
       {"ACTNUM\n0 /", "no cell is active"},
       {"INCLUDE\ngrid.grdecl /", "does one include itself?"},
       {"INCLUDE\n'absent' /", "absent"}};

@@ -48,8 +48,11 @@ class Builder {
     made_.unknowns.push_back(unknown);
   }
 
-  void add_side(int mesh_side, int j, const Side& side) {
+  /// Over a pinch-out, the two cells take their shared pressure at the same point, `bridge` away
+  /// from this side.
+  void add_side(int mesh_side, int j, Side side, const Vec3& bridge = {}) {
     const int i = mesh_.cell_of(mesh_side);
+    side.head = dot(input_.gravity, side.offset + bridge);
     const int column = j != no_neighbour && is_simulated(j) ? pattern_.column_of(j) : -1;
     const bool owns = column < 0 || halo_.to_global(i) < halo_.to_global(column);
     add({column, -1, owns}, side, mesh_side, owns ? faces_++ : -1);
@@ -73,6 +76,9 @@ class Builder {
     for (int k = connections.first_listed(i); k < connections.first_listed(i + 1); ++k) {
       const Connection& c = connections.listed[k];
       if (c.face != f) continue;
+      if (grid_axis_of(f) == 2)
+        return add_side(side, c.neighbour, {face.area, centre - mesh_.centre[i], 1, c.multiplier},
+                        c.geometry.centre - centre);
       const double along = dot(c.geometry.area, face.area);
       const double share = area > 0 ? std::abs(along) / (area * area) : 1;
       add_side(side, c.neighbour,

@@ -19,6 +19,8 @@ struct Side {
   Vec3 offset{};     ///< C_f, to its centroid.
   double share = 1;  ///< Of its face's area.
   double multiplier = 1;
+  double head =
+      0;  ///< g . (x - the cell's centre), for the x at which the side's pressure is taken.
 };
 
 struct Scheme {

@@ -11,7 +11,7 @@ using mimetic::CellMatrix;
 struct Mimetic::Kernels {
   Kernels(const Mimetic& all, const ConstVector& pressure)
       : cells(all.model_, pressure),
-        gravity(all.gravity_),
+
         offsets(view(all.offsets_)),
         starts(view(all.sum_.starts)),
         unknowns(view(all.unknowns_)),
@@ -44,7 +44,7 @@ struct Mimetic::Kernels {
     Dual q{0, 0};
     for (int g = 0; g < faces; ++g) {
       const int slot = offsets(i) + g;
-      const double dG = dot(gravity, sides(slot).offset);
+      const double dG = sides(slot).head;
       const double on_face = is_given(slot) ? given(slot) : pi(unknowns(slot));
       q.value += W(f, g) * (own.p - on_face + own.density.value * dG);
       q.slope += W(f, g) * (1 + own.density.slope * dG);
@@ -92,7 +92,7 @@ struct Mimetic::Kernels {
   }
 
   kernels::ModelView<> cells;
-  Vec3 gravity;
+
   View<const int> offsets, starts, unknowns;
   View<const mimetic::Slot> slots;
   View<const mimetic::Side> sides;
@@ -123,7 +123,7 @@ void Mimetic::guess_faces(const ConstVector& pressure) const {
         const FluidState own = all.cells.state(i);
         for (int k = all.offsets(i); k < all.offsets(i + 1); ++k) {
           if (all.slots(k).owns_face)
-            pi(all.unknowns(k)) = own.p + own.density.value * dot(all.gravity, all.sides(k).offset);
+            pi(all.unknowns(k)) = own.p + own.density.value * all.sides(k).head;
         }
       });
   halo_->exchange(model_.space(), trial_);

@@ -13,7 +13,7 @@ Mimetic::Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fiel
                  const Case& input, const Placement& placement, mimetic::Elements elements)
     : model_(model),
       scheme_{input.inner_product.value_or(InnerProduct::two_point), mesh.is_corner_point()},
-      gravity_(input.gravity),
+
       mesh_side_count_(mesh.sides()),
       sum_(model.space(), elements.rows, elements.offsets, elements.unknowns),
       inner_products_(filled(model.space(), "mimetic::inner_products", sum_.tables.size(), 0)),

@@ -79,7 +79,7 @@ class Mimetic {
 
   Model model_;
   mimetic::Scheme scheme_;
-  Vec3 gravity_;
+
   int mesh_side_count_;
   ElementSum sum_;
   std::shared_ptr<const Halo> halo_;  ///< Of the unknowns that this rank's elements have.

@@ -51,16 +51,16 @@ double checked(const WellIndex& index, const Well& well, const Perforation& perf
 }
 
 double index_of(const Well& well, const Perforation& perforation, const Mesh& mesh, int cell,
-                const Vec3& k) {
+                const WellRock& rock) {
   if (perforation.index >= 0) return perforation.index;
   if (!perforation.stretch) {
     const Vec3 direction = well.nodes[perforation.element + 1] - well.nodes[perforation.element];
-    return checked(whole_cell_index(mesh, cell, k, direction, well.radius, perforation.skin), well,
-                   perforation);
+    return checked(whole_cell_index(mesh, cell, rock, direction, well.radius, perforation.skin),
+                   well, perforation);
   }
   double index = 0;
-  for (const WellIndex& part :
-       projected_indices(mesh, cell, k, perforation.stretch->along, well.radius, perforation.skin))
+  for (const WellIndex& part : projected_indices(mesh, cell, rock, perforation.stretch->along,
+                                                 well.radius, perforation.skin))
     index = std::hypot(index, checked(part, well, perforation));
   return index;
 }
@@ -148,7 +148,8 @@ std::vector<Completion> complete_wells(const Mesh& mesh, const InitialFields& fi
       const auto [well, perforation] = perforations[k];
       const int region = input.region_of_block[mesh.block[i]];
       const Vec3 K = permeability_of(input.regions[region].material, fields, i, fields.pressure[i]);
-      const double index = index_of(input.wells[well], *perforation, mesh, i, K);
+      const double index =
+          index_of(input.wells[well], *perforation, mesh, i, {K, fields.net_to_gross[i]});
       own.push_back({k, {well, mesh.halo->to_global(i), mesh.id[i], region, index}});
     }
   });

@@ -87,10 +87,12 @@ WellIndex peaceman(const Cell& cell, const Vec3* nodes, const Vec3& k, const Vec
 
 namespace {
 
-/// As Eclipse has it: the cell is a box with its horizontal widths and its vertical thickness.
-WellIndex along_grid_axis(const Tensor& axes, const Vec3& k, int axis, double radius, double skin) {
+/// As Eclipse has it: the cell is a box with its horizontal widths and its net vertical thickness.
+WellIndex along_grid_axis(const Tensor& axes, const WellRock& rock, int axis, double radius,
+                          double skin) {
+  const Vec3 k{rock.k[0] / rock.net_to_gross, rock.k[1] / rock.net_to_gross, rock.k[2]};
   const Vec3 size{std::hypot(axes[0][0], axes[0][1]), std::hypot(axes[1][0], axes[1][1]),
-                  std::abs(axes[2][2])};
+                  std::abs(axes[2][2]) * rock.net_to_gross};
   const int u = (axis + 1) % 3;
   const int v = (axis + 2) % 3;
   if (!(k[u] > 0 && k[v] > 0)) return {0, NAN};
@@ -102,23 +104,23 @@ WellIndex along_grid_axis(const Tensor& axes, const Vec3& k, int axis, double ra
 
 }  // namespace
 
-WellIndex whole_cell_index(const Mesh& mesh, int cell, const Vec3& k, const Vec3& direction,
+WellIndex whole_cell_index(const Mesh& mesh, int cell, const WellRock& rock, const Vec3& direction,
                            double radius, double skin) {
   if (!mesh.is_corner_point())
-    return peaceman(mesh.cell(cell), mesh.nodes.data(), k, direction, radius, skin);
+    return peaceman(mesh.cell(cell), mesh.nodes.data(), rock.k, direction, radius, skin);
   const Tensor axes = axes_of(mesh.cell(cell), mesh.nodes.data());
   const Vec3 shares = inverse(transpose(axes)) * direction;
   int nearest = 2;
   for (const int axis : {0, 1}) {
     if (length(shares[axis] * axes[axis]) > length(shares[nearest] * axes[nearest])) nearest = axis;
   }
-  return along_grid_axis(axes, k, nearest, radius, skin);
+  return along_grid_axis(axes, rock, nearest, radius, skin);
 }
 
-std::vector<WellIndex> projected_indices(const Mesh& mesh, int cell, const Vec3& k,
+std::vector<WellIndex> projected_indices(const Mesh& mesh, int cell, const WellRock& rock,
                                          const Vec3& stretch, double radius, double skin) {
   if (mesh.types[cell] != CellType::hexahedron) {
-    const WellIndex whole = whole_cell_index(mesh, cell, k, stretch, radius, skin);
+    const WellIndex whole = whole_cell_index(mesh, cell, rock, stretch, radius, skin);
     return {{whole.length > 0 ? whole.value * length(stretch) / whole.length : 0, whole.radius}};
   }
   const Tensor axes = axes_of(mesh.cell(cell), mesh.nodes.data());
@@ -126,7 +128,7 @@ std::vector<WellIndex> projected_indices(const Mesh& mesh, int cell, const Vec3&
   std::vector<WellIndex> parts;
   for (int axis = 0; axis < 3; ++axis) {
     if (length(shares[axis] * axes[axis]) < 1e-3 * length(stretch)) continue;
-    const WellIndex whole = whole_cell_index(mesh, cell, k, axes[axis], radius, skin);
+    const WellIndex whole = whole_cell_index(mesh, cell, rock, axes[axis], radius, skin);
     parts.push_back({std::abs(shares[axis]) * whole.value, whole.radius});
   }
   return parts;

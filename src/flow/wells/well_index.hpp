@@ -16,13 +16,19 @@ struct WellIndex {
 WellIndex peaceman(const Cell& cell, const Vec3* nodes, const Vec3& k, const Vec3& direction,
                    double radius, double skin);
 
-/// That, or its form for a corner-point grid, for a well through the whole of a cell.
-WellIndex whole_cell_index(const Mesh& mesh, int cell, const Vec3& k, const Vec3& direction,
+/// The rock around a well. Net-to-gross is already in kx and ky.
+struct WellRock {
+  Vec3 k;
+  double net_to_gross;
+};
+
+/// For a well through the whole of a cell: Peaceman's index, or its form for a corner-point grid.
+WellIndex whole_cell_index(const Mesh& mesh, int cell, const WellRock& rock, const Vec3& direction,
                            double radius, double skin);
 
 /// For a stretch of well within the cell: the indices of its projections on the cell's axes. Its
 /// own index is the root of the sum of their squares.
-std::vector<WellIndex> projected_indices(const Mesh& mesh, int cell, const Vec3& k,
+std::vector<WellIndex> projected_indices(const Mesh& mesh, int cell, const WellRock& rock,
                                          const Vec3& stretch, double radius, double skin);
 
 }  // namespace flow3d

@@ -30,7 +30,8 @@ Wells::Wells(const Model& model, const Case& input, std::vector<Completion> comp
       updates_(wells_.size()),
       reduced_(wells_.size()) {
   for (const Region& region : input.regions) fluids_.push_back(region.material.fluid);
-  for (const Well& well : wells_) {
+  for (Well& well : wells_) {
+    if (input.is_steady) well.radius = 0;  // So it stores nothing. Its indices are already known.
     first_.push_back(first_.back() + well.perforations.size());
   }
   find_slots(model.pattern);

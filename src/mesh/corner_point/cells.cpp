@@ -33,8 +33,7 @@ class Values {
     const std::string range = std::isinf(most_) ? "0 or more" : fmt::format("0 to {}", most_);
     throw bad_input(
         grid_.properties.at(name_).where,
-        fmt::format("{} leaves the active cell {} {}; give it {}, or an ACTNUM of 0", name_,
-                    in_words(grid_, cell),
+        fmt::format("{} leaves the active cell {} {}; give it {}", name_, in_words(grid_, cell),
                     std::isnan(value) ? "without a value" : fmt::format("at {}", value), range));
   }
 
@@ -99,7 +98,7 @@ bool number_cells(const Grid& grid, std::vector<int>& numbers) {
   const bool is_mirrored = std::accumulate(volumes.begin(), volumes.end(), 0.0) < 0;
 
   const Values porosity(grid, "PORO", 1);
-  const Values net_to_gross(grid, "NTG");
+  const Values net_to_gross(grid, "NTG", 2);  // Edits may take it past 1, but not to a percentage.
   const Values multiplier(grid, "MULTPV");
   std::vector<int> inverted;
   for (int index = 0, next = 0; index < grid.cells(); ++index) {

@@ -70,12 +70,14 @@ void Editor::read(const std::string& keyword) {
 }
 
 Piece Editor::box_in(const Record& record, std::size_t first, const Piece& usual) const {
+  bool is_given = false;
+  for (std::size_t item = first; item < first + 6; ++item) is_given = is_given || record.has(item);
+  if (!is_given) return usual;
   Piece box;
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t item = first + 2 * axis;
-    const int low = record.integer(item, 1, grid_.size[axis], usual.first[axis] + 1);
-    const int high =
-        record.integer(item + 1, low, grid_.size[axis], usual.first[axis] + usual.size[axis]);
+    const int low = record.integer(item, 1, grid_.size[axis], 1);
+    const int high = record.integer(item + 1, low, grid_.size[axis], grid_.size[axis]);
     box.first[axis] = low - 1;
     box.size[axis] = high - low + 1;
   }
@@ -125,9 +127,12 @@ void Editor::add_faces(const Record& record) {
   const std::size_t letter = std::string_view("XYZIJK").find(face.empty() ? '?' : face[0]);
   if (letter == std::string_view::npos || !contains(std::array{"", "+", "-"}, face.substr(1)))
     throw record.bad_item(7, "give X, Y or Z, or X-, Y- or Z-");
-  faults_[record.word(0)].faces.push_back({box_in(record, 1, {{}, grid_.size}),
-                                           static_cast<int>(letter % 3),
-                                           face.back() == '-' ? 0 : 1});
+  const int axis = static_cast<int>(letter % 3);
+  const Piece cells = box_in(record, 1, {{}, grid_.size});
+  if (cells.size[axis] > 1)
+    throw record.bad_item(2 + 2 * axis,
+                          "a fault's faces lie in one plane, so give the same as the item before");
+  faults_[record.word(0)].faces.push_back({cells, axis, face.back() == '-' ? 0 : 1});
 }
 
 void Editor::set_multiplier(const Record& record) {

@@ -32,7 +32,8 @@ class Editor {
     double multiplier = 1;
   };
 
-  /// From six items, whose defaults are those of `usual`.
+  /// From six items. As in OPM Flow, it is `usual` if none is given, and otherwise those left out
+  /// are the grid's ends.
   Piece box_in(const Record& record, std::size_t first, const Piece& usual) const;
   std::vector<double>& values_of(const std::string& property, const Location& where);
 

@@ -23,12 +23,10 @@ const std::vector<std::string> own_keywords = split(
 
 /// These would.
 const std::vector<std::string> unsupported = split(
-    "ADDREG ADDZCORN AQUCON AQUNUM CARFIN COPYBOX COPYREG DEPTH DX DXV DY DYV DZ DZNET DZV EDIT "
-    "EDITNNC "
-    "EQLZCORN EQUALREG GDFILE IMPORT LAB MINPVV MULTIREG MULTREGP MULTREGT NNC NONNC OLDTRAN "
-    "OPERATE "
+    "ADDREG ADDZCORN AQUCON AQUNUM CARFIN COPYBOX COPYREG DEPTH DZNET EDIT EDITNNC EQLZCORN "
+    "EQUALREG GDFILE IMPORT LAB MINPVV MULTIREG MULTREGP MULTREGT NNC NONNC OLDTRAN OPERATE "
     "OPERATER PERMXY PERMYZ PERMZX PINCHNUM PINCHREG PINCHXY PORV PVTNUM RADIAL ROCKNUM RUNSPEC "
-    "TOPS TRANX TRANY TRANZ");
+    "TRANX TRANY TRANZ");
 
 double metres_in(const Record& record) {
   const std::string unit = record.word(0, "METRES");
@@ -67,6 +65,11 @@ class Reader {
 
  private:
   Error refuse(const std::string& keyword) const {
+    if (contains(split("DX DY DZ DXV DYV DZV TOPS"), keyword))
+      return bad_input(
+          scanner_.where(),
+          fmt::format("{} belongs to a block-centred grid; export the grid with COORD and ZCORN",
+                      keyword));
     if (contains(unsupported, keyword)) {
       return bad_input(
           scanner_.where(),

@@ -199,10 +199,12 @@ Record Scanner::record(std::size_t most_items) {
 
 std::vector<double> Scanner::numbers(std::size_t count) {
   std::vector<double> values;
-  values.reserve(count);
+  values.reserve(std::min(count, rest().size()));
   std::size_t found = 0;
   while (const std::optional<Item> item = next_item()) {
-    const std::optional<double> value = item->value ? parse_number(*item->value) : NAN;
+    std::optional<double> value = item->value ? parse_number(*item->value) : NAN;
+    // Exports write this in inactive cells. An active one refuses it later.
+    if (!value && upper_case(item->value.value_or("")) == "NAN") value = HUGE_VAL;
     if (!value && item->count > 0) {
       const std::string_view word = item->value.value_or("");
       throw bad_input(

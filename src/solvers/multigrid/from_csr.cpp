@@ -204,9 +204,8 @@ void compare_arms(const Space& space, const StencilRows& rows, const View<int>& 
 
 }  // namespace kernels
 
-/// A stencil leaves a few other entries, such as those across faults, to the border. That is set
-/// up on the host, which costs a GPU more than it costs a CPU.
-constexpr int rows_per_stray_entry = config::has_gpu ? 100 : 10;
+/// A stencil leaves a few other entries, such as those across faults, to the border. That is slower for each entry, and is set up on the host.
+constexpr int rows_per_stray_entry = 16;
 
 LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
   using namespace kernels;
