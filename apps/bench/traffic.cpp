@@ -36,7 +36,8 @@ void end_exchange() {
 Traffic count_traffic(const std::function<void()>& work) {
   counter.emplace();
   work();
-  Traffic traffic = std::exchange(counter, std::nullopt)->traffic;
+  Traffic traffic = std::move(counter->traffic);
+  counter.reset();
   std::vector<Exchange>& all = traffic.exchanges;
   std::stable_sort(all.begin(), all.end(),
                    [](Exchange a, Exchange b) { return a.bytes > b.bytes; });

@@ -133,7 +133,7 @@ void check_overlaps(const Elements& perforations) {
   constexpr double touching = 1e-6;  // m
   std::multimap<std::pair<double, double>, const Element*> spans;
   for (const Element* each : perforations) {
-    const double begin = get<double>(*each, "distanceFromHead");
+    const auto begin = get<double>(*each, "distanceFromHead");
     double span = 0;
     read(*each, "length", span);
     spans.insert({{begin, begin + span}, each});
@@ -159,7 +159,7 @@ void add_perforation(const Element& element, const std::vector<double>& reach, W
     throw bad_value(
         attribute,
         "an interval's indices follow from its cells; leave out this or transmissibility");
-  const double begin = get<double>(element, "distanceFromHead");
+  const auto begin = get<double>(element, "distanceFromHead");
   const double rounding = 1e-6 * reach.back();
   constexpr double typed_length = 0.01;  // m. A slanted well has no round length.
   if (begin + span > reach.back() + typed_length || span <= rounding) {

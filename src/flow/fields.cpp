@@ -38,6 +38,16 @@ bool may_be_negative(Field field, int component) {
   return field == Field::pressure || field == Field::temperature || component >= 3;
 }
 
+void set_default_cross(const Mesh& mesh, const Case& input, InitialFields& fields) {
+  for (int a = 0; a < 3; ++a) {
+    const auto has_it = [&](const Region& region) { return region.cross_permeability[a] != 0; };
+    if (std::none_of(input.regions.begin(), input.regions.end(), has_it)) continue;
+    std::vector<double>& values = *stored(fields.cross[a], mesh.owned());
+    for (int i = 0; i < mesh.owned(); ++i)
+      values[i] = input.region_of(mesh.block[i]).cross_permeability[a];
+  }
+}
+
 /// Cells that are not simulated often hold a marker for no value, and are passed over.
 void import_array(const Mesh& mesh, const Case& input, const Import& import,
                   InitialFields& fields) {
@@ -184,15 +194,7 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
     for (int axis = 0; axis < 3; ++axis) fields.permeability[axis][i] = region.permeability[axis];
   });
 
-  for (const Region& region : input.regions) {
-    for (int a = 0; a < 3; ++a) {
-      if (region.cross_permeability[a] == 0) continue;
-      std::vector<double>& values = *stored(fields.cross[a], kx.size());
-      for (int i = 0; i < mesh.owned(); ++i) {
-        if (&input.region_of(mesh.block[i]) == &region) values[i] = region.cross_permeability[a];
-      }
-    }
-  }
+  set_default_cross(mesh, input, fields);
 
   for (const Import& import : input.imports)
     collectively(mesh.comm(), [&] { import_array(mesh, input, import, fields); });

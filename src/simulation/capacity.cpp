@@ -76,11 +76,13 @@ void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings) {
 }
 
 void log_memory(const Mesh& mesh, const Case& input, const SolverSettings& settings) {
- // A cell of n faces has tables of n^2 numbers, and the solver as many entries. Measured on tetrahedra.
- const double mimetic = input.inner_product ? 70 * std::pow(mesh.most_faces(), 2) : 0;
+  // A cell of n faces has tables of n^2 numbers, and the solver as many entries. Measured on
+  // tetrahedra.
+  const double mimetic = input.inner_product ? 70 * std::pow(mesh.most_faces(), 2) : 0;
   const double megacells = global_max(mesh.comm(), mesh.owned()) / 1e6;
   const double host = megacells * host_bytes_per_cell;
-  const double device = megacells * (device_bytes_per_cell + mimetic + solver_bytes_per_cell(settings));
+  const double device =
+      megacells * (device_bytes_per_cell + mimetic + solver_bytes_per_cell(settings));
   log_line("memory     about {:.0f} MB for a rank's data; with a GPU, {:.0f} MB of that are on it",
            std::ceil(host + device), std::ceil(device));
 }

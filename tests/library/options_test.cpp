@@ -178,7 +178,9 @@ TEST(Goals, EitherToleranceIsEnough) {
   const SolveResult at_once = solve(1e-8, 51);
   EXPECT_TRUE(at_once.converged());
   EXPECT_EQ(dot(rod.x, rod.x), 0);
-  EXPECT_FALSE(solve(0, 1e-300).converged());
+  // On this rod, rounding may happen to leave no residual at all.
+  const SolveResult tightest = solve(0, 1e-300);
+  EXPECT_EQ(tightest.converged(), tightest.residual == 0);
   EXPECT_THAT(refusal([&] { solve(1e-8, -1); }), HasSubstr("the absolute tolerance is -1"));
 }
 

@@ -14,7 +14,9 @@ namespace {
 TEST(Samples, TheSteadyRateGivesTheEffectivePermeability) {
   const Scratch scratch;
   const std::string deck = own_deck("upscaling.xml");
-  const Launch plain(scratch.write("plain.xml", replaced(replaced(deck, "3.464e-14", "0"), "1e-18", "8e-14")), 1, "--steady");
+  const Launch plain(
+      scratch.write("plain.xml", replaced(replaced(deck, "3.464e-14", "0"), "1e-18", "8e-14")), 1,
+      "--steady");
   const Launch run(own_input("upscaling.xml"), 2, "--steady");
 
   ASSERT_EQ(run.status, 0) << run.errors;
@@ -33,10 +35,14 @@ TEST(Samples, ABuildUpHasHornersSlope) {
 
   ASSERT_EQ(run.status, 0) << run.errors;
   const std::vector<Record> rows = records_of(run.folder / "wells.csv");
-  const Record& early = *std::find_if(rows.begin(), rows.end(), [](const Record& row) { return row["time_s"] > 87'000; });
-  const auto horner = [](const Record& row) { return std::log(row["time_s"] / (row["time_s"] - 86'400)); };
+  const Record& early = *std::find_if(rows.begin(), rows.end(),
+                                      [](const Record& row) { return row["time_s"] > 87'000; });
+  const auto horner = [](const Record& row) {
+    return std::log(row["time_s"] / (row["time_s"] - 86'400));
+  };
   EXPECT_EQ(early.text.at("control"), "shut");
-  const double slope = (rows.back()["bhp_Pa"] - early["bhp_Pa"]) / (horner(early) - horner(rows.back()));
+  const double slope =
+      (rows.back()["bhp_Pa"] - early["bhp_Pa"]) / (horner(early) - horner(rows.back()));
   EXPECT_NEAR(slope / (360.0 / 86'400 * 1e-3 / (4 * M_PI * 1e-12)), 1, 0.02);
 }
 
@@ -44,9 +50,14 @@ TEST(Samples, AMimeticRunOnAFaultedGridResumesOnOtherRanks) {
   const Scratch scratch;
   std::filesystem::copy(own_input("parts"), scratch / "parts");
   std::string text = replaced(own_deck("faulted.xml"), "SinglePhaseFVM", "SinglePhaseHybridFVM");
-  text = replaced(text, "TwoPointFluxApproximation", R"(HybridMimeticDiscretization innerProductType="quasiTPFA")");
-  text = replaced(replaced(text, "100 [day]", "20 [day]"), "<Outputs>", R"(<Outputs><Restart name="save"/>)");
-  const auto deck = scratch.write("deck.xml", replaced(text, "<PeriodicEvent", R"(<SoloEvent name="save" targetCycle="2" target="/Outputs/save"/><PeriodicEvent)"));
+  text = replaced(text, "TwoPointFluxApproximation",
+                  R"(HybridMimeticDiscretization innerProductType="quasiTPFA")");
+  text = replaced(replaced(text, "100 [day]", "20 [day]"), "<Outputs>",
+                  R"(<Outputs><Restart name="save"/>)");
+  const auto deck = scratch.write(
+      "deck.xml",
+      replaced(text, "<PeriodicEvent",
+               R"(<SoloEvent name="save" targetCycle="2" target="/Outputs/save"/><PeriodicEvent)"));
   const Launch whole(deck, 1);
 
   const Launch resumed(deck, 2, "-r " + (whole.folder / "deck_restart_000000002").string());
@@ -59,7 +70,8 @@ TEST(Samples, AMimeticRunOnAFaultedGridResumesOnOtherRanks) {
 TEST(Samples, TheLogGivesTheErrorOfTwoPointFluxesAndItsCure) {
   const Launch run(own_input("faulted.xml"), 1, "--check");
 
-  EXPECT_THAT(run.log, AllOf(HasSubstr("they are off by"), HasSubstr(R"(<HybridMimeticDiscretization name="tpfa")")));
+  EXPECT_THAT(run.log, AllOf(HasSubstr("they are off by"),
+                             HasSubstr(R"(<HybridMimeticDiscretization name="tpfa")")));
 }
 
 }  // namespace

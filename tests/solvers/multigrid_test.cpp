@@ -125,7 +125,7 @@ TEST_F(Multigrid, ASolveOnAnotherStreamGivesTheSameBits) {
 #endif
 
 TEST_F(Multigrid, AFewEntriesOffTheStencilGoToTheBorder) {
-  for (int i = 100; i < 104; ++i) circuit_.connect(i, i + 17, 1e-11);
+  circuit_.connect(100, 117, 1e-11);
   multigrid::Multigrid M(circuit_.matrix(), {});
   M.setup();
 

@@ -204,8 +204,9 @@ void compare_arms(const Space& space, const StencilRows& rows, const View<int>& 
 
 }  // namespace kernels
 
-/// A stencil leaves a few other entries, such as those across faults, to the border. That is slower for each entry, and is set up on the host.
-constexpr int rows_per_stray_entry = 16;
+/// A stencil leaves a few other entries, such as those across faults, to the border. That is set up
+/// on the host, at 0.3 us an entry, where a GPU's whole setup and solve take 0.01 us a row.
+constexpr int rows_per_stray_entry = config::has_gpu ? 500 : 16;
 
 LevelMatrix take_pattern(const Matrix& A, Format format, Arena& arena) {
   using namespace kernels;
