@@ -87,9 +87,8 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
   if (!snapshot.velocity.empty())
     add.vector("darcyVelocity", [&](int i) { return snapshot.velocity[i]; });
   add.vector("gridIndex", [&](int i) {
-    const auto [nx, ny, nz] = mesh.grid_size.values;
-    const int id = static_cast<int>(mesh.id[i]);
-    const Index3 cell = Piece{{}, {nx, ny, nz}}.cell_at(id);
+    const Piece grid{{}, {mesh.grid_size[0], mesh.grid_size[1], mesh.grid_size[2]}};
+    const Index3 cell = grid.cell_at(static_cast<int>(mesh.id[i]));
     return Vec3{cell[0] + 1.0, cell[1] + 1.0, cell[2] + 1.0};
   });
   add.scalar("mobility", [&](int i) { return rho(i) / mu(i); });
