@@ -161,12 +161,13 @@ void Boundary::add_flux_moments(std::vector<Vec3>& moments) const {
   const std::vector<int> offsets = to_host(faces_.offsets);
   const std::vector<int> by_cell = to_host(faces_.by_cell);
   const std::vector<double> inflow = to_host(faces_.inflow);
-  auto end = offsets.begin();
-  int m = 0;
-  for (const int i : to_host(faces_.cells)) {
-    for (++end; m < *end; ++m)
-      moments[i] =
-          moments[i] - inflow[by_cell[m]] * (all[by_cell[m]].face.centre - all[by_cell[m]].centre);
+  const std::vector<int> cells = to_host(faces_.cells);
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    Vec3& moment = moments[cells[c]];
+    for (int m = offsets[c]; m < offsets[c + 1]; ++m) {
+      const int k = by_cell[m];
+      moment = moment - inflow[k] * (all[k].face.centre - all[k].centre);
+    }
   }
 }
 

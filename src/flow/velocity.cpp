@@ -41,7 +41,7 @@ std::vector<Vec3> two_point_moments(const Mesh& mesh, const Case& input, const M
 }  // namespace
 
 std::vector<Vec3> Reservoir::darcy_velocity() const {
-  if (model_.rock) connect_cells(model_, *model_.rock, pressure_);
+  if (model_.rock && !mimetic_) connect_cells(model_, *model_.rock, pressure_);
   const std::vector<double> p = to_host(pressure_);
   std::vector<Vec3> v =
       mimetic_ ? mimetic_->flux_moments() : two_point_moments(mesh_, input_, model_, p);
