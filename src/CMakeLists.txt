@@ -27,7 +27,7 @@ add_library(flow3d_solver_kernels OBJECT
   runtime/device.cpp runtime/replay.cpp
   sparse/closed_regions.cpp sparse/components.cpp sparse/import.cpp sparse/matrix.cpp
   sparse/mirrors.cpp sparse/row_statistics.cpp sparse/vector.cpp
-  solvers/ilu.cpp
+  solvers/ilu.cpp solvers/two_stage.cpp
   solvers/multigrid/border.cpp solvers/multigrid/coarse_solve.cpp solvers/multigrid/coarsening.cpp
   solvers/multigrid/from_csr.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/galerkin.cpp
   solvers/multigrid/matching.cpp solvers/multigrid/quality.cpp solvers/multigrid/scaling.cpp
@@ -70,7 +70,7 @@ endif()
 
 add_library(flow3d_kernels OBJECT
   flow/assembly.cpp flow/boundary_kernels.cpp flow/connections.cpp flow/jacobian.cpp
-  flow/mimetic/kernels.cpp)
+  flow/heat/coupled.cpp flow/heat/energy.cpp flow/mimetic/kernels.cpp)
 target_link_libraries(flow3d_kernels PRIVATE flow3d_headers flow3d::kokkos)
 target_compile_options(flow3d_kernels PRIVATE ${simd_options})
 
@@ -90,12 +90,13 @@ add_library(flow3d_host OBJECT
   deck/attributes.cpp deck/deck.cpp deck/element.cpp deck/fingerprint.cpp deck/geos_history.cpp
   deck/geos_names.cpp deck/preprocess.cpp deck/read_controls.cpp deck/read_events.cpp
   deck/read_functions.cpp deck/read_internal_mesh.cpp deck/read_mesh.cpp deck/read_outputs.cpp
-  deck/read_regions.cpp
+  deck/read_heat.cpp deck/read_regions.cpp
   deck/read_sets.cpp deck/read_solver.cpp deck/read_specifications.cpp deck/read_table.cpp
   deck/read_wells.cpp deck/units.cpp deck/vocabulary.cpp
   flow/boundary.cpp flow/conditions.cpp flow/datum.cpp flow/equilibrium.cpp flow/fields.cpp
   flow/model.cpp flow/newton.cpp flow/pattern.cpp flow/placement.cpp flow/reservoir.cpp
   flow/sampling.cpp flow/skew.cpp flow/steady.cpp flow/velocity.cpp
+  flow/heat/heat.cpp flow/heat/thermal_model.cpp flow/heat/well_heat.cpp
   flow/mimetic/elements.cpp flow/mimetic/mimetic.cpp
   flow/wells/completion.cpp flow/wells/well_index.cpp flow/wells/wellbore.cpp flow/wells/wells.cpp
   output/case_log.cpp output/deck_warnings.cpp output/final_state.cpp output/folder.cpp

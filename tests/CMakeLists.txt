@@ -17,7 +17,8 @@ endfunction()
 flow3d_test_program(flow3d-tests main.cpp
   core/host_loops_test.cpp core/text_test.cpp
   doctor/doctor_test.cpp
-  deck/case_test.cpp deck/function_test.cpp deck/limits_test.cpp deck/manual_test.cpp
+  deck/case_test.cpp deck/function_test.cpp deck/heat_test.cpp
+  deck/limits_test.cpp deck/manual_test.cpp
   deck/preprocess_test.cpp deck/releases_test.cpp deck/table_test.cpp
   runtime/arena_test.cpp runtime/collective_test.cpp runtime/gpu_aware_test.cpp
   runtime/limits_test.cpp
@@ -32,7 +33,7 @@ flow3d_test_program(flow3d-tests main.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp
   flow/convergence_test.cpp flow/datum_test.cpp flow/exact_test.cpp flow/well_index_test.cpp
   flow/laws_test.cpp flow/mimetic_test.cpp flow/newton_test.cpp flow/results_test.cpp
-  flow/wells_test.cpp
+  flow/heat_test.cpp flow/wells_test.cpp
   output/final_state_test.cpp
   simulation/events_test.cpp simulation/random_decks_test.cpp simulation/schedule_test.cpp
   simulation/solver_choice_test.cpp
@@ -54,6 +55,7 @@ target_include_directories(flow3d_kernels PRIVATE .)
 # This one starts the MPI launcher, and so must not run under it.
 flow3d_test_program(flow3d-run-tests runs/campaign.cpp runs/launch.cpp
   runs/bench_test.cpp runs/callers_test.cpp runs/faults_test.cpp runs/folder_test.cpp
+  runs/heat_test.cpp
   runs/opm_test.cpp runs/outputs_test.cpp runs/properties_test.cpp runs/reference_test.cpp
   runs/releases_test.cpp runs/restart_test.cpp runs/results_test.cpp
   runs/runs_test.cpp runs/deck_warnings_test.cpp runs/solve_test.cpp runs/vtk_test.cpp)

@@ -25,6 +25,7 @@ std::vector<DataArray> fields_of(const Snapshot& snapshot, const Region& region)
       {"elementVolume", "volume"},
       {"pressure", "pressure"},
       {"initialPressure", "initial_pressure"},
+      {"temperature", "temperature"},
       {"mass", "mass"},
       {region.fluid_name + "_density", "density"},
       {region.fluid_name + "_viscosity", "viscosity"},

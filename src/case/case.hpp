@@ -61,6 +61,7 @@ struct Region {
   bool simulated = true;  ///< If false, its cells are impermeable.
   bool names_density_law = true;
   Vec3 cross_permeability{};  ///< The default k_yz, k_xz and k_xy.
+  ThermalMaterial thermal{};
 };
 
 /// Of the mimetic method; flow/mimetic/inner_product.hpp has their formulas.
@@ -81,11 +82,12 @@ struct Case {
   std::vector<int> region_of_block;
   std::vector<NamedShape> sets;
   Vec3 gravity{0, 0, -9.81};
-  double temperature = 0;                     ///< K; only written to the output.
+  double temperature = 0;                     ///< The default for cells.
   double relative_area_tolerance = 1e-8;      ///< Faces under (this * mesh diagonal)^2 are closed.
   std::optional<InnerProduct> inner_product;  ///< Empty for two-point fluxes.
   std::string discretization_name;
   bool is_steady = false;
+  std::optional<Enthalpy> heat;  ///< Of all fluid. Without it, the case is isothermal.
 
   // Initial values. Later entries overwrite earlier ones.
   std::vector<Import> imports;
@@ -96,6 +98,7 @@ struct Case {
   std::vector<Specification> dirichlet;       ///< Pa, in whole cells. The last one wins.
   std::vector<Specification> sources;         ///< kg/s leaving the whole set.
   std::vector<Specification> face_pressures;  ///< Pa
+  std::vector<Specification> cell_temperatures, face_temperatures;
   std::vector<Aquifer> aquifers;
   std::vector<Well> wells;
 

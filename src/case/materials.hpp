@@ -34,7 +34,8 @@ struct PermeabilityLaw {
     constant,       ///< k = k_0
     carman_kozeny,  ///< k = k_0 phi^3 / (1 - phi)^2
     exponential,    ///< k = k_0 exp(a dp)
-    hyperbolic      ///< k = limit / (1 + (limit / k_0 - 1) exp(-a dp))
+    hyperbolic,     ///< k = limit / (1 + (limit / k_0 - 1) exp(-a dp))
+    linear          ///< k = max(limit, k_0 + a dp). Only a thermal conductivity has this law.
   };
 
   Kind kind = Kind::constant;

@@ -90,7 +90,7 @@ struct Schedule {
   int max_cycles = std::numeric_limits<int>::max();
   std::vector<Event> events;  ///< In the order in which they run.
   Timeline timeline;          ///< Of all conditions and wells.
-  bool transient = true;      ///< False if nothing stores fluid.
+  bool transient = true;      ///< False if nothing stores fluid or heat.
 
   /// Whether an estimate of the error chooses the steps, wherever no event names one.
   bool adaptive = false;

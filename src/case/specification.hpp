@@ -2,6 +2,7 @@
 
 // Initial values and boundary conditions.
 
+#include <optional>
 #include <string>
 
 #include "case/shape.hpp"
@@ -29,6 +30,9 @@ struct Specification {
   double begin = -1e99;
   double end = 1e99;
   EmptySets empty_sets = EmptySets::refuse;  ///< The command line may be more lenient.
+
+  /// Of the fluid that a source or an aquifer gives. If none, each cell's initial temperature.
+  std::optional<double> temperature{};
 
   bool acts_in(TimeSpan step) const {
     return begin <= step.last_moment() && step.last_moment() < end;
@@ -63,6 +67,7 @@ struct Equilibrium {
   double spacing = 0.6096;  ///< m
   double tolerance = 1e-3;  ///< Pa
   int max_iterations = 5;
+  std::optional<Table> temperature{};  ///< By elevation. If none, the cells' own count.
 };
 
 /// A radial aquifer behind some faces, after Carter and Tracy.

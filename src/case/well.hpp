@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "case/heat.hpp"
 #include "case/materials.hpp"
 #include "case/table.hpp"
 #include "core/error.hpp"
@@ -29,6 +30,8 @@ struct WellControls {
   double surface_pressure = 0;
   bool crossflow = true;
   double first_drawdown = 0.1;  ///< The first guess's drawdown, as a fraction of the cell's p.
+  std::optional<double> injection_temperature{};
+  std::optional<double> surface_temperature{};  ///< If none, the fluid's reference temperature.
 
   /// The pressure at which surface rates are reported.
   double surface() const { return rate_at_surface ? surface_pressure : atmosphere; }
@@ -64,6 +67,8 @@ struct Well {
   std::vector<Perforation> perforations;
   WellControls controls;
   bool from_file = false;
+  ThermalFluid thermal{};
+  std::optional<Fluid> surface_fluid{};  ///< If it has another temperature than `fluid`.
 
   int elements() const { return static_cast<int>(nodes.size()) - 1; }
   Vec3 centre(int e) const { return 0.5 * (nodes[e] + nodes[e + 1]); }

@@ -67,6 +67,7 @@ Case read_case(const Element& root, std::shared_ptr<WholeMesh> mesh_file) {
     input.sets.push_back({defined.sets.names[s], defined.sets.items[s]});
   const Element& solver = read_solver(root, input);
   read_wells(root, defined.functions, input);
+  read_heat(root, defined.functions, input);
   read_imports(mesh_element(root), input);
   read_specifications(root, defined, input);
 

@@ -51,6 +51,14 @@ void add_numbers(const Function& function, std::uint64_t& sum) {
   sum = checksum(bytes_of(table->values), sum);
 }
 
+/// The table that the attribute names, if the element has it.
+void add_table(const Element& element, const char* name, const Functions& functions,
+               std::uint64_t& sum) {
+  const Attribute* mention = find(element, name);
+  if (mention == nullptr || trim(mention->value).empty()) return;
+  add_numbers(*functions.at(*mention, std::string(trim(mention->value)), "function"), sum);
+}
+
 /// An initial value, with the shapes and the functions that it names.
 void add_with_references(const Element& element, const Element& root, const Functions& functions,
                          std::uint64_t& sum) {
@@ -85,16 +93,22 @@ Fingerprint of_reservoir(const Element& root, const Functions& functions, const 
   for (const Element* region : members(root, "ElementRegions", "CellElementRegion"))
     add_element(*region, sums["ElementRegions"]);
   for (const char* block : {"Constitutive", "NumericalMethods"}) {
-    for (const Element* member : members(root, block)) add_element(*member, sums[block]);
+    for (const Element* member : members(root, block)) {
+      add_element(*member, sums[block]);
+      add_table(*member, "viscosityTableName", functions, sums[block]);
+    }
   }
   std::vector<double> of_solver{input.gravity[0], input.gravity[1], input.gravity[2]};
   for (const Region& region : input.regions) of_solver.push_back(region.simulated ? 1 : 0);
+  if (input.heat) of_solver.push_back(input.temperature);
   sums["Solvers"] = checksum(bytes_of(of_solver));
   for (const Element* entry : members(root, "FieldSpecifications")) {
     const Attribute* initial = find(*entry, "initialCondition");
     if (entry->tag == "HydrostaticEquilibrium" ||
         (initial && parse_real(trim(initial->value)) == 1.0))
       add_with_references(*entry, root, functions, sums["FieldSpecifications"]);
+    if (input.heat)
+      add_table(*entry, "temperatureVsElevationTableName", functions, sums["FieldSpecifications"]);
   }
   return sums;
 }

@@ -62,7 +62,9 @@ const std::vector<Older> older_names = {
      "write a <CompressibleSolidConstantPermeability>, with its <NullModel>, <PressurePorosity> "
      "and <ConstantPermeability>"},
     {"Constitutive", "ConstantThermalConductivity SinglePhaseConstantThermalConductivity",
-     "it is now <SinglePhaseThermalConductivity>; flow3d does not support heat transport"},
+     "write <SinglePhaseThermalConductivity>, with defaultThermalConductivityComponents"},
+    {"SolidInternalEnergy", "volumetricHeatCapacity", "write referenceVolumetricHeatCapacity"},
+    {"ThermalCompressibleSinglePhaseFluid", "volumetricHeatCapacity", "write specificHeatCapacity"},
     {"CompressibleSinglePhaseFluid", "densityModel densityModelString", "write densityModelType"},
     {"CompressibleSinglePhaseFluid", "viscosityModel viscosityModelString",
      "write viscosityModelType"},
@@ -106,6 +108,8 @@ const std::map<std::string_view, std::string_view> newer_children = {
 const std::vector<NewerAttribute> newer_attributes = {
     {"WellControls WellManager/SinglePhaseWell", "referenceReservoirRegion", "",
      "rates at a region's mean pressure"},
+    {"ThermalCompressibleSinglePhaseFluid", "temperatureViscosityCoefficient", "0",
+     "this law; give a viscosityTableName"},
     {"VTKMesh", "dataSourceName", "", "other sources of a mesh than its file"},
     {"Perforation", "perfStatusTable", "0", "perforations that open and close"},
     {"Perforation", "perfStatusTableName", "", "perforations that open and close"},

@@ -1,5 +1,6 @@
 // The names in GEOS's input format as of October 2024, and those of 2026 that flow3d reads or can
-// pass over. flow3d adds `backend`, <CornerPointMesh>, and a perforation's `length`.
+// pass over. flow3d adds `backend`, <CornerPointMesh>, a perforation's `length`,
+// `viscosityTableName`, and the temperatures of a source and an aquifer.
 
 #include "deck/vocabulary.hpp"
 
@@ -56,9 +57,8 @@ const std::vector<GeosElement> geos_elements = {
      "InjectionVolumeRateConstraint MaximumBHPConstraint MinimumBHPConstraint "
      "ProductionVolumeRateConstraint WellNewtonSolver",
      "allowNegativePressure control enableCrossflow initialPressureCoefficient name "
-     "statusTableName surfacePressure type useSurfaceConditions writeCSV",
-     "enableIsoThermalEstimator estimateWellSolution logLevel surfaceTemperature "
-     "timeStepFromTables writeSegDebug"},
+     "statusTableName surfacePressure surfaceTemperature type useSurfaceConditions writeCSV",
+     "enableIsoThermalEstimator estimateWellSolution logLevel timeStepFromTables writeSegDebug"},
     {"MinimumBHPConstraint", "",
      "constraintActive constraintScheduleTableName name referenceElevation targetBHP", ""},
     {"MaximumBHPConstraint", "",
@@ -66,14 +66,16 @@ const std::vector<GeosElement> geos_elements = {
     {"ProductionVolumeRateConstraint", "",
      "constraintActive constraintScheduleTableName name volumeRate", ""},
     {"InjectionVolumeRateConstraint", "",
-     "constraintActive constraintScheduleTableName name volumeRate",
-     "injectionStream injectionTemperature"},
+     "constraintActive constraintScheduleTableName injectionTemperature name volumeRate",
+     "injectionStream"},
     {"WellControls", "",
-     "control enableCrossflow initialPressureCoefficient name referenceElevation statusTableName "
-     "surfacePressure targetBHP targetBHPTableName targetMassRate targetMassRateTableName "
+     "control enableCrossflow initialPressureCoefficient injectionTemperature name "
+     "referenceElevation statusTableName "
+     "surfacePressure surfaceTemperature targetBHP targetBHPTableName targetMassRate "
+     "targetMassRateTableName "
      "targetPhaseName targetPhaseRate targetPhaseRateTableName targetTotalRate "
      "targetTotalRateTableName type useSurfaceConditions",
-     "injectionStream injectionTemperature logLevel surfaceTemperature"},
+     "injectionStream logLevel"},
     {"NonlinearSolverParameters", "",
      "allowNonConverged lineSearchAction lineSearchCutFactor lineSearchInterpolationType "
      "lineSearchMaxCuts lineSearchResidualFactor lineSearchStartingIteration "
@@ -121,6 +123,8 @@ const std::vector<GeosElement> geos_elements = {
     {"Box", "", "epsilon name strike xMax xMin", ""},
     {"Cylinder", "", "epsilon firstFaceCenter innerRadius name outerRadius secondFaceCenter", ""},
     {"ThickPlane", "", "epsilon name normal origin thickness", ""},
+    {"Rectangle", "", "name",
+     "dimensions epsilon lengthVector normal origin tolerance widthVector"},
     {"Events", "HaltEvent PeriodicEvent SoloEvent", "maxCycle maxTime minTime",
      "logLevel timeOutputFormat"},
     {"PeriodicEvent", "HaltEvent PeriodicEvent SoloEvent",
@@ -183,6 +187,24 @@ const std::vector<GeosElement> geos_elements = {
      "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
     {"CompressibleSolidPressurePermeability", "",
      "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
+    {"ThermalCompressibleSinglePhaseFluid", "",
+     "compressibility defaultDensity defaultViscosity densityModelType internalEnergyModelType "
+     "name "
+     "referenceDensity referenceInternalEnergy referencePressure referenceTemperature "
+     "referenceViscosity specificHeatCapacity thermalExpansionCoeff viscosibility "
+     "viscosityModelType viscosityTableName",
+     ""},
+    {"SolidInternalEnergy", "",
+     "dVolumetricHeatCapacity_dTemperature name referenceInternalEnergy referenceTemperature "
+     "referenceVolumetricHeatCapacity",
+     ""},
+    {"SinglePhaseThermalConductivity", "",
+     "defaultThermalConductivityComponents name referenceTemperature "
+     "thermalConductivityGradientComponents",
+     ""},
+    {"CompressibleSolidParallelPlatesPermeability", "", "name",
+     "permeabilityModelName porosityModelName solidInternalEnergyModelName solidModelName"},
+    {"ParallelPlatesPermeability", "", "name", "transversalPermeability"},
     {"NullModel", "", "name", ""},
     {"PressurePorosity", "", "compressibility defaultReferencePorosity name referencePressure", ""},
     {"ConstantPermeability", "", "name permeabilityComponents", ""},
@@ -204,11 +226,13 @@ const std::vector<GeosElement> geos_elements = {
      "setNames",
      "bcApplicationTableName direction logLevel"},
     {"SourceFlux", "",
-     "beginTime endTime errorSetMode functionName initialCondition name objectPath scale setNames",
+     "beginTime endTime errorSetMode functionName initialCondition injectionTemperature name "
+     "objectPath scale setNames",
      "bcApplicationTableName component direction logLevel"},
     {"Aquifer", "",
      "aquiferAngle aquiferElevation aquiferInitialPressure aquiferInnerRadius aquiferPermeability "
-     "aquiferPorosity aquiferThickness aquiferTotalCompressibility aquiferWaterDensity "
+     "aquiferPorosity aquiferTemperature aquiferThickness aquiferTotalCompressibility "
+     "aquiferWaterDensity "
      "aquiferWaterViscosity beginTime endTime errorSetMode name pressureInfluenceFunctionName "
      "setNames",
      "allowAllPhasesIntoAquifer aquiferWaterPhaseComponentFraction aquiferWaterPhaseComponentNames "
@@ -266,7 +290,8 @@ const GeosElement* find_geos_element(std::string_view parent, std::string_view t
 }
 
 bool is_passed_over(std::string_view tag) {
-  return tag == "Benchmarks" || tag == "Block" || tag == "Multiscale" || tag == "WellNewtonSolver";
+  return tag == "Benchmarks" || tag == "Block" || tag == "Multiscale" ||
+         tag == "WellNewtonSolver" || tag == "FiniteElements";
 }
 
 }  // namespace flow3d::deck

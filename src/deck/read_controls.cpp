@@ -79,7 +79,20 @@ Targets targets_in_constraints(const Element& well, bool injector, const Functio
           "give an active constraint with a volumeRate above 0, or a constraintScheduleTableName"};
 }
 
-WellControls read_controls(const Element& element, const Functions& functions) {
+void read_temperatures(const Element& element, WellControls& controls, Case& input) {
+  const Elements constraints = children(element, "InjectionVolumeRateConstraint");
+  const Element& injection = constraints.empty() ? element : *constraints.front();
+  read(element, "surfaceTemperature", controls.surface_temperature);
+  // GEOS's tools write -1 where there is none.
+  const Attribute* given = find(injection, "injectionTemperature");
+  if (!controls.injector || (given && !input.heat && value_of<double>(*given) == -1)) return;
+  controls.injection_temperature =
+      read_inflow_temperature(injection, "injectionTemperature", input);
+  if (input.heat && !given)
+    throw bad_input(injection.where, "with heat, an injector needs an injectionTemperature");
+}
+
+WellControls read_controls(const Element& element, const Functions& functions, Case& input) {
   WellControls controls;
   controls.name = get<std::string>(element, "name");
   const auto word = [&](const char* name, const std::vector<std::string>& words) {
@@ -112,6 +125,7 @@ WellControls read_controls(const Element& element, const Functions& functions) {
   read(element, "surfacePressure", controls.surface_pressure, non_negative);
   read(element, "initialPressureCoefficient", controls.first_drawdown, non_negative);
   read(element, "enableCrossflow", controls.crossflow);
+  read_temperatures(element, controls, input);
   return controls;
 }
 
@@ -125,7 +139,11 @@ const Element* well_solver(const Element& root) {
 
 Catalogue<WellControls> read_well_solver(const Element& solver, const Functions& functions,
                                          Case& input) {
-  support_only(solver, "isThermal", false, "heat transport");
+  bool is_thermal = input.heat.has_value();
+  read(solver, "isThermal", is_thermal);
+  if (is_thermal != input.heat.has_value())
+    throw bad_value(require(solver, "isThermal"),
+                    "wells carry heat if the flow does; give both solvers the same");
   bool& allow_negative = input.newton.allow_negative_well_pressure;
   read(solver, "allowNegativePressure", allow_negative);
   bool write = false;
@@ -135,7 +153,7 @@ Catalogue<WellControls> read_well_solver(const Element& solver, const Functions&
   const Elements elements = children(solver, is_manager ? "SinglePhaseWell" : "WellControls");
   Catalogue<WellControls> controls{names_of(elements), {}};
   for (const Element* element : elements) {
-    controls.items.push_back(read_controls(*element, functions));
+    controls.items.push_back(read_controls(*element, functions, input));
     if (!is_manager) continue;
     bool own_write = true;
     bool own_allow = true;

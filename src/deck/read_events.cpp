@@ -198,7 +198,8 @@ Timeline timeline_of(const Case& input) {
       own.add(*entry.function, {input.schedule.start, input.schedule.end});
     all.add({entry.begin, entry.end}, own);
   };
-  for (const auto* entries : {&input.dirichlet, &input.sources, &input.face_pressures})
+  for (const auto* entries : {&input.dirichlet, &input.sources, &input.face_pressures,
+                              &input.cell_temperatures, &input.face_temperatures})
     std::for_each(entries->begin(), entries->end(), add);
   for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces);
   for (const Well& well : input.wells) {
@@ -248,7 +249,7 @@ void read_events(const Element& root, const Definitions& defined, const Catalogu
   put_plots_first(schedule.events);
 
   schedule.timeline = timeline_of(input);
-  schedule.transient = stores_fluid(input);
+  schedule.transient = stores_fluid(input) || input.heat;
   const auto lacks_step = [](const Event& event) {
     return event.target.kind == Target::Kind::solver && event.forced_dt <= 0 && event.max_dt <= 0;
   };

@@ -103,6 +103,9 @@ class Reader {
     std::vector<Function::Input> inputs;
     const Attribute* list = find(element, "inputVarNames");
     if (list == nullptr) return inputs;
+    // Only a table of viscosities has this input, and that is read as a curve.
+    if (value_of<std::vector<std::string>>(*list) == std::vector<std::string>{"temperature"})
+      return inputs;
     for (const std::string& name : value_of<std::vector<std::string>>(*list)) {
       const std::vector<Variable>& variables = known_.at(*list, name, "input");
       inputs.insert(inputs.end(), variables.begin(), variables.end());
@@ -162,7 +165,9 @@ std::shared_ptr<const Function> read_function(const Element& element, std::strin
                                               const Functions& functions) {
   std::shared_ptr<const Function> function = named_by(element, name, functions);
   if (function && function->inputs.size() != arity(*function)) {
-    throw bad_value(require(element, name), "that function needs inputVarNames, such as { time }");
+    throw bad_value(
+        require(element, name),
+        "that function needs inputVarNames, such as { time }, other than the temperature");
   }
   return function;
 }

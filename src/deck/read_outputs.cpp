@@ -33,6 +33,12 @@ inline FieldNames field_names(const Region& region, const Case& input) {
                    {"localToGlobalMap", "initialPressure", "mobility", "netToGross",
                     "gravityCoefficient", region.fluid_name + "_viscosity"}};
   if (input.mesh.is_corner_point) names.usual.emplace_back("gridIndex");
+  if (!input.heat) return names;
+  names.usual.insert(names.usual.end(),
+                     {"energy", region.thermal.rock_name + "_internalEnergy",
+                      region.thermal.conductivity_name + "_effectiveConductivity"});
+  names.others.insert(names.others.end(), {"initialTemperature", region.fluid_name + "_enthalpy",
+                                           region.fluid_name + "_internalEnergy"});
   return names;
 }
 
@@ -115,6 +121,7 @@ Collection read_collection(const Element& element, const Definitions& defined, c
     selection.sets = read_set_names(*sets, defined);
 
   std::vector<std::string> fields = face_field_names;
+  if (input.heat) fields.emplace_back("faceTemperature");
   if (objects.faces) {
     collection.objects = Collection::Objects::faces;
   } else if (objects.well) {

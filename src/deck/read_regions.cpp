@@ -59,17 +59,16 @@ void read_permeability(const Element& element, Region& region) {
   region.material.permeability.kind = Kind::carman_kozeny;
 }
 
-/// The model that an attribute of the rock names, which must be of the given kind.
-const Element& part_of(const Element& rock, std::string_view name, const std::string& tag,
-                       const Elements& models) {
-  const Elements candidates = with_tag(models, tag);
-  return *candidates[look_up(require(rock, name), tag, candidates)];
+/// flow3d has no fractures, but a deck may hold their models unused.
+bool is_of_fracture(const Element& model) {
+  return model.tag.find("ParallelPlates") != std::string::npos;
 }
 
 Region read_model(const Element& model, const Elements& models) {
   constexpr std::string_view solid = "CompressibleSolid";
   Region part;
-  if (model.tag == "CompressibleSinglePhaseFluid") {
+  if (is_of_fracture(model)) return part;
+  if (model.tag.find("SinglePhaseFluid") != std::string::npos) {
     read_fluid(model);
   } else if (model.tag == "PressurePorosity") {
     read_porosity(model, part);
@@ -78,13 +77,19 @@ Region read_model(const Element& model, const Elements& models) {
     read_porosity(part_of(model, "porosityModelName", "PressurePorosity", models), part);
     read_permeability(
         part_of(model, "permeabilityModelName", model.tag.substr(solid.size()), models), part);
-  } else if (model.tag != "NullModel") {
+  } else if (model.tag.find("Permeability") != std::string::npos) {
     read_permeability(model, part);
   }
   return part;
 }
 
 }  // namespace
+
+const Element& part_of(const Element& rock, std::string_view name, const std::string& tag,
+                       const Elements& models) {
+  const Elements candidates = with_tag(models, tag);
+  return *candidates[look_up(require(rock, name), tag, candidates)];
+}
 
 Fluid read_fluid(const Element& element) {
   Fluid fluid;
@@ -104,6 +109,7 @@ Fluid read_fluid(const Element& element) {
   }
   read_choice(element, "densityModelType", "linear exponential", fluid.density_law);
   read_choice(element, "viscosityModelType", "linear exponential", fluid.viscosity_law);
+  if (starts_with(element.tag, "Thermal")) fluid.density_law = Law::exponential;
   return fluid;
 }
 
@@ -120,22 +126,6 @@ namespace {
 constexpr int no_region = -1;
 constexpr std::size_t max_regions = 256;  // The kernels keep a cell's region in one byte.
 
-/// The one model in a region's materialList whose tag begins with `kind`.
-const Element& material_of(const Element& region, std::string_view kind, const Elements& models) {
-  const Attribute& list = require(region, "materialList");
-  const std::vector<std::string> names = names_of(models);
-  Elements found;
-  for (const std::string& name : value_of<std::vector<std::string>>(list)) {
-    const Element* model = models[look_up(list, name, "material", names)];
-    if (starts_with(model->tag, kind)) found.push_back(model);
-  }
-  if (found.size() != 1) {
-    throw bad_value(list,
-                    fmt::format("it lists {} models of the kind {}; give one", found.size(), kind));
-  }
-  return *found.front();
-}
-
 Region read_region(const Element& element, bool simulated, const Elements& models,
                    const Catalogue<Region>& parts) {
   const Attribute& list = require(element, "materialList");
@@ -145,11 +135,13 @@ Region read_region(const Element& element, bool simulated, const Elements& model
     if (!part.porosity_name.empty() && !part.permeability_name.empty()) region = part;
   }
   if (simulated) {
-    material_of(element, "CompressibleSolid", models);
+    if (is_of_fracture(material_of(element, "CompressibleSolid", models)))
+      throw unsupported(list, "the permeability of a fracture");
     const Element& fluid = fluid_of(element, models);
     region.fluid_name = get<std::string>(fluid, "name");
     region.material.fluid = read_fluid(fluid);
-    region.names_density_law = find(fluid, "densityModelType") != nullptr;
+    region.names_density_law =
+        find(fluid, "densityModelType") || region.material.fluid.density_law != Law::linear;
   }
   region.where = element.where;
   region.name = get<std::string>(element, "name");
@@ -200,6 +192,21 @@ void claim_blocks(const Element& element, Case& input) {
 }
 
 }  // namespace
+
+const Element& material_of(const Element& region, std::string_view kind, const Elements& models) {
+  const Attribute& list = require(region, "materialList");
+  const std::vector<std::string> names = names_of(models);
+  Elements found;
+  for (const std::string& name : value_of<std::vector<std::string>>(list)) {
+    const Element* model = models[look_up(list, name, "material", names)];
+    if (model->tag.find(kind) != std::string::npos) found.push_back(model);
+  }
+  if (found.size() != 1) {
+    throw bad_value(list,
+                    fmt::format("it lists {} models of the kind {}; give one", found.size(), kind));
+  }
+  return *found.front();
+}
 
 const Element& fluid_of(const Element& region, const Elements& models) {
   return material_of(region, "CompressibleSinglePhaseFluid", models);

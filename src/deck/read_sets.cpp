@@ -55,6 +55,16 @@ Shape read_shape(const Element& element) {
   return plane;
 }
 
+/// A <Rectangle> places a fracture, and may stand in a deck only if nothing uses it.
+void refuse_mentions(const Element& element, const std::string& rectangle) {
+  for (const Attribute& list : element.attributes) {
+    if ((list.name == "setNames" || list.name == "set") &&
+        contains(split(list.value, "{}, \t\r\n"), rectangle))
+      throw unsupported(list, "a <Rectangle> as a set; use a <Box> or a <ThickPlane>");
+  }
+  for (const Element& child : element.children) refuse_mentions(child, rectangle);
+}
+
 /// The nodes where one coordinate has the given value.
 Box plane_at(int axis, double coordinate) {
   constexpr double far = std::numeric_limits<double>::max();
@@ -70,6 +80,10 @@ Catalogue<Shape> read_sets(const Element& root, const MeshInput& spec) {
   const Elements shapes = members(root, "Geometry");
   const std::vector<std::string> names = names_of(shapes);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i]->tag == "Rectangle") {
+      refuse_mentions(root, names[i]);
+      continue;
+    }
     const Shape shape = read_shape(*shapes[i]);
     // GEOS adds a shape's nodes to a built-in set of the same name, so "all" stays all.
     if (names[i] != "all") sets.add(names[i], shape);

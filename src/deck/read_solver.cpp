@@ -44,7 +44,7 @@ void read_step_control(const Element& element, StepParameters& steps) {
 
 void read_discretization(const Element& root, const Element& solver, Case& input) {
   Elements schemes;
-  for (const Element* finite_volume : members(root, "NumericalMethods")) {
+  for (const Element* finite_volume : members(root, "NumericalMethods", "FiniteVolume")) {
     for (const Element& scheme : finite_volume->children) schemes.push_back(&scheme);
   }
   const std::string tag =
@@ -128,8 +128,13 @@ const Element& read_solver(const Element& root, Case& input) {
   }
 
   const Element& flow = flow_solver(root);
-  support_only(flow, "isThermal", false, "heat transport");
   read_discretization(root, flow, input);
+  bool is_thermal = false;
+  read(flow, "isThermal", is_thermal);
+  if (is_thermal && input.inner_product)
+    throw bad_value(require(flow, "isThermal"),
+                    "heat needs two-point fluxes; use <SinglePhaseFVM>");
+  if (is_thermal) input.heat.emplace();
   read(flow, "temperature", input.temperature);
   read(flow, "allowNegativePressure", input.newton.allow_negative_pressure);
   read(flow, "maxAbsolutePressureChange", input.newton.max_pressure_change);
@@ -215,7 +220,10 @@ void read_linear_solver(const Element& element, LinearParameters& linear, Forcin
   read(element, "amgNumSweeps", linear.amg.sweeps, positive);
   read(element, "amgAggressiveCoarseningLevels", linear.amg.aggressive_levels, non_negative);
   read(element, "amgAggressiveCoarseningPaths", linear.amg.aggressive_paths, positive);
-  support_only(element, "amgNumFunctions", 1, "several unknowns in a cell");
+  // The physics decides that, as it does in GEOS.
+  int unknowns = 1;
+  read(element, "amgNumFunctions", unknowns,
+       {[](double n) { return n == 1 || n == 2; }, "1, or 2 with heat"});
 }
 
 }  // namespace flow3d::deck

@@ -107,6 +107,10 @@ void read_on_cells(const Element& element, bool initial, Specification entry, Ca
     input.initial_values.push_back({std::move(entry), *field, component});
   } else if (field == Field::pressure) {
     input.dirichlet.push_back(std::move(entry));
+  } else if (field == Field::temperature && input.heat) {
+    if (entry.function && depends_on(*entry.function, Variable::pressure))
+      throw bad_value(require(element, "functionName"), "a temperature cannot follow the pressure");
+    input.cell_temperatures.push_back(std::move(entry));
   } else if (field == Field::temperature) {
     warn_of_no_effect(entry, "without heat transport", input);
   } else {
@@ -130,12 +134,14 @@ void read_on_faces(const Element& element, bool initial, Specification entry, Ca
                     "on faces, a function takes only time and faceCenter");
   }
   if (field == 1 && !initial) throw not_initial(attribute);
-  if (field == 2) {
+  if (field == 2 && !input.heat) {
     warn_of_no_effect(entry, "without heat transport", input);
-  } else if (initial && field == 0) {
+  } else if (field == 1) {
+    input.face_multipliers.push_back(std::move(entry));
+  } else if (initial) {
     warn_of_no_effect(entry, "with initialCondition=\"1\"", input);
   } else {
-    (initial ? input.face_multipliers : input.face_pressures).push_back(std::move(entry));
+    (field == 0 ? input.face_pressures : input.face_temperatures).push_back(std::move(entry));
   }
 }
 
@@ -149,7 +155,8 @@ void read_field_specification(const Element& element, Specification entry, Case&
   (objects.faces ? read_on_faces : read_on_cells)(element, initial, std::move(entry), input);
 }
 
-Equilibrium read_equilibrium(const Element& element, const Case& input) {
+Equilibrium read_equilibrium(const Element& element, const Functions& functions,
+                             const Case& input) {
   if (input.gravity[0] != 0 || input.gravity[1] != 0) {
     throw bad_input(element.where, "a hydrostatic equilibrium needs a gravityVector along z");
   }
@@ -160,6 +167,9 @@ Equilibrium read_equilibrium(const Element& element, const Case& input) {
   read(element, "elevationIncrementInHydrostaticPressureTable", equilibrium.spacing, positive);
   read(element, "equilibrationTolerance", equilibrium.tolerance, positive);
   read(element, "maxNumberOfEquilibrationIterations", equilibrium.max_iterations, positive);
+  if (input.heat)
+    equilibrium.temperature =
+        read_curve(element, "temperatureVsElevationTableName", Interpolation::linear, functions);
   return equilibrium;
 }
 
@@ -217,14 +227,18 @@ void read_specifications(const Element& root, const Definitions& defined, Case& 
   names_of(elements);
   for (const Element* element : elements) {
     if (element->tag == "HydrostaticEquilibrium") {
-      input.equilibria.push_back(read_equilibrium(*element, input));
+      input.equilibria.push_back(read_equilibrium(*element, defined.functions, input));
     } else if (element->tag == "Aquifer") {
       input.aquifers.push_back(
           read_aquifer(*element, read_extent(*element, defined), defined.functions));
+      input.aquifers.back().faces.temperature =
+          read_inflow_temperature(*element, "aquiferTemperature", input);
     } else if (element->tag == "SourceFlux") {
       support_only(*element, "initialCondition", false, "a source as an initial condition");
       input.sources.push_back(read_specification(*element, defined, input));
       input.sources.back().blocks = read_blocks_under(*element, "objectPath", input);
+      input.sources.back().temperature =
+          read_inflow_temperature(*element, "injectionTemperature", input);
     } else {
       read_field_specification(*element, read_specification(*element, defined, input), input);
     }

@@ -45,6 +45,7 @@ void read_regions(const Element& root, Case& input);
 Functions read_functions(const Element& root, const Case& input);
 const Element& read_solver(const Element& root, Case& input);  ///< Returns the events' target.
 void read_wells(const Element& root, const Functions& functions, Case& input);
+void read_heat(const Element& root, const Functions& functions, Case& input);
 void read_imports(const Element& mesh, Case& input);
 void read_specifications(const Element& root, const Definitions& defined, Case& input);
 Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, Case& input);
@@ -67,6 +68,18 @@ std::vector<Vec3> read_well_file(const Element& well);
 
 /// The constitutive models, each as a region with just its own part filled in.
 Catalogue<Region> read_models(const Elements& models);
+
+/// The one model in a region's materialList whose tag holds `kind`.
+const Element& material_of(const Element& region, std::string_view kind, const Elements& models);
+
+/// The model that an attribute of the rock names, which must have that tag.
+const Element& part_of(const Element& rock, std::string_view name, const std::string& tag,
+                       const Elements& models);
+
+/// An optional attribute for the temperature of fluid that enters. Without heat it is only warned
+/// of.
+std::optional<double> read_inflow_temperature(const Element& element, std::string_view name,
+                                              Case& input);
 
 /// The one fluid in a region's materialList.
 const Element& fluid_of(const Element& region, const Elements& models);

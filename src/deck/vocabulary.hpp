@@ -30,7 +30,7 @@ extern const std::vector<GeosElement> geos_elements;
 const GeosElement* find_geos_element(std::string_view parent, std::string_view tag);
 
 /// Whether the element is ignored whole, being for GEOS's test scripts or for solvers flow3d
-/// replaces.
+/// replaces or lacks.
 bool is_passed_over(std::string_view tag);
 
 // Names that GEOS had before October 2024, and later ones whose features flow3d lacks.

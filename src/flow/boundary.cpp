@@ -2,7 +2,6 @@
 
 #include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include "core/log.hpp"
@@ -48,29 +47,32 @@ Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fi
   // A side has one face for all given pressures, of which the last wins, and one for each aquifer.
   std::map<int, int> opened;
   const auto open = [&](const Selection& selection, double aquifer_density) {
-    std::set<int> places;
-    for (const std::vector<int>& sides : selection.sets) {
-      for (const int side : sides) {
-        const auto [found, is_new] = opened.emplace(side, static_cast<int>(all.size()));
-        places.insert(found->second);
-        if (!is_new) continue;
-        const Face face = mesh.face(side);
-        const int i = cells.emplace_back(mesh.cell_of(side));
-        all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
-                       aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i],
-                       mesh.grid_axis(side % mesh.most_faces())});
-      }
+    std::vector<int> places;
+    for (const int side : selection.merged()) {
+      const auto [found, is_new] = opened.emplace(side, static_cast<int>(all.size()));
+      places.push_back(found->second);
+      if (!is_new) continue;
+      const Face face = mesh.face(side);
+      const int i = cells.emplace_back(mesh.cell_of(side));
+      all.push_back({face, dot(input.gravity, face.centre), fields.multiplier[side],
+                     aquifer_density, mesh.centre[i], fields.k0(i), fields.porosity[i],
+                     mesh.grid_axis(side % mesh.most_faces())});
     }
-    return std::vector<int>(places.begin(), places.end());
+    return places;
   };
 
-  for (std::size_t e = 0; !input.inner_product && e < input.face_pressures.size(); ++e) {
-    const std::vector<int> places = open(placement.face_pressures[e], 0);
-    pressures_.emplace_back(
-        space, mesh.comm(), ConditionValues::Kind::pressure, input.schedule.timeline,
-        input.face_pressures[e], places,
-        [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
-  }
+  const auto hold = [&](const std::vector<Specification>& entries,
+                        const std::vector<Selection>& selections,
+                        std::vector<ConditionValues>& values) {
+    for (std::size_t e = 0; e < entries.size(); ++e) {
+      const std::vector<int> places = open(selections[e], 0);
+      values.emplace_back(space, mesh.comm(), ConditionValues::Kind::state, input.schedule.timeline,
+                          entries[e], places,
+                          [&](std::size_t k) { return arguments_at(all[places[k]].face.centre); });
+    }
+  };
+  if (!input.inner_product) hold(input.face_pressures, placement.face_pressures, pressures_);
+  hold(input.face_temperatures, placement.face_temperatures, temperatures_);
   for (std::size_t a = 0; a < input.aquifers.size(); ++a) {
     opened.clear();
     const std::size_t first = all.size();
@@ -82,15 +84,21 @@ Boundary::Boundary(const Space& space, const Mesh& mesh, const InitialFields& fi
     aquifers_.push_back({input.aquifers[a], first, to_device("boundary::shares", shares)});
   }
   faces_ = group_by_cell(all, cells);
+  if (!input.heat) return;
+  faces_.temperature = filled(space, "boundary::temperature", all.size(), NAN);
+  faces_.thermal = to_device("boundary::thermal", std::vector<ThermalFactors>(all.size()));
+  faces_.fluxes = Array<Flux>("boundary::fluxes", all.size());
 }
 
 // Carter and Tracy: with P and P' at (t + dt) / t_c, an aquifer gives
 //
 //     q = (beta (p_a - p - rho_a (G_a - G)) - W P') / (t_c P - t P').
 void Boundary::begin_step(TimeSpan step) {
-  if (pressures_.empty() && aquifers_.empty()) return;
+  if (pressures_.empty() && temperatures_.empty() && aquifers_.empty()) return;
   fill(space_, faces_.outside, NAN);
   for (ConditionValues& values : pressures_) values.apply(step, {}, 0, faces_.outside);
+  fill(space_, faces_.temperature, NAN);
+  for (ConditionValues& values : temperatures_) values.apply(step, {}, 0, faces_.temperature);
 
   for (std::size_t a = 0; a < aquifers_.size(); ++a) {
     auto& [aquifer, first, shares, past_table] = aquifers_[a];
@@ -119,6 +127,8 @@ void Boundary::begin_step(TimeSpan step) {
              drained[a] * slope / aquifer.capacity);
     axpby(space_, aquifer.capacity / delay, shares, 0,
           faces_.productivity.slice(first, shares.size()));
+    if (aquifer.faces.temperature)
+      fill(space_, faces_.temperature.slice(first, shares.size()), *aquifer.faces.temperature);
   }
 }
 
@@ -142,18 +152,13 @@ void Boundary::accept(const Model& model, const Step& step, const ConstVector& p
   }
 }
 
-std::vector<double> Boundary::inflows(MPI_Comm comm) {
+std::vector<double> Boundary::split(MPI_Comm comm, const ConstVector& by_face) {
   const Vector& remaining = faces_.influx;  // Scratch space until the next flows are computed.
-  copy(space_, faces_.inflow, remaining);
+  copy(space_, by_face, remaining);
   std::vector<double> sums = split_among(pressures_, remaining);
   for (const AquiferState& aquifer : aquifers_)
     sums.push_back(sum(space_, comm, remaining.slice(aquifer.first, aquifer.shares.size())));
   return sums;
-}
-
-void Boundary::restore(const Model& model, TimeSpan moment, const ConstVector& pressure) {
-  begin_step(moment);
-  compute_flows(model, faces_, pressure);
 }
 
 void Boundary::add_flux_moments(std::vector<Vec3>& moments) const {

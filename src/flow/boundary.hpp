@@ -35,6 +35,11 @@ struct BoundaryFaces {
   Vector influx;        ///< m^3/s from an aquifer.
   Vector inflow;        ///< kg/s
   Array<Flux> outflow;  ///< The total over the faces of each boundary cell.
+
+  // Empty without heat.
+  Vector temperature{};             ///< That which is given for this step, or NaN.
+  Array<ThermalFactors> thermal{};  ///< Of the fluid outside.
+  Array<Flux> fluxes{};             ///< Out of each face.
 };
 
 void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVector& pressure);
@@ -59,12 +64,11 @@ class Boundary {
   void accept(const Model& model, const Step& step, const ConstVector& pressure,
               const Vector& inflow);
 
-  /// Of the last flows computed: the kg/s that enter by each face pressure, and then by each
-  /// aquifer.
-  std::vector<double> inflows(MPI_Comm comm);
-
-  /// Finds the flows at a time, after a restart.
-  void restore(const Model& model, TimeSpan moment, const ConstVector& pressure);
+  /// The sums of a field of the faces, over those of each face pressure and then of each aquifer.
+  /// Such a field is the kg/s that enter, of the last flows computed.
+  std::vector<double> split(MPI_Comm comm, const ConstVector& by_face);
+  const BoundaryFaces& faces() const { return faces_; }
+  std::vector<ConditionValues>& temperatures() { return temperatures_; }
 
   /// Adds each of those flows out of a cell, times the way from its centre to the face.
   void add_flux_moments(std::vector<Vec3>& moments) const;
@@ -83,7 +87,7 @@ class Boundary {
   Space space_;
   double gravity_;  ///< The z component of g, in m/s^2.
   BoundaryFaces faces_;
-  std::vector<ConditionValues> pressures_;
+  std::vector<ConditionValues> pressures_, temperatures_;
   std::vector<AquiferState> aquifers_;
 };
 

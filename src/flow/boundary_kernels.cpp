@@ -6,10 +6,9 @@
 namespace flow3d {
 namespace kernels {
 
-/// F = lambda M t Phi. The mobility lambda is that of the cell's fluid at the upstream pressure.
+/// F = lambda M t Phi, with the mobility lambda from upstream.
 KOKKOS_INLINE_FUNCTION Flux face_flux(const BoundaryFace& boundary, const Material& material,
-                                      const FluidState& cell, double p_face) {
-  const FluidState face = fluid_state(material.fluid, p_face, boundary.G);
+                                      const FluidState& cell, const FluidState& face) {
   const Dual t = half_transmissibility(
       boundary.face, boundary.centre,
       along(permeability(material, boundary.k0, boundary.porosity, cell.p), boundary.grid_axis));
@@ -43,6 +42,8 @@ void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVe
   const auto J = view(faces.productivity);
   const auto influx = view(faces.influx);
   const auto inflow = view(faces.inflow);
+  const auto thermal = view(faces.thermal);
+  const auto fluxes = view(faces.fluxes);
   const auto outflow = view(faces.outflow);
   device::parallel_for(
       "flow::boundary_flows", range(model.space(), cell.size()), KOKKOS_LAMBDA(int c) {
@@ -53,12 +54,18 @@ void compute_flows(const Model& model, const BoundaryFaces& faces, const ConstVe
           const double rho = all(k).aquifer_density;
           const bool open = !std::isnan(outside(k));
           influx(k) = open && rho > 0 ? J(k) * (outside(k) - (state.p - rho * state.G)) : 0;
-          inflow(k) = 0;
-          if (!open) continue;
-          const Flux F =
-              rho > 0 ? kernels::aquifer_flux(all(k), state, {influx(k), -J(k)})
-                      : kernels::face_flux(all(k), cells.material(cell(c)), state, outside(k));
-          inflow(k) = -F.value;
+          Flux F{};
+          if (open && rho > 0) {
+            F = kernels::aquifer_flux(all(k), state, {influx(k), -J(k)});
+          } else if (open) {
+            const Material& material = cells.materials(cells.material_of(cell(c)));
+            const Fluid fluid =
+                thermal.size() > 0 ? scaled(material.fluid, thermal(k)) : material.fluid;
+            F = kernels::face_flux(all(k), material, state,
+                                   fluid_state(fluid, outside(k), all(k).G));
+          }
+          inflow(k) = 0 - F.value;
+          if (fluxes.size() > 0) fluxes(k) = F;
           sum = {sum.value + F.value, sum.by_pi + F.by_pi, 0, sum.conductance + F.conductance, 0};
         }
         outflow(c) = sum;

@@ -99,12 +99,8 @@ Conditions::Conditions(const Space& space, const Mesh& mesh, const InitialFields
     }
   };
   for (std::size_t k = 0; k < input.dirichlet.size(); ++k) {
-    std::vector<int> cells;
-    for (const std::vector<int>& set : placement.dirichlet[k].sets)
-      cells.insert(cells.end(), set.begin(), set.end());
-    std::sort(cells.begin(), cells.end());
-    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-    add(ConditionValues::Kind::pressure, input.dirichlet[k], {{cells}}, dirichlet_);
+    add(ConditionValues::Kind::state, input.dirichlet[k], {{placement.dirichlet[k].merged()}},
+        dirichlet_);
   }
   for (std::size_t k = 0; k < input.sources.size(); ++k) {
     // The rate is shared by the count of cells, whatever their sizes.

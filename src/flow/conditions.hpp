@@ -16,9 +16,9 @@ namespace flow3d {
 /// the device a single number. Other functions are evaluated on the host.
 class ConditionValues {
  public:
-  /// A rate takes its mean over a step, so that the mass comes out right. A pressure takes its
-  /// value at the step's end, as backward Euler has it.
-  enum class Kind { rate, pressure };
+  /// A rate takes its mean over a step, so that the mass comes out right. A pressure or a
+  /// temperature takes its value at the step's end, as backward Euler has it.
+  enum class Kind { rate, state };
 
   /// arguments_of(k) describes places[k]. The case's timeline must outlive it.
   ConditionValues(const Space& space, MPI_Comm comm, Kind kind, const Timeline& timeline,
@@ -31,7 +31,12 @@ class ConditionValues {
   /// `pressure` has the same numbering as `field`.
   void apply(TimeSpan step, const ConstVector& pressure, double keep, const Vector& field);
 
-  /// The sum of the values last applied, over all ranks.
+  /// The values last applied are the factor times the weights.
+  double factor() const { return factor_; }
+  ConstVector weights() const { return weights_; }
+  Array<const int> places() const { return places_; }
+
+  /// Their sum over all ranks.
   double total() const { return factor_ == 0 ? 0 : factor_ * sum(space_, comm_, weights_); }
 
   /// The sum of a field over the places where the values were last applied. It sets them to 0.
@@ -79,6 +84,9 @@ class Conditions {
   /// kg/s leaving each owned cell.
   ConstVector withdrawal() const { return withdrawal_; }
 
+  /// By source, and then by cell set.
+  const std::vector<std::vector<ConditionValues>>& sources() const { return sources_; }
+
   /// kg/s withdrawn by each source, summed over its cells.
   std::vector<double> source_rates() const;
 
@@ -91,7 +99,7 @@ class Conditions {
   Space space_;
   std::shared_ptr<const Halo> halo_;
   std::vector<ConditionValues> dirichlet_;
-  std::vector<std::vector<ConditionValues>> sources_;  ///< By source, and then by cell set.
+  std::vector<std::vector<ConditionValues>> sources_;
   bool follow_pressure_ = false;
   Vector dirichlet_pressure_, withdrawal_;
 };

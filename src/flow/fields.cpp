@@ -165,6 +165,7 @@ void finish_cell(const Mesh& mesh, const Case& input, int i, InitialFields& fiel
   const Region& region = input.region_of(mesh.block[i]);
   if (!region.simulated) {
     fields.pressure[i] = idle_pressure(input);
+    if (input.heat) fields.temperature.values[i] = input.temperature;
     fields.porosity[i] = kx[i] = ky[i] = kz[i] = 0;
     return;
   }
@@ -184,6 +185,7 @@ void finish_cell(const Mesh& mesh, const Case& input, int i, InitialFields& fiel
 InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets) {
   InitialFields fields;
   fields.temperature.usual = input.temperature;
+  if (input.heat) stored(fields.temperature, mesh.owned());
   auto& [kx, ky, kz] = fields.permeability;
   for (std::vector<double>* field : {&fields.pressure, &fields.porosity, &kx, &ky, &kz}) {
     *field = large_vector<double>(mesh.owned());
@@ -216,7 +218,7 @@ InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets
       collectively(mesh.comm(), [&] { assign_multipliers(mesh, entry, sides, fields.multiplier); });
     }
   }
-  for (const Equilibrium& each : input.equilibria) equilibrate(mesh, input, each, fields.pressure);
+  for (const Equilibrium& each : input.equilibria) equilibrate(mesh, input, each, fields);
 
   collectively(mesh.comm(), [&] {
     for_each_on_host(mesh.owned(),

@@ -38,9 +38,10 @@ struct InitialFields {
 /// hydrostatic equilibria and net-to-gross. Collective.
 InitialFields make_initial_fields(const Mesh& mesh, const Case& input, EmptySets empty_sets);
 
-/// Overwrites the pressure in the equilibrium's cells. Collective.
+/// Overwrites the pressure in the equilibrium's cells, and the temperature if it gives one.
+/// Collective.
 void equilibrate(const Mesh& mesh, const Case& input, const Equilibrium& equilibrium,
-                 std::vector<double>& pressure);
+                 InitialFields& fields);
 
 /// What a function can read of a cell, at time 0.
 Arguments arguments_of(const Mesh& mesh, const InitialFields& fields, int cell);

@@ -52,6 +52,21 @@ FLOW3D_PORTABLE Dual pore_space(const PoreLaw& pores, double reference, double p
   return linear_law(reference, pores.compressibility, p - pores.pressure);
 }
 
+/// What a temperature T makes of a fluid. At any one T, a fluid follows its isothermal laws.
+struct ThermalFactors {
+  double density = 1;
+  double viscosity = 1;
+  double expansion = 0;  ///< -d ln(rho) / dT
+  double thinning = 0;   ///< d ln(rho / mu) / dT
+  double expanded = 0;   ///< rho(T^n) / rho(T) - 1, where T^n is that of the step's start.
+};
+
+FLOW3D_PORTABLE Fluid scaled(Fluid fluid, const ThermalFactors& factors) {
+  fluid.density *= factors.density;
+  fluid.viscosity *= factors.viscosity;
+  return fluid;
+}
+
 FLOW3D_PORTABLE bool is_physical(const Fluid& fluid, double p) {
   return !(density(fluid, p).value <= 0 || viscosity(fluid, p).value <= 0);
 }
@@ -119,6 +134,11 @@ FLOW3D_PORTABLE Permeability permeability(const Material& material, const Vec3& 
   Permeability K{k0, {}};
   for (int c = 0; c < 3 && law.kind != Kind::constant; ++c) {
     if (k0[c] == 0) continue;
+    if (law.kind == Kind::linear) {
+      K.value[c] = at_least(k0[c] + law.a[c] * (p - law.pressure), law.limit);
+      K.slope[c] = K.value[c] > law.limit ? law.a[c] : 0;
+      continue;
+    }
     const double fall = std::exp(-law.a[c] * (p - law.pressure));
     const double room = law.kind == Kind::hyperbolic ? 1 / law.limit : 0;
     K.value[c] = 1 / (room + (1 / k0[c] - room) * fall);
@@ -186,6 +206,7 @@ struct Flux {
   double by_pi, by_pj;
   double conductance;  ///< lambda T: the symmetric part of both derivatives.
   double by_T;
+  double weight = 0;  ///< Cell i's share in lambda.
 };
 
 /// F = lambda T Phi, with Phi = p_i - p_j - (rho_i + rho_j) (G_i - G_j) / 2.
@@ -206,7 +227,9 @@ FLOW3D_PORTABLE Flux two_point_flux(double T, const FluidState& i, const FluidSt
   return {lambda * T * Phi,
           T * (lambda * (1 - 0.5 * i.density.slope * dG) + w * i.mobility.slope * Phi),
           T * (lambda * (-1 - 0.5 * j.density.slope * dG) + (1 - w) * j.mobility.slope * Phi),
-          lambda * T, lambda * Phi};
+          lambda * T,
+          lambda * Phi,
+          w};
 }
 
 }  // namespace flow3d

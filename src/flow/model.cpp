@@ -69,7 +69,9 @@ Model make_model(const Space& space, const Mesh& mesh, const InitialFields& fiel
   }
   model.materials = to_device("model::materials", materials);
   const Material& first = materials[first_simulated_region(input)];
-  if (simulated == 1 && !varies && first.fluid.is_linear()) model.only_material = first;
+  if (simulated == 1 && !varies && first.fluid.is_linear() && !input.heat)
+    model.only_material = first;
+  if (input.heat) model.thermal = Array<ThermalFactors>("model::thermal", model.material.size());
 
   const RockGeometry rock = rock_geometry(mesh, fields, input, model.pattern, connections, varies);
   if (varies) {

@@ -101,7 +101,8 @@ struct Model {
 
   // For each column.
   Array<std::uint8_t> material;
-  Vector gravity_potential;  ///< G = g . x
+  Vector gravity_potential;       ///< G = g . x
+  Array<ThermalFactors> thermal;  ///< Empty without heat. Heat keeps them up to date.
 
   // Only if the permeability follows the pressure.
   std::optional<RockGeometry> rock;

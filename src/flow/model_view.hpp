@@ -17,11 +17,16 @@ struct ModelView {
         p(view(pressure)),
         materials(view(model.materials)),
         material_of(view(model.material)),
+        thermal(view(model.thermal)),
         only_material(model.only_material.value_or(Material())),
         fluidity(1 / only_material.fluid.viscosity) {}
 
   KOKKOS_FUNCTION Material material(int i) const {
-    if (!uniform) return materials(material_of(i));
+    if (!uniform) {
+      Material own = materials(material_of(i));
+      if (thermal.size() > 0) own.fluid = scaled(own.fluid, thermal(i));
+      return own;
+    }
     Material only = only_material;  // Its laws are linear, and so the compiler drops the others.
     only.fluid.density_law = only.fluid.viscosity_law = Law::linear;
     return only;
@@ -36,13 +41,17 @@ struct ModelView {
   }
 
   KOKKOS_FUNCTION Dual mass_gain(int i, double old_p) const {
-    return flow3d::mass_gain(material(i), pore_volume(i), old_p, p(i));
+    Dual gain = flow3d::mass_gain(material(i), pore_volume(i), old_p, p(i));
+    if (!uniform && thermal.size() > 0)
+      gain.value -= thermal(i).expanded * fluid_mass(material(i), pore_volume(i), old_p);
+    return gain;
   }
 
   CsrView T;  ///< The transmissibilities.
   View<const double> pore_volume, G, p;
   View<const Material> materials;
   View<const std::uint8_t> material_of;
+  View<const ThermalFactors> thermal;
   Material only_material;
   double fluidity;  ///< 1 / mu of that material.
 };

@@ -43,35 +43,16 @@ double next_tolerance(const Forcing& forcing, double previous_tolerance, double 
   return std::max(forcing.strongest, std::min(safe, forcing.weakest));
 }
 
-Newton::Newton(const Model& model, Mimetic* mimetic, SourceTerms& sources,
-               const NewtonParameters& parameters, const SolverPlan& plan, SolverEffort& effort)
-    : model_(model),
-      mimetic_(mimetic),
+Newton::Newton(Discretisation& equations, SourceTerms& sources, const NewtonParameters& parameters,
+               const SolverPlan& plan, SolverEffort& effort)
+    : equations_(equations),
+      model_(equations.model()),
       sources_(sources),
       parameters_(parameters),
-      system_(
-          make_linear_system(model, mimetic == nullptr && needs_symmetric_part(plan.preferred()))),
-      solver_(mimetic != nullptr ? mimetic->matrix() : system_.jacobian, plan, system_.symmetric),
-      update_("newton::update", model.rows()),
+      solver_(equations.system().jacobian, equations.adapt(plan), equations.system().symmetric),
       effort_(effort) {
   for (int k = 0; plan.reuse && k < iterations_with_a_guess; ++k)
     guesses_.push_back(std::make_unique<InitialGuess>(solver_.matrix()));
-}
-
-// Every cell is held. A second pass mends the upstream directions, and the first one's error.
-void Newton::settle_faces(const Step& step, const ConstVector& pressure) {
-  const Step held{1, pressure, step.old_mass, pressure, step.withdrawal};
-  LinearSolver solver(mimetic_->matrix(), solver_.plan());
-  const double level = range_in_cells(pressure).magnitude();
-  mimetic_->guess_faces(pressure);
-  for (int pass = 0; pass < 2; ++pass) {
-    mimetic_->assemble(held, pressure, system_);
-    if (mimetic_->eliminate(held, pressure, system_, level) <= 100 * pressure_resolution * level)
-      break;
-    solver.refresh();
-    if (solver.solve(mimetic_->rhs(), mimetic_->solution(), {1e-4}).residual < 1) mimetic_->move(1);
-  }
-  mimetic_->accept(pressure);
 }
 
 NewtonResult Newton::solve(const Step& step, const Vector& pressure) {
@@ -147,26 +128,20 @@ std::optional<NewtonResult> Newton::solve_and_update(const Step& step, const Vec
   return now.failed("a pressure became negative, and allowNegativePressure is 0");
 }
 
-Newton::Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
+Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
   auto& [conditions, boundary, wells, datum] = sources_;
   if (conditions.follow_pressure()) conditions.update(step.span, pressure);
   double of_wells = 0;
   do {
-    mimetic_ != nullptr ? mimetic_->assemble(step, pressure, system_)
-                        : assemble(model_, step, pressure, system_);
-    boundary.assemble(model_, step, pressure, system_);
-    of_wells = wells.assemble(step, pressure, system_);
-    if (observer_ && mimetic_ == nullptr)
-      std::exchange(observer_, nullptr)(model_.pattern, system_);
-  } while (!datum.prepare(step, pressure, system_, wells));
-  const double in_pressure = mimetic_ != nullptr
-                                 ? mimetic_->eliminate(step, pressure, system_, level_)
-                                 : drop_rounding(system_, level_);
-  if (observer_)
-    std::exchange(observer_, nullptr)(model_.pattern,
-                                      {mimetic_->matrix(), {}, mimetic_->rhs(), {}});
-  return {std::hypot(residual_norm(step, system_, parameters_), of_wells), in_pressure};
+    equations_.assemble(step, pressure);
+    boundary.assemble(model_, step, pressure, equations_.mass());
+    of_wells = wells.assemble(step, pressure, equations_.mass());
+  } while (!datum.prepare(step, pressure, equations_.mass(), wells));
+  Residual residual = equations_.complete(step, pressure, level_, parameters_);
+  if (observer_) std::exchange(observer_, nullptr)(model_.pattern, equations_.system());
+  residual.norm = std::hypot(residual.norm, of_wells);
+  return residual;
 }
 
 /// If the norm has grown, shrinks the last update until it has not. False if the step must fail.
@@ -174,10 +149,12 @@ bool Newton::search_line(const Step& step, const Vector& pressure, int iteration
                          Residual& residual) {
   const LineSearchParameters& search = parameters_.line_search;
   // The norm may rise while the error shrinks: below its tolerance, or in a cell of little mass.
+  // And moving heat upsets a mass equation that was met.
   const bool norm_is_met = residual.norm < parameters_.tolerance;
   if (search.action == LineSearchAction::none || iteration < search.first_iteration ||
       residual.norm <= previous.norm * search.residual_factor ||
-      residual.pressure <= (norm_is_met ? 1 : 0.1) * previous.pressure) {
+      residual.pressure <= (norm_is_met ? 1 : 0.1) * previous.pressure ||
+      residual.energy < previous.energy) {
     return true;
   }
   double applied = 1;
@@ -202,7 +179,7 @@ SolveResult Newton::solve_with_controls(const Step& step, const ConstVector& pre
     const bool is_stuck = !linear.converged() && !(linear.residual < 0.01);
     const bool switched =
         is_stuck && revision < most_revisions / 4 &&
-        sources_.wells.switch_to_bhp(sum(model_.space(), model_.comm(), system_.rhs));
+        sources_.wells.switch_to_bhp(sum(model_.space(), model_.comm(), equations_.mass().rhs));
     if (!switched && (!(linear.residual < 1) || !revise_controls(step, pressure))) return linear;
     residual = assemble_at(step, pressure);
     linear = solve_linear(iteration, tolerance);
@@ -220,13 +197,13 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
   const device::Phase phase("solve", effort_.solve_seconds);
   InitialGuess* guess =
       iteration < static_cast<int>(guesses_.size()) ? guesses_[iteration].get() : nullptr;
-  const Vector& b = mimetic_ != nullptr ? mimetic_->rhs() : system_.rhs;
-  const Vector x = mimetic_ != nullptr ? mimetic_->solution() : update_;
+  const Vector b = equations_.system().rhs;
+  const Vector x = equations_.solution();
   const bool has_guess = guess != nullptr && guess->find(b, x);
   const SolveResult result =
       solver_.solve(b, x, {tolerance, has_guess ? Start::from_x : Start::from_zero});
   if (guess != nullptr && result.converged() && result.iterations > 0) guess->remember(x);
-  if (mimetic_ != nullptr) mimetic_->substitute_back(update_);
+  equations_.substitute_back();
 
   if (solver_.position() > fallbacks_logged_) {
     fallbacks_logged_ = solver_.position();
@@ -245,27 +222,30 @@ SolveResult Newton::solve_linear(int iteration, double tolerance) {
 /// Adds the datum shift, the Dirichlet cells and the wells' own unknowns to the update. Returns
 /// true if the completed update makes a well switch its control.
 bool Newton::revise_controls(const Step& step, const ConstVector& pressure) {
-  const double rise = sources_.datum.apply(step, pressure, update_);
-  set_dirichlet_updates(model_.space(), step, pressure, update_);
-  if (mimetic_ != nullptr) mimetic_->follow(update_);
-  sources_.wells.find_update(step, update_);
+  const Vector& update = equations_.update();
+  const double rise = sources_.datum.apply(step, pressure, update);
+  set_dirichlet_updates(model_.space(), step, pressure, update);
+  equations_.follow(step);
+  sources_.wells.find_update(step, update);
   return sources_.wells.revise_controls(rise);
 }
 
 void Newton::take_update(const Step& step, const Vector& pressure, ErrorEstimate& error) {
-  const double size = range_in_cells(update_).magnitude();
+  const double size = range_in_cells(equations_.update()).magnitude();
   const double limit = parameters_.max_pressure_change;
   damping_ = limit > 0 ? std::min(1.0, limit / size) : 1;
   move(1, pressure);
 
-  const Vector& change = system_.residual;  // Scratch space until the next assembly.
+  const Vector& change = equations_.mass().residual;  // Scratch space until the next assembly.
   copy(model_.space(), pressure.slice(0, model_.cells()), change);
   axpby(model_.space(), -1, step.old_pressure.slice(0, model_.cells()), 1, change);
   level_ = std::max(range_in_cells(pressure).magnitude(), atmosphere);
   const double resolution = pressure_resolution * level_;
   const double allowed = newton_accuracy * range_in_cells(change).magnitude() + resolution;
-  error.note_update(std::max(size / allowed, sources_.wells.update_size(allowed, resolution)),
-                    allowed);
+  const UpdateSize others = equations_.update_size();
+  error.note_update(
+      std::max({size / allowed, sources_.wells.update_size(allowed, resolution), others.relative}),
+      std::max(allowed, others.allowed));
 }
 
 Extremes Newton::range_in_cells(const ConstVector& values) const {
@@ -273,11 +253,11 @@ Extremes Newton::range_in_cells(const ConstVector& values) const {
 }
 
 void Newton::move(double fraction, const Vector& pressure) const {
-  axpby(model_.space(), fraction * damping_, update_.slice(0, model_.cells()), 1,
+  axpby(model_.space(), fraction * damping_, equations_.update().slice(0, model_.cells()), 1,
         pressure.slice(0, model_.cells()));
   model_.halo().exchange(model_.space(), pressure);
   sources_.wells.move(fraction * damping_);
-  if (mimetic_ != nullptr) mimetic_->move(fraction * damping_);
+  equations_.move(fraction * damping_);
 }
 
 bool Newton::has_forbidden_pressure(const ConstVector& pressure) const {

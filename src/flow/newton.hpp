@@ -4,12 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "flow/boundary.hpp"
-#include "flow/conditions.hpp"
 #include "flow/convergence.hpp"
-#include "flow/datum.hpp"
-#include "flow/mimetic/mimetic.hpp"
-#include "flow/wells/wells.hpp"
+#include "flow/discretisation.hpp"
+#include "flow/source_terms.hpp"
 #include "solvers/initial_guess.hpp"
 #include "solvers/linear_solver.hpp"
 
@@ -24,14 +21,6 @@ struct SolverEffort {
   double assembly_seconds = 0;
   double setup_seconds = 0;
   double solve_seconds = 0;
-};
-
-/// The terms through which fluid enters and leaves the cells, and the datum for closed regions.
-struct SourceTerms {
-  Conditions conditions;
-  Boundary boundary;
-  Wells wells;
-  Datum datum;
 };
 
 using SystemObserver = std::function<void(const Pattern&, const LinearSystem&)>;
@@ -49,29 +38,19 @@ struct NewtonResult {
 /// tolerance, as in GEOS, and the ErrorEstimate is small too. All methods are collective.
 class Newton {
  public:
-  /// `mimetic` is null for two-point fluxes. It, the source terms and the effort must outlive it.
-  Newton(const Model& model, Mimetic* mimetic, SourceTerms& sources,
-         const NewtonParameters& parameters, const SolverPlan& plan, SolverEffort& effort);
+  /// The equations, the source terms and the effort must outlive it.
+  Newton(Discretisation& equations, SourceTerms& sources, const NewtonParameters& parameters,
+         const SolverPlan& plan, SolverEffort& effort);
 
   /// Starts from the given pressure, and leaves its last iterate there.
   NewtonResult solve(const Step& step, const Vector& pressure);
 
-  /// Finds the mimetic face pressures that go with those of the cells.
-  void settle_faces(const Step& step, const ConstVector& pressure);
-
-  /// A vector of the cells that is free between solves.
-  const Vector& scratch() const { return system_.residual; }
+  const SolverPlan& plan() const { return solver_.plan(); }
 
   /// Calls the observer once, with the next system that is assembled.
   void observe_once(SystemObserver observer) { observer_ = std::move(observer); }
 
  private:
-  /// Two measures of a residual, in both of which rounding errors count as 0.
-  struct Residual {
-    double norm = 0;      ///< residual_norm, combined with the wells' norm.
-    double pressure = 0;  ///< The largest |R_i| / J_ii.
-  };
-
   /// The state of the Newton iteration within one time step.
   struct Progress {
     int iteration = 0;
@@ -107,16 +86,15 @@ class Newton {
   bool has_forbidden_pressure(const ConstVector& pressure) const;
   Extremes range_in_cells(const ConstVector& values) const;
 
-  Model model_;
-  Mimetic* mimetic_;
+  Discretisation& equations_;
+  const Model& model_;
   SourceTerms& sources_;
   NewtonParameters parameters_;
-  LinearSystem system_;
+
   LinearSolver solver_;
   std::vector<std::unique_ptr<InitialGuess>> guesses_;  ///< For the first iterations of a step.
   std::size_t fallbacks_logged_ = 0;
-  Vector update_;
-  double damping_ = 1;  ///< The fraction of update_ that max_pressure_change allows.
+  double damping_ = 1;  ///< The fraction of the update that max_pressure_change allows.
   double level_ = 0;    ///< The largest |p|, which sets the size of rounding errors.
   SolverEffort& effort_;
   SystemObserver observer_;

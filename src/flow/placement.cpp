@@ -28,20 +28,28 @@ void evaluate_once(const std::vector<Specification>& entries,
 
 Placement place_conditions(const Mesh& mesh, const InitialFields& fields, const Case& input,
                            EmptySets empty_sets) {
+  const auto in_cells = [&](const std::vector<Specification>& entries) {
+    std::vector<Selection> selections;
+    for (const Specification& entry : entries) {
+      selections.push_back(select_cells(mesh, where_simulated(input, entry), empty_sets));
+      check_table_ranges(mesh, entry);
+    }
+    return selections;
+  };
+  const auto on_faces = [&](const std::vector<Specification>& entries) {
+    std::vector<Selection> selections;
+    for (const Specification& entry : entries) {
+      selections.push_back(select_sides(mesh, where_simulated(input, entry), empty_sets));
+      check_table_ranges(mesh, entry, selections.back());
+    }
+    return selections;
+  };
   Placement placement;
-  for (const Specification& entry : input.dirichlet) {
-    placement.dirichlet.push_back(select_cells(mesh, where_simulated(input, entry), empty_sets));
-    check_table_ranges(mesh, entry);
-  }
-  for (const Specification& source : input.sources) {
-    placement.sources.push_back(select_cells(mesh, where_simulated(input, source), empty_sets));
-    check_table_ranges(mesh, source);
-  }
-  for (const Specification& entry : input.face_pressures) {
-    placement.face_pressures.push_back(
-        select_sides(mesh, where_simulated(input, entry), empty_sets));
-    check_table_ranges(mesh, entry, placement.face_pressures.back());
-  }
+  placement.dirichlet = in_cells(input.dirichlet);
+  placement.sources = in_cells(input.sources);
+  placement.cell_temperatures = in_cells(input.cell_temperatures);
+  placement.face_pressures = on_faces(input.face_pressures);
+  placement.face_temperatures = on_faces(input.face_temperatures);
   for (const Aquifer& aquifer : input.aquifers) {
     placement.aquifers.push_back(
         select_sides(mesh, where_simulated(input, aquifer.faces), empty_sets));
@@ -57,8 +65,10 @@ void check_start(const Mesh& mesh, const InitialFields& fields, const Case& inpu
     const auto in_cell = [&](int i) { return arguments_of(mesh, fields, i); };
     evaluate_once(input.dirichlet, placement.dirichlet, in_cell);
     evaluate_once(input.sources, placement.sources, in_cell);
-    evaluate_once(input.face_pressures, placement.face_pressures,
-                  [&](int side) { return arguments_at(mesh.face(side).centre); });
+    evaluate_once(input.cell_temperatures, placement.cell_temperatures, in_cell);
+    const auto on_face = [&](int side) { return arguments_at(mesh.face(side).centre); };
+    evaluate_once(input.face_pressures, placement.face_pressures, on_face);
+    evaluate_once(input.face_temperatures, placement.face_temperatures, on_face);
   });
 
   const Distribution& cells = mesh.halo->distribution();

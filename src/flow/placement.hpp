@@ -7,8 +7,8 @@ namespace flow3d {
 /// The cells and faces on which a case's conditions and wells act, on the host. Each list is in the
 /// same order as the corresponding list of the Case.
 struct Placement {
-  std::vector<Selection> dirichlet, sources;        ///< Cells.
-  std::vector<Selection> face_pressures, aquifers;  ///< Sides.
+  std::vector<Selection> dirichlet, sources, cell_temperatures;        ///< Cells.
+  std::vector<Selection> face_pressures, aquifers, face_temperatures;  ///< Sides.
   std::vector<Completion> completions;
 };
 

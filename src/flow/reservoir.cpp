@@ -17,8 +17,9 @@ std::string broken_law(const Fluid& fluid, const std::string& fluid_name, double
 
 }  // namespace
 
-double MassBalance::error() const {
-  const double scale = std::max(initial, inflow);
+// An energy may be negative, and may start from 0.
+double Balance::error() const {
+  const double scale = std::max({std::abs(initial), inflow, -present});
   return scale > 0 ? (present - initial - (inflow - outflow)) / scale : 0;
 }
 
@@ -32,32 +33,64 @@ Reservoir::Reservoir(const Space& space, const Mesh& mesh, const InitialFields& 
       trial_pressure_("reservoir::trial_pressure", pressure_.size()),
       mass_("reservoir::mass", model_.cells()),
       inflow_("reservoir::inflow", model_.cells()),
-      mimetic_(input.inner_product
-                   ? std::make_unique<Mimetic>(model_, mesh, fields, input, placement)
-                   : nullptr),
+
       sources_{{space, mesh, fields, input, placement, model_.pattern.matrix.halo},
                {space, mesh, fields, input, placement},
                {model_, input, placement.completions, pressure_},
                {space, mesh, input}},
-      newton_(model_, mimetic_.get(), sources_, input.newton, plan, state_.effort),
+      equations_(make_equations(fields, placement, plan)),
+      mimetic_(dynamic_cast<Mimetic*>(equations_.get())),
+      heat_(dynamic_cast<Heat*>(equations_.get())),
+      newton_(*equations_, sources_, input.newton, plan, state_.effort),
       step_{0, pressure_, mass_, sources_.conditions.dirichlet_pressure(),
             sources_.conditions.withdrawal()},
       tracks_storage_(
           std::any_of(input.regions.begin(), input.regions.end(), [](const Region& region) {
             return !region.names_density_law && region.material.fluid.compressibility > 0;
           })) {
-  compute_mass(model_, pressure_, mass_);
   state_.time = input.schedule.start;
-  state_.balance.initial = state_.balance.present = sum(space, model_.comm(), mass_);
+  state_.wells = sources_.wells.states();
+  if (heat_) {
+    heat_->restore(fields.temperature.values, state_.wells);
+    state_.energy.emplace();
+  }
+  take_stock();
+  state_.balance.initial = state_.balance.present;
+  if (state_.energy) state_.energy->initial = state_.energy->present;
   if (!std::isfinite(state_.balance.initial)) {  // Any residual would be small beside it.
     throw bad_input(input.mesh.where,
                     "the mass of the fluid overflows; check the porosity, the density and the "
                     "mesh's coordinates");
   }
-  state_.wells = sources_.wells.states();
   state_.drained = sources_.boundary.drained;
   state_.source_rates = state_.withdrawn = std::vector<double>(input.sources.size());
-  if (mimetic_) newton_.settle_faces(step_, pressure_);
+  if (mimetic_) mimetic_->settle_faces(step_, pressure_, plan);
+}
+
+std::unique_ptr<Discretisation> Reservoir::make_equations(const InitialFields& fields,
+                                                          const Placement& placement,
+                                                          const SolverPlan& plan) {
+  if (input_.inner_product)
+    return std::make_unique<Mimetic>(model_, mesh_, fields, input_, placement);
+  if (input_.heat)
+    return std::make_unique<Heat>(model_, mesh_, fields, input_, placement, sources_);
+  return std::make_unique<Discretisation>(model_, needs_symmetric_part(plan.preferred()));
+}
+
+void Reservoir::take_stock() {
+  compute_mass(model_, pressure_, mass_);
+  state_.balance.present = sum(space(), model_.comm(), mass_);
+  if (state_.energy) state_.energy->present = heat_->take_stock(mass_);
+}
+
+std::vector<ConstVector> Reservoir::fields() const {
+  if (heat_) return {pressure(), heat_->temperature()};
+  return {pressure()};
+}
+
+std::vector<ConstVector> Reservoir::trial_fields() const {
+  if (heat_) return {trial_pressure(), heat_->trial_temperature()};
+  return {trial_pressure()};
 }
 
 /// A span so short that only the conditions just before that time count.
@@ -65,27 +98,32 @@ TimeSpan Reservoir::moment_before(double time) const {
   return {time - 1e-9 * (time - input_.schedule.start), time};
 }
 
-void Reservoir::restore(const ReservoirState& state, const std::vector<double>& pressure) {
+void Reservoir::restore(const ReservoirState& state,
+                        const std::vector<std::vector<double>>& fields) {
   state_ = state;
   sources_.boundary.drained = state.drained;
-  copy_in(pressure, pressure_);
+  copy_in(fields[0], pressure_);
   model_.halo().exchange(space(), pressure_);
-  sources_.wells.restore(state.wells, state.time, pressure_);
+  if (heat_) heat_->restore(fields[1], state_.wells);
+  sources_.wells.restore(state_.wells, state.time, pressure_);
   state_.wells = sources_.wells.states();
-  compute_mass(model_, pressure_, mass_);
+  if (heat_) heat_->accept(state_.wells);  // A first guess has no temperature.
+  take_stock();
   if (state.time > input_.schedule.start) {
-    sources_.boundary.restore(model_, moment_before(state.time), pressure_);
-    if (mimetic_) mimetic_->begin_step(moment_before(state.time));
+    sources_.boundary.begin_step(moment_before(state.time));
+    equations_->begin_step(moment_before(state.time));
+    compute_flows(model_, sources_.boundary.faces(), pressure_);
   }
-  if (mimetic_) newton_.settle_faces(step_, pressure_);
+  if (mimetic_) mimetic_->settle_faces(step_, pressure_, newton_.plan());
 }
 
 NewtonResult Reservoir::attempt(TimeSpan span, double dt) {
   step_.dt = dt;
   step_.span = span;
-  if (mimetic_) mimetic_->begin_step(span);
+
   sources_.conditions.update(span, pressure_);
   sources_.boundary.begin_step(span);
+  equations_->begin_step(span);
   sources_.wells.begin_step(span, pressure_);
   copy(space(), pressure_, trial_pressure_);
   NewtonResult result = newton_.solve(step_, trial_pressure_);
@@ -144,8 +182,8 @@ void Reservoir::find_inflows() {
 
   inflows_ = state_.source_rates = conditions.source_rates();
   for (double& rate : inflows_) rate = 0 - rate;
+  const Vector& held = equations_->mass().residual;  // Free between solves.
   if (!input_.dirichlet.empty()) {
-    const Vector& held = newton_.scratch();
     if (mimetic_) {
       fill(space(), held, 0);
       mimetic_->add_outflows(0, 1, held);
@@ -153,10 +191,11 @@ void Reservoir::find_inflows() {
       compute_passed_on(model_, step_, trial_pressure_, held);
     }
     add_held_inflow(model_, step_, trial_pressure_, held, inflow_);
-    append(conditions.split_among_dirichlet(held));
   }
+  if (heat_) powers_ = heat_->powers(held);
+  append(conditions.split_among_dirichlet(held));
   if (mimetic_) append(mimetic_->face_inflows());
-  append(boundary.inflows(model_.comm()));
+  append(boundary.split(model_.comm(), boundary.faces().inflow));
 }
 
 void Reservoir::accept() {
@@ -174,8 +213,12 @@ void Reservoir::accept() {
 
   if (tracks_storage_) track_storage(both_ways);
   copy(space(), trial_pressure_, pressure_);
-  compute_mass(model_, pressure_, mass_);
-  state_.balance.present = sum(space(), model_.comm(), mass_);
+  if (state_.energy) {
+    for (const double power : powers_)
+      (power > 0 ? state_.energy->inflow : state_.energy->outflow) += step_.dt * std::abs(power);
+    heat_->accept(state_.wells);
+  }
+  take_stock();
   warn_of_negative_pressure();
 }
 

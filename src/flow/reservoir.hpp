@@ -1,24 +1,27 @@
 #pragma once
 
+#include "flow/heat/heat.hpp"
+#include "flow/mimetic/mimetic.hpp"
 #include "flow/newton.hpp"
 
 namespace flow3d {
 
-/// The mass balance of the cells in kg, over all ranks. It includes Dirichlet cells, but not wells.
-struct MassBalance {
+/// The kg or the J of the cells, over all ranks. It includes Dirichlet cells, but not wells.
+struct Balance {
   double initial = 0;
   double present = 0;
   double inflow = 0;
   double outflow = 0;
 
-  /// The change in mass less the net inflow, over the larger of the initial mass and the inflow.
+  /// The change less the net inflow, over the larger of the initial amount and the inflow.
   double error() const;
 };
 
-/// All that a reservoir carries from one step to the next, but for its pressure.
+/// All that a reservoir carries from one step to the next, but for its fields.
 struct ReservoirState {
   double time = 0;  ///< At the end of the last step.
-  MassBalance balance;
+  Balance balance;
+  std::optional<Balance> energy;  ///< Only with heat.
   SolverEffort effort;
   std::vector<WellState> wells;
   std::vector<double> drained;                  ///< m^3 from each aquifer.
@@ -53,6 +56,9 @@ class Reservoir {
   /// aquifer, in that order.
   const std::vector<double>& inflows() const { return inflows_; }
 
+  /// With heat, the W of the same, and then of each cell temperature, face temperature and well.
+  const std::vector<double>& powers() const { return powers_; }
+
   /// In m/s, for the owned cells.
   std::vector<Vec3> darcy_velocity() const;
 
@@ -64,19 +70,28 @@ class Reservoir {
   /// The accepted pressure of the owned cells, in Pa.
   ConstVector pressure() const { return pressure_.slice(0, model_.cells()); }
   ConstVector trial_pressure() const { return trial_pressure_.slice(0, model_.cells()); }
+
+  /// The pressure and, with heat, the temperature of the owned cells: accepted, and last attempted.
+  std::vector<ConstVector> fields() const;
+  std::vector<ConstVector> trial_fields() const;
+
   const Space& space() const { return model_.space(); }
   const ReservoirState& state() const { return state_; }
-  void restore(const ReservoirState& state, const std::vector<double>& pressure);
+  void restore(const ReservoirState& state, const std::vector<std::vector<double>>& fields);
   void observe_once(SystemObserver observer) { newton_.observe_once(std::move(observer)); }
 
   const PressureSwing& swing() const { return swing_; }
 
  private:
+  std::unique_ptr<Discretisation> make_equations(const InitialFields& fields,
+                                                 const Placement& placement,
+                                                 const SolverPlan& plan);
   std::string find_unphysical_state() const;
   NewtonResult attempt(TimeSpan span, double dt);
   NewtonResult settle_without_storage();
   void approach_steady_state();
   void find_inflows();
+  void take_stock();
   TimeSpan moment_before(double time) const;
   void track_storage(double flow);
   void warn_of_negative_pressure();
@@ -87,9 +102,11 @@ class Reservoir {
   Model model_;
   Vector pressure_, trial_pressure_;  ///< For each column.
   Vector mass_, inflow_;
-  std::vector<double> inflows_;
-  std::unique_ptr<Mimetic> mimetic_;  ///< Null with two-point fluxes.
+  std::vector<double> inflows_, powers_;
   SourceTerms sources_;
+  std::unique_ptr<Discretisation> equations_;
+  Mimetic* mimetic_;  ///< The equations, if they are of this kind.
+  Heat* heat_;        ///< Likewise.
   Newton newton_;
   Step step_;
   bool tracks_storage_;

@@ -3,6 +3,13 @@
 #include "flow/reservoir.hpp"
 
 namespace flow3d {
+namespace {
+
+/// A step of 1 s then lasts for billions of years. With no heat capacity at all, an insulated
+/// region would have no temperature.
+constexpr double least_heat_storage = 1e-17;
+
+}  // namespace
 
 void make_steady(Case& input) {
   const Schedule& schedule = input.schedule;
@@ -27,8 +34,15 @@ void make_steady(Case& input) {
 // next to nothing.
 NewtonResult Reservoir::settle_without_storage() {
   constexpr int most_steps = 8;
-  constexpr double least_change = 1e-6;  // Of the range of the pressure.
-  MPI_Comm comm = model_.comm();
+  constexpr double least_change = 1e-6;  // Of a field's range.
+  const auto is_settled = [&](const ConstVector& before, const ConstVector& after) {
+    const Extremes range = extremes(space(), model_.comm(), after);
+    copy(space(), before, inflow_);
+    axpby(space(), 1, after, -1, inflow_);
+    return extremes(space(), model_.comm(), inflow_).magnitude() <=
+           least_change * (range.max - range.min) +
+               pressure_resolution * std::max(range.magnitude(), atmosphere);
+  };
 
   // The datum weighs the cells by dm/dp, so that a closed region keeps its mass to first order.
   fill(space(), trial_pressure_, atmosphere);
@@ -38,24 +52,23 @@ NewtonResult Reservoir::settle_without_storage() {
 
   const std::vector<double> pore_volume = to_host(model_.pore_volume);
   fill(space(), model_.pore_volume, 0);
+  if (heat_) heat_->set_storage(least_heat_storage);
   NewtonResult result;
   bool has_settled = false;
   for (int step = 0; step < most_steps && !has_settled; ++step) {
     result = attempt(moment_before(input_.schedule.end), 1);
     if (!result.converged()) break;
-    const Extremes range = extremes(space(), comm, trial_pressure());
-    copy(space(), pressure(), inflow_);
-    axpby(space(), 1, trial_pressure(), -1, inflow_);
-    has_settled = extremes(space(), comm, inflow_).magnitude() <=
-                  least_change * (range.max - range.min) +
-                      pressure_resolution * std::max(range.magnitude(), atmosphere);
+    const std::vector<ConstVector> before = fields();
+    has_settled = std::equal(before.begin(), before.end(), trial_fields().begin(), is_settled);
     state_.balance = {};
+    if (heat_) state_.energy.emplace();
     accept();
   }
   copy_in(pore_volume, model_.pore_volume);
-  compute_mass(model_, pressure_, mass_);
+  if (heat_) heat_->set_storage(1);
+  take_stock();
   if (result.converged())
-    result.failure = has_settled ? find_unphysical_state() : "the pressure did not settle";
+    result.failure = has_settled ? find_unphysical_state() : "the fields did not settle";
   return result;
 }
 
@@ -77,7 +90,8 @@ NewtonResult Reservoir::find_steady_state() {
     approach_steady_state();
     result = settle_without_storage();
   }
-  state_.balance.initial = state_.balance.present = sum(space(), model_.comm(), mass_);
+  state_.balance.initial = state_.balance.present;
+  if (state_.energy) state_.energy->initial = state_.energy->present;
   state_.withdrawn.assign(state_.withdrawn.size(), 0);
   return result;
 }

@@ -11,15 +11,12 @@
 namespace flow3d {
 namespace {
 
-std::vector<Vec3> two_point_moments(const Mesh& mesh, const Case& input, const Model& model,
-                                    const std::vector<double>& p) {
+template <class State>
+std::vector<Vec3> two_point_moments(const Mesh& mesh, const Model& model, const State& state) {
   const std::vector<int> offsets = to_host(model.pattern.matrix.offsets);
   const std::vector<int> columns = to_host(model.pattern.matrix.columns);
   const std::vector<double> T = to_host(model.pattern.matrix.values);
-  const auto state = [&](int i) {
-    return fluid_state(input.region_of(mesh.block[i]).material.fluid, p[model.pattern.column_of(i)],
-                       dot(input.gravity, mesh.centre[i]));
-  };
+
   std::vector<Vec3> moments = large_vector<Vec3>(mesh.owned());
   for_each_on_host(moments.size(), [&](std::size_t cell) {
     const int i = static_cast<int>(cell);
@@ -43,11 +40,18 @@ std::vector<Vec3> two_point_moments(const Mesh& mesh, const Case& input, const M
 std::vector<Vec3> Reservoir::darcy_velocity() const {
   if (model_.rock && !mimetic_) connect_cells(model_, *model_.rock, pressure_);
   const std::vector<double> p = to_host(pressure_);
+  const std::vector<ThermalFactors> thermal = to_host(model_.thermal);
+  const auto state = [&](int i) {
+    const int column = model_.pattern.column_of(i);
+    const Fluid& fluid = input_.region_of(mesh_.block[i]).material.fluid;
+    return fluid_state(thermal.empty() ? fluid : scaled(fluid, thermal[column]), p[column],
+                       dot(input_.gravity, mesh_.centre[i]));
+  };
   std::vector<Vec3> v =
-      mimetic_ ? mimetic_->flux_moments() : two_point_moments(mesh_, input_, model_, p);
+      mimetic_ ? mimetic_->flux_moments() : two_point_moments(mesh_, model_, state);
   sources_.boundary.add_flux_moments(v);
   for_each_on_host(v.size(), [&](std::size_t i) {
-    const double rho = density(input_.region_of(mesh_.block[i]).material.fluid, p[i]).value;
+    const double rho = state(static_cast<int>(i)).density.value;
     v[i] = 1 / (rho * mesh_.volume[i]) * v[i];
   });
   return v;

@@ -155,6 +155,14 @@ std::vector<int> sides_inside(const Mesh& mesh, const Shape& shape,
   });
 }
 
+std::vector<int> Selection::merged() const {
+  std::vector<int> all;
+  for (const std::vector<int>& set : sets) all.insert(all.end(), set.begin(), set.end());
+  std::sort(all.begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
 Selection select_cells(const Mesh& mesh, const Specification& entry, EmptySets empty_sets) {
   return select(mesh, entry, empty_sets, "cell", cells_inside);
 }

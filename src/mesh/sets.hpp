@@ -14,6 +14,9 @@ namespace flow3d {
 struct Selection {
   std::vector<std::vector<int>> sets;
   GlobalIndex total = 0;  ///< Over all sets and all ranks.
+
+  /// Each of them once, in ascending order.
+  std::vector<int> merged() const;
 };
 
 /// The owned cells that are inside the shape and in one of the marked blocks.

@@ -61,6 +61,13 @@ std::string span(const std::vector<double>& values) {
   return flow3d::span({*min, *max});
 }
 
+/// The temperature of the fluid that a source or an aquifer gives.
+std::string inflow_in_words(const Case& input, const Specification& entry) {
+  if (!input.heat) return "";
+  if (entry.temperature) return fmt::format("; what enters is at {:g} degrees", *entry.temperature);
+  return "; what enters has its cell's initial temperature";
+}
+
 void log_well(const Well& well, const std::vector<double>& indices) {
   const WellControls& controls = well.controls;
   const std::string rate =
@@ -70,10 +77,13 @@ void log_well(const Well& well, const std::vector<double>& indices) {
   const std::string bhp = fmt::format("a BHP of {} Pa at z = {:g} m", span(controls.bhp.values),
                                       controls.reference_elevation);
   const bool by_rate = controls.first_control == Control::rate;
-  log_line("well       '{}' {} {}, limited to {}; {}, of index {} m^3", well.name,
+  log_line("well       '{}' {} {}, limited to {}; {}, of index {} m^3{}", well.name,
            controls.injector ? "injects" : "produces", by_rate ? rate : "at " + bhp,
            by_rate ? bhp : rate, counted(static_cast<GlobalIndex>(indices.size()), "perforation"),
-           span(indices));
+           span(indices),
+           controls.injection_temperature
+               ? fmt::format("; at {:g} degrees", *controls.injection_temperature)
+               : "");
 }
 
 }  // namespace
@@ -117,6 +127,10 @@ void log_fields(const Mesh& mesh, const Case& input, const InitialFields& fields
   const std::array k{range_along(0), range_along(1), range_along(2)};
   log_line("fields     pressure {} Pa; porosity {}; kx {}, ky {}, kz {} m^2", span(pressure),
            span(porosity), span(k[0]), span(k[1]), span(k[2]));
+  if (input.heat) {
+    log_line("heat       the temperature is {}",
+             span(range_of(mesh, input, [&](int i) { return fields.temperature[i]; })));
+  }
   if (std::max({k[0].max, k[1].max, k[2].max}) > highest_likely_permeability) {
     warn("the permeability looks like millidarcy; decks take m^2, and 1 mD is 9.869233e-16 m^2");
   }
@@ -138,7 +152,12 @@ void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields) 
       "{:.1f}%",
       error[0], error[1], error[2]);
   const double worst = std::max({error[0], error[1], error[2]});
-  if (worst < 0.05) return;
+  if (input.heat && worst > largest_harmless_error)
+    warn(
+        "two-point fluxes are off by up to {:.0f}% on this mesh, however fine it is made; heat "
+        "needs one that is nearer to K-orthogonal",
+        worst);
+  if (worst < 0.05 || input.heat) return;
   log_line(
       "           mimetic fluxes have no such error. For them, replace two of the deck's lines:");
   log_line(
@@ -156,30 +175,37 @@ void log_skew(const Mesh& mesh, const Case& input, const InitialFields& fields) 
 }
 
 void log_conditions(const Mesh& mesh, const Case& input, const Placement& placement) {
-  for (std::size_t k = 0; k < input.dirichlet.size(); ++k) {
-    const Specification& entry = input.dirichlet[k];
-    log_line("condition  '{}' holds {} in {}{}", entry.name, amount(entry, entry.scale, "Pa"),
-             counted(placement.dirichlet[k].total, "cell"), window(entry));
-  }
+  const auto log_held = [&](const std::vector<Specification>& entries,
+                            const std::vector<Selection>& selections, const char* unit,
+                            bool on_faces) {
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      const Specification& entry = entries[k];
+      log_line("condition  '{}' holds {} {}{}", entry.name, amount(entry, entry.scale, unit),
+               on_faces ? "on " + sides_in_words(mesh, selections[k])
+                        : "in " + counted(selections[k].total, "cell"),
+               window(entry));
+    }
+  };
+  log_held(input.dirichlet, placement.dirichlet, "Pa", false);
   for (std::size_t k = 0; k < input.sources.size(); ++k) {
     const Specification& source = input.sources[k];
-    log_line("condition  '{}' {} {} shared by {}{}", source.name,
+    log_line("condition  '{}' {} {} shared by {}{}{}", source.name,
              source.scale < 0 ? "injects" : "withdraws",
              amount(source, std::abs(source.scale), "kg/s"),
-             counted(placement.sources[k].total, "cell"), window(source));
+             counted(placement.sources[k].total, "cell"), window(source),
+             inflow_in_words(input, source));
   }
-  for (std::size_t k = 0; k < input.face_pressures.size(); ++k) {
-    const Specification& entry = input.face_pressures[k];
-    log_line("condition  '{}' holds {} on {}{}", entry.name, amount(entry, entry.scale, "Pa"),
-             sides_in_words(mesh, placement.face_pressures[k]), window(entry));
-  }
+  log_held(input.face_pressures, placement.face_pressures, "Pa", true);
+  log_held(input.cell_temperatures, placement.cell_temperatures, "degrees", false);
+  log_held(input.face_temperatures, placement.face_temperatures, "degrees", true);
   for (std::size_t k = 0; k < input.aquifers.size(); ++k) {
     const Aquifer& aquifer = input.aquifers[k];
     log_line(
         "aquifer    '{}' starts at {:g} Pa at z = {:g} m, with {:g} m^3/Pa and a time constant of "
-        "{:g} s, behind {}{}",
+        "{:g} s, behind {}{}{}",
         aquifer.faces.name, aquifer.pressure, aquifer.elevation, aquifer.capacity,
-        aquifer.time_constant, sides_in_words(mesh, placement.aquifers[k]), window(aquifer.faces));
+        aquifer.time_constant, sides_in_words(mesh, placement.aquifers[k]), window(aquifer.faces),
+        inflow_in_words(input, aquifer.faces));
   }
   std::vector<std::vector<double>> indices(input.wells.size());
   for (const Completion& completion : placement.completions)

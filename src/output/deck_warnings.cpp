@@ -7,16 +7,21 @@
 namespace flow3d {
 
 void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placement& placement) {
-  const GlobalIndex cells = input.dirichlet.empty() ? 0 : count_simulated_cells(mesh, input);
-  for (std::size_t k = 0; k < input.dirichlet.size(); ++k) {
-    const Specification& entry = input.dirichlet[k];
-    const bool lasts = entry.end >= std::min(input.schedule.end, Specification().end);
-    if (entry.sets.size() > 1 || placement.dirichlet[k].total < cells || !lasts) continue;
-    warn(
-        "{}: '{}' fixes the pressure of every cell to the end; a first pressure needs "
-        "initialCondition=\"1\"",
-        to_string(entry.where), entry.name);
-  }
+  const auto check = [&](const std::vector<Specification>& entries,
+                         const std::vector<Selection>& selections, const char* field) {
+    const GlobalIndex cells = entries.empty() ? 0 : count_simulated_cells(mesh, input);
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      const Specification& entry = entries[k];
+      const bool lasts = entry.end >= std::min(input.schedule.end, Specification().end);
+      if (entry.sets.size() > 1 || selections[k].total < cells || !lasts) continue;
+      warn(
+          "{0}: '{1}' fixes the {2} of every cell to the end; a first {2} needs "
+          "initialCondition=\"1\"",
+          to_string(entry.where), entry.name, field);
+    }
+  };
+  check(input.dirichlet, placement.dirichlet, "pressure");
+  check(input.cell_temperatures, placement.cell_temperatures, "temperature");
 }
 
 void warn_of_idle_time(const Schedule& schedule, TimeSpan span, double covered, int cycles) {

@@ -41,7 +41,7 @@ std::function<bool(double)> within_bookmark(const Folder& folder, const std::str
 /// A CSV file whose first column is the key.
 struct CsvSeries {
   std::string name;  ///< Within the folder.
-  const char* header;
+  std::string header;
 
   Planned planned() const { return {name, header}; }
 };

@@ -35,13 +35,14 @@ void write_statistics(Folder& folder, const Statistics& task, const Snapshot& sn
 
 inline constexpr const char* final_state_header = "id,x,y,z,pressure";
 
-/// Writes `id,x,y,z,pressure` of the simulated cells by ascending id, with digits enough to restore
-/// each number. Rank 0 holds no more than `batch` cells of other ranks at a time. Collective.
+/// Writes those columns, and the temperature if there is a second field, for the simulated cells by
+/// ascending id, with digits enough to restore each number. Rank 0 holds no more than `batch` cells
+/// of other ranks at a time. Collective.
 void write_final_state(const std::filesystem::path& path, const Mesh& mesh, const Case& input,
-                       const std::vector<double>& pressure, GlobalIndex batch = 1 << 18);
+                       const std::vector<std::vector<double>>& fields, GlobalIndex batch = 1 << 18);
 
 /// Writes PREFIX_A.mtx and PREFIX_b.mtx. Whatever the partition, the rows are the cells by id, and
-/// then the wells. Collective.
+/// then the wells. With heat, each has two. Collective.
 void dump_system(const std::string& prefix, const Mesh& mesh, const Pattern& pattern,
                  const LinearSystem& system);
 

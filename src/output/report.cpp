@@ -31,6 +31,15 @@ Json solver_of(const std::optional<SolverSettings>& solver) {
           {"settings", describe(*solver)}};
 }
 
+Json energy_of(const std::optional<Balance>& energy) {
+  if (!energy) return nullptr;
+  return {{"total", energy->present},
+          {"balance_error", energy->error()},
+          {"initial", energy->initial},
+          {"inflow", energy->inflow},
+          {"outflow", energy->outflow}};
+}
+
 Json gpu_code_of(const SelfCheck& check) {
   Json libraries = Json::array();
   for (const doctor::Library& library : check.gpu_code) {
@@ -60,6 +69,7 @@ void write_report(const std::filesystem::path& folder, const Report& report) {
                      {"initial_mass", report.balance.initial},
                      {"inflow", report.balance.inflow},
                      {"outflow", report.balance.outflow},
+                     {"energy", energy_of(report.energy)},
                      {"newton_iterations", effort.newton_iterations},
                      {"linear_iterations", effort.linear_iterations},
                      {"setups", effort.setups},

@@ -36,7 +36,8 @@ struct Report {
   GlobalIndex step_cuts = 0;
   GlobalIndex unconverged_steps = 0;
   double time = 0;
-  MassBalance balance;
+  Balance balance;
+  std::optional<Balance> energy;
   SolverEffort effort;
 
   double startup_seconds = 0;

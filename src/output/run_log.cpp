@@ -127,9 +127,10 @@ void ProgressLog::add(const StepRecord& step, double fraction_done) {
   since_line_ = {};
 }
 
-void log_closing(const Report& report, Extremes pressure) {
+void log_closing(const Report& report, const std::vector<Extremes>& ranges) {
+  const Extremes pressure = ranges.front();
   const SolverEffort& effort = report.effort;
-  const MassBalance& mass = report.balance;
+  const Balance& mass = report.balance;
   log_line("");
   if (effort.missed_linear_tolerances > 0) {
     warn("{} linear solves missed their tolerance, and so needed another Newton iteration or a cut",
@@ -150,6 +151,11 @@ void log_closing(const Report& report, Extremes pressure) {
       effort.setup_seconds, effort.solve_seconds, report.output_seconds);
   log_line("mass       {:.9g} kg, from {:.9g} with {:.6g} in and {:.6g} out; balance error {:.2e}",
            mass.present, mass.initial, mass.inflow, mass.outflow, mass.error());
+  if (!report.energy) return;
+  const Balance& energy = *report.energy;
+  log_line("energy     {:.9g} J, from {:.9g} with {:.6g} in and {:.6g} out; balance error {:.2e}",
+           energy.present, energy.initial, energy.inflow, energy.outflow, energy.error());
+  log_line("heat       the temperature is {}", span(ranges.back()));
 }
 
 // With x = c (p - p0), the exponential law stores exp(x) times as much for each Pa, and its

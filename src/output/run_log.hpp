@@ -29,7 +29,8 @@ class ProgressLog {
   int tenths_logged_ = -1;
 };
 
-void log_closing(const Report& report, Extremes pressure);
+/// Takes the range of the pressure and, with heat, of the temperature.
+void log_closing(const Report& report, const std::vector<Extremes>& ranges);
 
 /// Says so if the deck names no law of density, and the exponential one of newer GEOS might move
 /// the pressures by over 0.1% of their range. See PressureSwing::by_storage.

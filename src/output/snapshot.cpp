@@ -39,15 +39,17 @@ struct Gatherer {
 /// No ghost is written.
 std::int64_t ghost_rank(int /*element*/) { return -1; }
 
-/// The prescribed pressure on each side in the last step. A later entry overrides an earlier one.
-std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
+/// The value given to each side in the last step. A later entry overrides an earlier one.
+std::map<int, double> given_on_faces(const Snapshot& snapshot,
+                                     const std::vector<Specification>& entries,
+                                     const std::vector<Selection>& selections) {
   std::map<int, double> given;
   const TimeSpan so_far{snapshot.input.schedule.start, snapshot.state.time};
   const double time = so_far.last_moment();
-  for (std::size_t e = 0; e < snapshot.input.face_pressures.size(); ++e) {
-    const Specification& entry = snapshot.input.face_pressures[e];
+  for (std::size_t e = 0; e < entries.size(); ++e) {
+    const Specification& entry = entries[e];
     if (!entry.acts_in(so_far)) continue;
-    for (const std::vector<int>& sides : snapshot.placement.face_pressures[e].sets) {
+    for (const std::vector<int>& sides : selections[e].sets) {
       std::vector<double> values(sides.size());
       sample(
           entry, sides.size(),
@@ -57,6 +59,29 @@ std::map<int, double> given_face_pressures(const Snapshot& snapshot) {
     }
   }
   return given;
+}
+
+void add_heat_fields(const Snapshot& snapshot, const Region& region, Gatherer& add) {
+  const InitialFields& initial = snapshot.initial;
+  const ThermalMaterial& thermal = region.thermal;
+  const auto h = [&](int i) {
+    return enthalpy(snapshot.input.heat.value(), snapshot.temperature(i));
+  };
+  const auto U = [&](int i) { return rock_energy(thermal.rock, snapshot.temperature(i)); };
+  add.scalar("initialTemperature", [&](int i) { return initial.temperature[i]; });
+  add.scalar("energy", [&](int i) {
+    const double phi = initial.porosity[i];
+    return snapshot.mesh.volume[i] *
+           (fluid_mass(snapshot.material(i), phi, snapshot.pressure[i]) * h(i) +
+            solid_fraction(region.material.pores, phi, initial.pressure[i]) * U(i));
+  });
+  add.scalar(region.fluid_name + "_enthalpy", h);
+  add.scalar(region.fluid_name + "_internalEnergy", h);
+  add.scalar(thermal.rock_name + "_internalEnergy", U);
+  add.vector(thermal.conductivity_name + "_effectiveConductivity", [&](int i) {
+    const Conductivity& law = thermal.conductivity;
+    return permeability(as_conductor(law), law.reference, 0, snapshot.temperature(i)).value;
+  });
 }
 
 }  // namespace
@@ -75,8 +100,8 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
   const InitialFields& initial = snapshot.initial;
   const Material& material = region.material;
   const std::vector<double>& p = snapshot.pressure;
-  const auto rho = [&](int i) { return density(material.fluid, p[i]).value; };
-  const auto mu = [&](int i) { return viscosity(material.fluid, p[i]).value; };
+  const auto rho = [&](int i) { return density(snapshot.material(i).fluid, p[i]).value; };
+  const auto mu = [&](int i) { return viscosity(snapshot.material(i).fluid, p[i]).value; };
   const auto phi = [&](int i) {
     return pore_space(material.pores, initial.porosity[i], p[i]).value;
   };
@@ -92,7 +117,7 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
     return Vec3{cell[0] + 1.0, cell[1] + 1.0, cell[2] + 1.0};
   });
   add.scalar("mobility", [&](int i) { return rho(i) / mu(i); });
-  add.scalar("temperature", [&](int i) { return initial.temperature[i]; });
+  add.scalar("temperature", [&](int i) { return snapshot.temperature(i); });
   add.scalar("netToGross", [&](int i) { return initial.net_to_gross[i]; });
   add.scalar("gravityCoefficient",
              [&](int i) { return dot(snapshot.input.gravity, mesh.centre[i]); });
@@ -103,6 +128,7 @@ std::vector<DataArray> cell_fields(const Snapshot& snapshot, const Region& regio
              [&](int i) { return initial.porosity[i]; });
   add.vector(region.permeability_name + "_permeability",
              [&](int i) { return permeability_of(material, initial, i, p[i]); });
+  if (snapshot.input.heat) add_heat_fields(snapshot, region, add);
   return std::move(add.arrays);
 }
 
@@ -110,13 +136,19 @@ std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<i
                                    const std::vector<std::string>& wanted) {
   const Mesh& mesh = snapshot.mesh;
   std::map<int, double> given;
-  if (contains(wanted, "facePressure")) given = given_face_pressures(snapshot);
+  if (contains(wanted, "facePressure"))
+    given =
+        given_on_faces(snapshot, snapshot.input.face_pressures, snapshot.placement.face_pressures);
   Gatherer add{sides, wanted};
   add.vector("faceCenter", [&](int side) { return mesh.face(side).centre; });
   add.scalar("faceArea", [&](int side) { return length(mesh.face(side).area); });
   add.scalar("facePressure", [&](int side) {
     return snapshot.face_pressure.empty() ? given[side] : snapshot.face_pressure[side];
   });
+  if (contains(wanted, "faceTemperature"))
+    given = given_on_faces(snapshot, snapshot.input.face_temperatures,
+                           snapshot.placement.face_temperatures);
+  add.scalar("faceTemperature", [&](int side) { return given[side]; });
   add.scalar("permeabilityTransMultiplier",
              [&](int side) { return snapshot.initial.multiplier[side]; });
   return std::move(add.arrays);
@@ -124,8 +156,8 @@ std::vector<DataArray> face_fields(const Snapshot& snapshot, const std::vector<i
 
 std::vector<DataArray> well_fields(const Snapshot& snapshot, int well,
                                    const std::vector<std::string>& wanted) {
-  const Well& bore = snapshot.input.wells[well];
   const WellState& state = snapshot.state.wells[well];
+  const Well bore = at_temperature(snapshot.input.wells[well], state.temperature);
   std::vector<int> elements(bore.elements());
   std::iota(elements.begin(), elements.end(), 0);
 
@@ -135,7 +167,9 @@ std::vector<DataArray> well_fields(const Snapshot& snapshot, int well,
   add.scalar("ghostRank", ghost_rank);
   add.scalar("pressure", [&](int e) { return state.p[e]; });
   add.scalar("connectionRate", [&](int e) { return state.q[e]; });
-  add.scalar("wellTemperature", [&](int /*element*/) { return snapshot.input.temperature; });
+  add.scalar("wellTemperature", [&](int /*element*/) {
+    return state.temperature.value_or(snapshot.input.temperature);
+  });
   add.scalar(bore.fluid_name + "_density",
              [&](int e) { return density(bore.fluid, state.p[e]).value; });
   add.scalar(bore.fluid_name + "_viscosity",

@@ -13,8 +13,18 @@ struct Snapshot {
   const Placement& placement;
   const ReservoirState& state;
   std::vector<double> pressure;
+  std::vector<double> temperatures{};   ///< Empty without heat.
   std::vector<Vec3> velocity{};         ///< Empty unless an output wants it.
   std::vector<double> face_pressure{};  ///< Likewise, and only with mimetic fluxes.
+
+  double temperature(int i) const { return input.heat ? temperatures[i] : initial.temperature[i]; }
+
+  /// That of a cell's region, with its fluid at the cell's temperature.
+  Material material(int i) const {
+    const Region& region = input.region_of(mesh.block[i]);
+    return {at_temperature(region.material.fluid, region.thermal.fluid, temperature(i)),
+            region.material.pores, region.material.permeability};
+  }
 };
 
 // Each function returns an array for each wanted field that its objects have, under GEOS's names.

@@ -50,10 +50,10 @@ void write_region(Folder& folder, const Statistics& task, const Snapshot& snapsh
     const double V = mesh.volume[i] * initial.porosity[i];
     p.add(snapshot.pressure[i], V);
     dp.add(snapshot.pressure[i] - initial.pressure[i], V);
-    T.add(initial.temperature[i], V);
+    T.add(snapshot.temperature(i), V);
     weight += V;
     pore_volume += pore_space(region.material.pores, V, snapshot.pressure[i]).value;
-    mass += fluid_mass(region.material, V, snapshot.pressure[i]);
+    mass += fluid_mass(snapshot.material(i), V, snapshot.pressure[i]);
   }
   for (Tally* tally : {&p, &dp, &T}) *tally = tally->over_ranks(mesh.comm());
   for (double& sum : sums) sum = global_sum(mesh.comm(), sum);

@@ -17,7 +17,7 @@ struct StepRecord {
   GlobalIndex linear_iterations;
   double residual_norm;
   bool converged;  ///< False only where the deck sets allowNonConverged.
-  MassBalance balance;
+  Balance balance;
 };
 
 std::vector<Planned> plan_step_files(const Case& input);
@@ -27,7 +27,8 @@ bool has_steps_after(const Folder& folder, GlobalIndex step);
 
 void begin_step_files(Folder& folder, const Case& input);
 
+/// For the step that the reservoir has just accepted.
 void write_step(Folder& folder, const Case& input, const StepRecord& step,
-                const std::vector<WellState>& wells, const std::vector<double>& inflows);
+                const Reservoir& reservoir);
 
 }  // namespace flow3d

@@ -23,8 +23,11 @@ void dump_system(const std::string& prefix, const Mesh& mesh, const Pattern& pat
                  const LinearSystem& system) {
   const Matrix& J = system.jacobian;
   const std::vector<double> numbers = numbers_in_file(mesh, pattern);
+  const Matrix& nodes = pattern.matrix;
+  const GlobalIndex unknowns = J.rows.total() / nodes.rows.total();
   const auto renumbered = [&](GlobalIndex row) {
-    return static_cast<GlobalIndex>(numbers[J.halo->to_local(row)]);
+    return unknowns * static_cast<GlobalIndex>(numbers[nodes.halo->to_local(row / unknowns)]) +
+           row % unknowns;
   };
 
   std::vector<Entry> entries = entries_of(J);

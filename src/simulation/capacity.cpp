@@ -21,12 +21,18 @@ constexpr GlobalIndex max_cells_on_rank = std::numeric_limits<int>::max() / 8;
 constexpr double host_bytes_per_cell = 160;
 constexpr double device_bytes_per_cell = 240;
 
+/// Heat adds the conductances, four blocks, and the coupled matrix.
+double model_bytes_per_cell(const SolverSettings& settings) {
+  return device_bytes_per_cell + (settings.block_size == 2 ? 800 : 0);
+}
+
 /// Measured on a GPU: multigrid on SPE10, and Jacobi, the smallest of the other preconditioners, on
 /// a million cells. The figures for hypre include its memory pool.
 double preconditioner_bytes_per_cell(const SolverSettings& settings) {
   const bool multigrid = settings.preconditioner == Preconditioning::amg;
-  if (settings.backend == Backend::hypre) return multigrid ? 1090 : 700;
-  return multigrid ? 240 : 70;
+  const bool has_heat = settings.block_size == 2;
+  if (settings.backend == Backend::hypre) return (multigrid ? 1090 : 700) * (has_heat ? 3 : 1);
+  return (multigrid ? 240 : 70) * settings.block_size;
 }
 
 /// GMRES adds a vector for each iteration up to its restart.
@@ -34,7 +40,7 @@ double solver_bytes_per_cell(const SolverSettings& settings) {
   const bool keeps_basis = settings.method == Method::gmres || settings.method == Method::fgmres;
   const int vectors = keeps_basis ? std::min(settings.restart, settings.max_iterations) : 0;
   return preconditioner_bytes_per_cell(settings) +
-         (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors;
+         (settings.method == Method::fgmres ? 16.0 : 8.0) * vectors * settings.block_size;
 }
 
 }  // namespace
@@ -68,7 +74,8 @@ void check_gpu_memory(const Mesh& mesh, const SolverSettings& settings) {
   // A run that might fit is let through, since each allocation is checked too.
   constexpr double certain_share = 0.7;
   const double on_card = static_cast<double>(mesh.owned()) * machine().ranks_on_gpu;
-  const double bytes = on_card * (device_bytes_per_cell + preconditioner_bytes_per_cell(settings));
+  const double bytes =
+      on_card * (model_bytes_per_cell(settings) + preconditioner_bytes_per_cell(settings));
   collectively(mesh.comm(), [&] {
     require_free_memory(static_cast<std::size_t>(certain_share * bytes),
                         fmt::format("{:.0f} cells need about {:.0f} bytes", on_card, bytes));
@@ -82,7 +89,7 @@ void log_memory(const Mesh& mesh, const Case& input, const SolverSettings& setti
   const double megacells = global_max(mesh.comm(), mesh.owned()) / 1e6;
   const double host = megacells * host_bytes_per_cell;
   const double device =
-      megacells * (device_bytes_per_cell + mimetic + solver_bytes_per_cell(settings));
+      megacells * (model_bytes_per_cell(settings) + mimetic + solver_bytes_per_cell(settings));
   log_line("memory     about {:.0f} MB for a rank's data; with a GPU, {:.0f} MB of that are on it",
            std::ceil(host + device), std::ceil(device));
 }

@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClockState, time, cycle, last_runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepControlState, proposal, cycles_since_cut, ramp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorHistory, steps, last_dt, proposal, least_dt, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepperState, habit, errors, steps, cuts, unconverged)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MassBalance, initial, present, inflow, outflow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Balance, initial, present, inflow, outflow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SolverEffort, newton_iterations, linear_iterations, setups,
                                    missed_linear_tolerances)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WellState, p, q, control, shut)
@@ -79,6 +79,23 @@ void migrate_format1(Json& json, const Case& input) {
   clock["end"] = json.at("reservoir").at("time");
   json.at("stepper")["errors"] = ErrorHistory();
   json.at("stepper").at("habit")["ramp"] = 0.0;
+}
+
+/// What format 3 adds.
+Json heat_of(const Checkpoint& checkpoint) {
+  std::vector<double> wells;
+  for (const WellState& well : checkpoint.reservoir.wells)
+    wells.push_back(well.temperature.value());
+  return {{"energy", checkpoint.reservoir.energy.value()},
+          {"wells", wells},
+          {"range", checkpoint.stepper.errors.temperature_range}};
+}
+
+void take_heat(const Json& heat, Checkpoint& checkpoint) {
+  checkpoint.reservoir.energy = heat.at("energy").get<Balance>();
+  checkpoint.stepper.errors.temperature_range = heat.at("range");
+  for (std::size_t w = 0; w < checkpoint.reservoir.wells.size(); ++w)
+    checkpoint.reservoir.wells[w].temperature = heat.at("wells").at(w).get<double>();
 }
 
 /// Whether `saved` has the array lengths of `model`, and integers wherever `model` has them, since
@@ -147,6 +164,7 @@ std::string to_json_text(const Checkpoint& checkpoint, const Case& input) {
   Json json = checkpoint;
   json["clock"]["end"] = checkpoint.clock.end.value_or(checkpoint.clock.time);
   json["names"] = names_of(input);
+  if (input.heat) json["heat"] = heat_of(checkpoint);
   json["deck"] = input.fingerprint;
   json["blocks"] = input.block_checksums;
   return json.dump();
@@ -169,6 +187,7 @@ std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int form
     if (!is_like(json, blank_checkpoint(names))) return std::nullopt;
     Checkpoint checkpoint = json;
     checkpoint.clock.end = json.at("clock").at("end").get<double>();
+    if (input.heat) take_heat(json.at("heat"), checkpoint);
     if (!is_possible(checkpoint)) return std::nullopt;
     fit_to_case(checkpoint, names, input);
     if (const std::string blocks = differing_blocks(json.at("blocks"), input.block_checksums);

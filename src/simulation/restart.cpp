@@ -15,17 +15,25 @@ namespace {
 namespace fs = std::filesystem;
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
-constexpr int newest_format = 2;
+constexpr int newest_format = 3;
 constexpr std::uint64_t max_block_bytes = 1 << 28;
 
-/// A row without the earlier pressure, which only an estimate of the error needs.
-struct ShortRow {
-  GlobalIndex id;
-  double pressure;
-};
+/// Only heat needs the newest, and older releases can still read the other.
+int format_for(const Case& input) { return input.heat ? 3 : 2; }
 
-bool has_earlier_pressure(const Checkpoint& checkpoint) {
-  return checkpoint.stepper.errors.steps > 0;
+/// What a cell that is not simulated holds in each field.
+std::vector<double> idle_values(const Case& input) {
+  if (input.heat) return {idle_pressure(input), input.temperature};
+  return {idle_pressure(input)};
+}
+
+/// Only an estimate of the error needs the earlier fields.
+bool has_earlier(const Checkpoint& checkpoint) { return checkpoint.stepper.errors.steps > 0; }
+
+/// A row in the file is the first so many bytes of a RestartFile::Row.
+std::size_t row_bytes(const Checkpoint& checkpoint, const Case& input) {
+  return sizeof(GlobalIndex) +
+         sizeof(double) * idle_values(input).size() * (has_earlier(checkpoint) ? 2 : 1);
 }
 
 class Reader {
@@ -106,22 +114,33 @@ void check_not_past_end(const fs::path& path, const Checkpoint& checkpoint,
   }
 }
 
-template <class Row>
-CellStates read_cells(Reader& reader, const Mesh& mesh, const Case& input) {
-  constexpr bool with_earlier = std::is_same_v<Row, RestartFile::Row>;
-  CellStates states{std::vector<double>(mesh.owned(), idle_pressure(input)), {}};
-  if (with_earlier) states.earlier_pressure = states.pressure;
+std::vector<RestartFile::Row> read_rows(Reader& reader, std::size_t width) {
+  const std::vector<char> bytes = reader.block<char>();
+  if (bytes.size() % width != 0) throw reader.damaged();
+  std::vector<RestartFile::Row> rows(bytes.size() / width);
+  for (std::size_t k = 0; k < rows.size(); ++k) std::memcpy(&rows[k], &bytes[k * width], width);
+  return rows;
+}
+
+CellStates read_cells(Reader& reader, const Checkpoint& checkpoint, const Mesh& mesh,
+                      const Case& input) {
+  CellStates states;
+  for (const double idle : idle_values(input)) states.fields.emplace_back(mesh.owned(), idle);
+  if (has_earlier(checkpoint)) states.earlier = states.fields;
+  const std::size_t width = row_bytes(checkpoint, input);
   const std::vector<int> cells = cells_by_id(mesh, input);
   std::vector<bool> missing(cells.size(), true);
   const auto is_before = [&](int i, GlobalIndex id) { return mesh.id[i] < id; };
-  for (auto rows = reader.block<Row>(); !rows.empty(); rows = reader.block<Row>()) {
+  for (auto rows = read_rows(reader, width); !rows.empty(); rows = read_rows(reader, width)) {
     auto next = cells.begin();
-    for (const Row& row : rows) {
+    for (const RestartFile::Row& row : rows) {
       if (next != cells.end() && is_before(*next, row.id))
         next = std::lower_bound(next, cells.end(), row.id, is_before);
       if (next == cells.end() || mesh.id[*next] != row.id) continue;
-      states.pressure[*next] = row.pressure;
-      if constexpr (with_earlier) states.earlier_pressure[*next] = row.earlier_pressure;
+      std::size_t k = 0;
+      for (auto* fields : {&states.fields, &states.earlier}) {
+        for (std::vector<double>& field : *fields) field[*next] = row.values.at(k++);
+      }
       missing[next++ - cells.begin()] = false;
     }
   }
@@ -161,8 +180,12 @@ fs::path find_restart(const fs::path& wanted) {
 }
 
 RestartFile::Row RestartFile::row_of(const Mesh& mesh, const CellStates& cells, int i) {
-  return {mesh.id[i], cells.pressure[i],
-          cells.earlier_pressure.empty() ? 0 : cells.earlier_pressure[i]};
+  Row row{mesh.id[i], {}};
+  std::size_t k = 0;
+  for (const auto* fields : {&cells.fields, &cells.earlier}) {
+    for (const std::vector<double>& field : *fields) row.values.at(k++) = field[i];
+  }
+  return row;
 }
 
 RestartFile::RestartFile(Folder& folder, const std::string& run, const Case& input,
@@ -170,8 +193,8 @@ RestartFile::RestartFile(Folder& folder, const std::string& run, const Case& inp
     : folder_(folder),
       name_(restart_name(run, checkpoint.clock.cycle)),
       file_(folder.path / name_),
-      with_earlier_(has_earlier_pressure(checkpoint)) {
-  file_.stream() << restart_signature << newest_format << '\n';
+      row_bytes_(row_bytes(checkpoint, input)) {
+  file_.stream() << restart_signature << format_for(input) << '\n';
   write_block(to_json_text(checkpoint, input));
 }
 
@@ -183,11 +206,10 @@ void RestartFile::write_block(std::string_view bytes) {
 }
 
 void RestartFile::add(const std::vector<Row>& rows) {
-  if (with_earlier_) return write_block(bytes_of(rows));
-  std::vector<ShortRow> shorter;
-  shorter.reserve(rows.size());
-  for (const Row& row : rows) shorter.push_back({row.id, row.pressure});
-  write_block(bytes_of(shorter));
+  std::string bytes(rows.size() * row_bytes_, '\0');
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    std::memcpy(&bytes[k * row_bytes_], &rows[k], row_bytes_);
+  write_block(bytes);
 }
 
 void RestartFile::finish() {
@@ -214,9 +236,7 @@ Restart read_restart(const fs::path& path, const Mesh& mesh, const Case& input) 
     Reader reader(path);
     restart.checkpoint = read_checkpoint(reader, input);
     check_not_past_end(path, restart.checkpoint, input.schedule);
-    restart.cells = has_earlier_pressure(restart.checkpoint)
-                        ? read_cells<RestartFile::Row>(reader, mesh, input)
-                        : read_cells<ShortRow>(reader, mesh, input);
+    restart.cells = read_cells(reader, restart.checkpoint, mesh, input);
   });
   return restart;
 }

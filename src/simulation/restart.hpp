@@ -1,6 +1,6 @@
 #pragma once
 
-// Restart files: a Checkpoint as JSON, and then the cells' pressures. docs/outputs.md has the
+// Restart files: a Checkpoint as JSON, and then the cells' fields. docs/outputs.md has the
 // format.
 
 #include "core/files.hpp"
@@ -29,11 +29,19 @@ std::optional<Checkpoint> from_json_text(const std::vector<char>& text, int form
 
 inline constexpr const char* restart_signature = "flow3d restart, format ";
 
-/// The pressures of the owned cells, in Pa.
+/// Of the owned cells, as Reservoir::fields lists them.
 struct CellStates {
-  std::vector<double> pressure;
-  std::vector<double> earlier_pressure;  ///< A step before; empty unless steps follow the error.
+  std::vector<std::vector<double>> fields;
+  std::vector<std::vector<double>> earlier;  ///< A step before; none unless steps follow the error.
 };
+
+/// Copies the fields to the host, with `fetch(vector)`.
+template <class Vectors, class Fetch>
+std::vector<std::vector<double>> fetch_all(const Vectors& fields, const Fetch& fetch) {
+  std::vector<std::vector<double>> all(fields.size());
+  std::transform(fields.begin(), fields.end(), all.begin(), fetch);
+  return all;
+}
 
 /// All that a run needs to go on, whatever its ranks and its back end.
 struct Restart {
@@ -54,7 +62,7 @@ class RestartFile {
  public:
   struct Row {
     GlobalIndex id;
-    double pressure, earlier_pressure;
+    std::array<double, 4> values;  ///< The fields, and then the earlier ones.
   };
   static constexpr std::size_t most_rows = 1 << 18;  ///< The most rows in one block.
 
@@ -75,7 +83,7 @@ class RestartFile {
   Folder& folder_;
   std::string name_;
   WholeFile file_;
-  bool with_earlier_;
+  std::size_t row_bytes_;
   std::uint64_t sum_ = 0;
 };
 

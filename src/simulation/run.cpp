@@ -27,15 +27,15 @@ Run::Run(Problem& problem, const SolverPlan& plan, Folder& folder, Report& repor
       reservoir_(Space(), problem.mesh, problem.fields, problem.input, problem.placement, plan),
       stepper_(reservoir_, problem.input, problem.mesh.comm()),
       clock_(problem.input.schedule),
-      last_accepted_{{}, reservoir_.pressure(), stepper_.earlier_pressure()} {
+      last_accepted_{{}, reservoir_.fields(), stepper_.earlier_fields()} {
   update_report();
 }
 
 void Run::resume(const Restart& restart) {
   const Checkpoint& saved = restart.checkpoint;
   clock_.restore(saved.clock, saved.reservoir.time);
-  stepper_.restore(saved.stepper, restart.cells.earlier_pressure);
-  reservoir_.restore(saved.reservoir, restart.cells.pressure);
+  stepper_.restore(saved.stepper, restart.cells.earlier);
+  reservoir_.restore(saved.reservoir, restart.cells.fields);
   folder_.bookmarks = saved.bookmarks;
   folder_.sync = WholeFile::Sync::to_disk;
   progress_ =
@@ -104,14 +104,13 @@ void Run::run_to_steady_state() {
 }
 
 void Run::record(const StepRecord& step) {
-  on_first_rank(problem_.mesh.comm(), [&] {
-    write_step(folder_, problem_.input, step, reservoir_.state().wells, reservoir_.inflows());
-  });
+  on_first_rank(problem_.mesh.comm(),
+                [&] { write_step(folder_, problem_.input, step, reservoir_); });
 }
 
 void Run::run_events() {
   const auto triggered = [&](const Event& event) {
-    return problem_.triggers.test(event, clock_.state().time, pressure());
+    return problem_.triggers.test(event, clock_.state().time, reservoir_.pressure());
   };
   while (clock_.running()) {
     clock_.end_sooner(
@@ -168,11 +167,12 @@ void Run::write(const Target& target) {
   signal_restart_->during(last_accepted_, [&] { write_output(target); });
 }
 
-Snapshot Run::snapshot(const std::vector<std::string>& fields) const {
+Snapshot Run::snapshot(const std::vector<std::string>& wanted) const {
   Snapshot now{problem_.input,     problem_.mesh,      problem_.fields,
-               problem_.placement, reservoir_.state(), to_host(pressure())};
-  if (contains(fields, "darcyVelocity")) now.velocity = reservoir_.darcy_velocity();
-  if (contains(fields, "facePressure")) now.face_pressure = reservoir_.face_pressures();
+               problem_.placement, reservoir_.state(), to_host(reservoir_.pressure())};
+  if (problem_.input.heat) now.temperatures = to_host(reservoir_.fields().back());
+  if (contains(wanted, "darcyVelocity")) now.velocity = reservoir_.darcy_velocity();
+  if (contains(wanted, "facePressure")) now.face_pressure = reservoir_.face_pressures();
   return now;
 }
 
@@ -194,7 +194,7 @@ void Run::write_output(const Target& target) {
 
 void Run::save(const Checkpoint& checkpoint) {
   write_restart(folder_, report_.name, problem_.mesh, problem_.input, checkpoint,
-                {to_host(last_accepted_.pressure), to_host(last_accepted_.earlier_pressure)});
+                {fields(), fetch_all(last_accepted_.earlier, to_host<double>)});
 }
 
 void Run::update_report() {
@@ -204,6 +204,7 @@ void Run::update_report() {
   report_.unconverged_steps = counts.unconverged;
   report_.time = reservoir_.state().time;
   report_.balance = reservoir_.state().balance;
+  report_.energy = reservoir_.state().energy;
   report_.effort = reservoir_.state().effort;
 }
 

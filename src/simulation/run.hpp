@@ -37,10 +37,13 @@ class Run {
   /// Has the next linear system written to files with this prefix.
   void dump_next_system(const std::string& prefix);
 
-  ConstVector pressure() const { return reservoir_.pressure(); }
+  /// As Reservoir::fields lists them.
+  std::vector<std::vector<double>> fields() const {
+    return fetch_all(reservoir_.fields(), to_host<const double>);
+  }
 
-  /// With what these fields need besides the pressure.
-  Snapshot snapshot(const std::vector<std::string>& fields = {}) const;
+  /// With what the outputs of these names need besides.
+  Snapshot snapshot(const std::vector<std::string>& wanted = {}) const;
   const PressureSwing& swing() const { return reservoir_.swing(); }
 
  private:

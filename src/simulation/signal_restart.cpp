@@ -90,7 +90,7 @@ void SignalRestart::watch() {
   if (stopping_) return;
   try {
     const Checkpoint checkpoint = state_->checkpoint;
-    const CellStates cells{fetch(state_->pressure), fetch(state_->earlier_pressure)};
+    const CellStates cells{fetch_all(state_->fields, fetch), fetch_all(state_->earlier, fetch)};
     lock.unlock();
     save(checkpoint, cells);
   } catch (const std::exception& error) {

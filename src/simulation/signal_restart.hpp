@@ -26,7 +26,8 @@ class SignalRestart {
 
   struct State {
     Checkpoint checkpoint;
-    ConstVector pressure, earlier_pressure;
+    std::vector<ConstVector> fields;
+    std::vector<Vector> earlier;
   };
 
   /// Runs work that leaves the state's vectors as they are. Meanwhile, a signal saves that state.

@@ -127,16 +127,19 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   report.startup_seconds += stopwatch.seconds();
 
   input.is_steady ? run.run_to_steady_state() : run.run_to_end();
-  const std::vector<double> pressure = to_host(run.pressure());
+  const std::vector<std::vector<double>> fields = run.fields();
   if (!options.final_state.empty()) {
     const device::Phase phase("output", report.output_seconds);
-    write_final_state(options.final_state, problem.mesh, input, pressure);
+    write_final_state(options.final_state, problem.mesh, input, fields);
   }
   if (options.at_end) options.at_end(run.snapshot());
 
   const Extremes first =
       range_of(problem.mesh, input, [&](int i) { return problem.fields.pressure[i]; });
-  const Extremes last = range_of(problem.mesh, input, [&](int i) { return pressure[i]; });
+  std::vector<Extremes> ranges(fields.size());
+  for (std::size_t k = 0; k < fields.size(); ++k)
+    ranges[k] = range_of(problem.mesh, input, [&](int i) { return fields[k][i]; });
+  const Extremes last = ranges.front();
   const auto& [between, by_storage] = run.swing();
   log_density_law(
       input,
@@ -146,7 +149,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   record_peak_memory(comm, report);
   report.total_seconds = earlier_seconds + stopwatch.seconds();
   report.status = ExitStatus::done;
-  log_closing(report, last);
+  log_closing(report, ranges);
   on_first_rank(comm, [&] { write_report(options.folder, report); });
 }
 

@@ -29,14 +29,15 @@ const std::map<std::string, Preconditioning> preconditioners = {
     {"block", Preconditioning::amg},       {"direct", Preconditioning::amg},
     {"ick", Preconditioning::ilu},         {"multiscale", Preconditioning::amg}};
 
-/// Notes that CG with multigrid replaces the deck's method, unless that is what the deck names.
-void take_fastest(const LinearParameters& linear, std::vector<std::string>& replacements) {
+/// Notes that multigrid and its method replace the deck's, unless they are what the deck names.
+void take_fastest(const LinearParameters& linear, Method fastest,
+                  std::vector<std::string>& replacements) {
   const std::string preconditioner = linear.preconditioner.value_or("amg");
-  if (linear.method == "cg" && preconditioner == "amg") return;
+  if (linear.method == to_string(fastest) && preconditioner == "amg") return;
   replacements.push_back(fmt::format(
-      "cg with multigrid replaces {} with {}, as the fastest; --solver kokkos or hypre keeps the "
+      "{} with multigrid replaces {} with {}, as the fastest; --solver kokkos or hypre keeps the "
       "deck's choice",
-      linear.method, linear.preconditioner.value_or("iluk")));
+      to_string(fastest), linear.method, linear.preconditioner.value_or("iluk")));
 }
 
 void take_named(const LinearParameters& linear, Request& request,
@@ -53,6 +54,10 @@ void take_named(const LinearParameters& linear, Request& request,
     replacements.push_back(fmt::format("{} replaces {}, which flow3d lacks", taken, wanted));
   };
   note_change(linear.method, to_string(*request.method));
+  if (request.block_size && request.method == Method::cg) {
+    request.method = Method::gmres;
+    replacements.emplace_back("gmres replaces cg, since heat makes the matrix unsymmetric");
+  }
   if (request.backend == Backend::hypre &&
       contains(split("l1jacobi fgs bgs sgs l1sgs"), preconditioner)) {
     request.preconditioner = Preconditioning::relaxation;
@@ -79,18 +84,21 @@ SolverPlan choose_solver(Case& input, std::optional<Backend> asked_for, bool reu
   request.preconditioner = Preconditioning::amg;
   request.amg = linear.amg;
   request.reuse = reuse;
+  if (input.heat) request.block_size = 2;
+  const Method fastest = input.heat ? Method::bicgstab : Method::cg;
 
   if (linear.method == "direct") {
     input.newton.forcing = {to_rounding};
     request.max_iterations = iterations_for_direct;
-    replacements.emplace_back(
+    replacements.push_back(fmt::format(
         "an iteration to rounding error replaces the direct solver, which is GEOS's default; "
-        "solverType=\"cg\" is faster");
+        "solverType=\"{}\" is faster",
+        to_string(fastest)));
   } else {
     request.max_iterations = linear.max_iterations;
     request.restart = linear.restart;
     request.backend ? take_named(linear, request, replacements)
-                    : take_fastest(linear, replacements);
+                    : take_fastest(linear, fastest, replacements);
   }
 
   SolverPlan plan = make_plan_for_jacobian(request);

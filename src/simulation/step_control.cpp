@@ -1,6 +1,7 @@
 #include "simulation/step_control.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace flow3d {
@@ -49,44 +50,51 @@ constexpr double most_growth = 4;
 
 }  // namespace
 
-ErrorControl::ErrorControl(Space space, MPI_Comm comm, const ConstVector& pressure)
-    : space_(std::move(space)),
-      comm_(comm),
-      initial_("error_control::initial", pressure.size()),
-      earlier_("error_control::earlier", pressure.size()),
-      work_("error_control::work", pressure.size()) {
-  copy(space_, pressure, initial_);
-  copy(space_, pressure, earlier_);
+ErrorControl::ErrorControl(Space space, MPI_Comm comm, const Fields& initial)
+    : space_(std::move(space)), comm_(comm), work_("error_control::work", initial.front().size()) {
+  for (const ConstVector& field : initial) {
+    copy(space_, field, initial_.emplace_back("error_control::initial", field.size()));
+    copy(space_, field, earlier_.emplace_back("error_control::earlier", field.size()));
+  }
 }
 
 void ErrorControl::start_small(double span) {
-  history_ = {0, 0, first_share * span, 0.1 * first_share * span, history_.range};
+  forget();
+  history_.proposal = first_share * span;
+  history_.least_dt = 0.1 * first_share * span;
 }
 
-bool ErrorControl::judge(double dt, const ConstVector& before, const ConstVector& after) {
+double ErrorControl::allowed_growth(std::size_t field, double dt, const ConstVector& before,
+                                    const ConstVector& after, double& range) const {
   copy(space_, after, work_);
-  axpby(space_, -1, initial_, 1, work_);
-  const double range = std::max(history_.range, extremes(space_, comm_, work_).magnitude());
-  double factor = 1;
-  if (history_.steps == blind_steps) {
-    const double ratio = dt / history_.last_dt;
-    copy(space_, after, work_);
-    axpby(space_, -1 - ratio, before, 1, work_);
-    axpby(space_, ratio, earlier_, 1, work_);
-    const double error = extremes(space_, comm_, work_).magnitude() * ratio / (1 + ratio);
-    const double allowed = tolerance * range + 1e-9 * extremes(space_, comm_, after).magnitude();
-    factor = error > 0 ? std::clamp(std::sqrt(allowed / error), 0.1, most_growth) : most_growth;
-  }
+  axpby(space_, -1, initial_[field], 1, work_);
+  range = std::max(range, extremes(space_, comm_, work_).magnitude());
+  if (history_.steps < blind_steps) return 1;
+  const double ratio = dt / history_.last_dt;
+  copy(space_, after, work_);
+  axpby(space_, -1 - ratio, before, 1, work_);
+  axpby(space_, ratio, earlier_[field], 1, work_);
+  const double error = extremes(space_, comm_, work_).magnitude() * ratio / (1 + ratio);
+  const double allowed = tolerance * range + 1e-9 * extremes(space_, comm_, after).magnitude();
+  return error > 0 ? std::clamp(std::sqrt(allowed / error), 0.1, most_growth) : most_growth;
+}
+
+bool ErrorControl::judge(double dt, const Fields& before, const Fields& after) {
+  std::array ranges{history_.range, history_.temperature_range};
+  double factor = most_growth;
+  for (std::size_t k = 0; k < after.size(); ++k)
+    factor = std::min(factor, allowed_growth(k, dt, before[k], after[k], ranges.at(k)));
   // Round down to a power of 2^(1/4), so that the steps do not depend on the partition or solver.
   history_.proposal =
       std::max(dt * std::exp2(std::floor(4 * std::log2(factor)) / 4), history_.least_dt);
   if (factor < 0.5 && dt > 2 * history_.least_dt) return false;
-  history_.range = range;
+  history_.range = ranges[0];
+  history_.temperature_range = ranges[1];
   return true;
 }
 
-void ErrorControl::accept(double dt, const ConstVector& before) {
-  copy(space_, before, earlier_);
+void ErrorControl::accept(double dt, const Fields& before) {
+  for (std::size_t k = 0; k < before.size(); ++k) copy(space_, before[k], earlier_[k]);
   history_.steps = std::min(history_.steps + 1, blind_steps);
   history_.last_dt = dt;
 }

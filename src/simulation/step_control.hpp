@@ -60,36 +60,45 @@ struct ErrorHistory {
   double last_dt = 0;  ///< s, as are the next two.
   double proposal = 0;
   double least_dt = 0;  ///< No step is cut below this: a formula may hide a jump.
-  double range = 0;     ///< The most Pa by which any cell has moved from its start.
+
+  // The most by which any cell has moved from its start.
+  double range = 0;  ///< Pa
+  double temperature_range = 0;
 };
 
 /// Chooses steps by the local error of backward Euler, dt^2 |p''| / 2. That is estimated from how
 /// far a step ends from the line through the last two states. All is collective.
 class ErrorControl {
  public:
-  /// `pressure` is the initial pressure of the owned cells.
-  ErrorControl(Space space, MPI_Comm comm, const ConstVector& pressure);
+  using Fields = std::vector<ConstVector>;  ///< As Reservoir::fields gives them.
+
+  ErrorControl(Space space, MPI_Comm comm, const Fields& initial);
 
   /// Forgets the earlier steps, and proposes a small fraction of `span`, the time to the next stop.
   void start_small(double span);
-  void forget() { history_ = {0, 0, 0, 0, history_.range}; }
+  void forget() { history_ = {0, 0, 0, 0, history_.range, history_.temperature_range}; }
   bool has_started() const { return history_.proposal > 0; }
   double proposal() const { return history_.proposal; }
 
   /// Proposes the next step. False if this one is to be taken again, with that length.
-  bool judge(double dt, const ConstVector& before, const ConstVector& after);
+  bool judge(double dt, const Fields& before, const Fields& after);
 
-  void accept(double dt, const ConstVector& before);
+  void accept(double dt, const Fields& before);
 
-  /// The pressure one step before the last accepted state.
-  const Vector& earlier_pressure() const { return earlier_; }
+  /// The fields one step before the last accepted state.
+  const std::vector<Vector>& earlier() const { return earlier_; }
   const ErrorHistory& history() const { return history_; }
   void restore(const ErrorHistory& history) { history_ = history; }
 
  private:
+  /// The factor on dt that one field allows. Widens its range.
+  double allowed_growth(std::size_t field, double dt, const ConstVector& before,
+                        const ConstVector& after, double& range) const;
+
   Space space_;
   MPI_Comm comm_;
-  Vector initial_, earlier_, work_;
+  std::vector<Vector> initial_, earlier_;
+  Vector work_;
   ErrorHistory history_;
 };
 

@@ -22,7 +22,7 @@ Stepper::Stepper(Reservoir& reservoir, const Case& input, MPI_Comm comm)
       schedule_(input.schedule),
       parameters_(input.steps),
       control_(input.steps, input.newton.max_iterations) {
-  if (schedule_.adaptive) errors_.emplace(reservoir.space(), comm, reservoir.pressure());
+  if (schedule_.adaptive) errors_.emplace(reservoir.space(), comm, reservoir.fields());
 }
 
 StepperState Stepper::state() const {
@@ -30,11 +30,13 @@ StepperState Stepper::state() const {
           unconverged_};
 }
 
-void Stepper::restore(const StepperState& state, const std::vector<double>& earlier_pressure) {
+void Stepper::restore(const StepperState& state,
+                      const std::vector<std::vector<double>>& earlier_fields) {
   control_.restore(state.habit);
   if (errors_) {
     errors_->restore(state.errors);
-    copy_in(earlier_pressure, errors_->earlier_pressure());
+    for (std::size_t k = 0; k < earlier_fields.size(); ++k)
+      copy_in(earlier_fields[k], errors_->earlier()[k]);
   }
   steps_ = state.steps;
   cuts_ = state.cuts;
@@ -121,7 +123,7 @@ void Stepper::solve_step() {
     }
     if (!result_.converged()) give_up_or_warn();
     if (!cycle_.adaptive ||
-        errors_->judge(span_.length(), reservoir_.pressure(), reservoir_.trial_pressure()))
+        errors_->judge(span_.length(), reservoir_.fields(), reservoir_.trial_fields()))
       return;
     const TimeSpan shorter = first_step(span_, errors_->proposal());
     if (shorter.end == span_.end) return;
@@ -131,7 +133,7 @@ void Stepper::solve_step() {
 
 StepRecord Stepper::accept_step() {
   const double dt = span_.length();
-  if (cycle_.adaptive) errors_->accept(dt, reservoir_.pressure());
+  if (cycle_.adaptive) errors_->accept(dt, reservoir_.fields());
   if (cycle_.adaptive && jumps_at(span_.end)) errors_->forget();
   reservoir_.accept();
   control_.accept(dt, result_.iterations, cycle_.interrupted);

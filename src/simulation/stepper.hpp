@@ -40,8 +40,10 @@ class Stepper {
   StepperState state() const;
 
   /// Empty unless the steps follow the error.
-  Vector earlier_pressure() const { return errors_ ? errors_->earlier_pressure() : Vector(); }
-  void restore(const StepperState& state, const std::vector<double>& earlier_pressure);
+  std::vector<Vector> earlier_fields() const {
+    return errors_ ? errors_->earlier() : std::vector<Vector>();
+  }
+  void restore(const StepperState& state, const std::vector<std::vector<double>>& earlier_fields);
 
  private:
   bool jumps_at(double time) const;

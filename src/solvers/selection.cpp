@@ -37,9 +37,11 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
     list.push_back({Backend::kokkos, P::amg, matrix.unsymmetric_row ? Method::bicgstab : Method::cg,
                     "it is the fastest for diffusion"});
   }
-  if (matrix.is_jacobian) {
+  if (matrix.is_jacobian && !matrix.unsymmetric_row) {
     list.push_back({Backend::kokkos, P::amg, Method::bicgstab,
                     "it takes the asymmetry that can stop CG", FallbackOn::breakdown});
+  }
+  if (matrix.is_jacobian) {
     list.push_back({Backend::kokkos, P::amg, Method::gmres,
                     "its residual never grows, even if the matrix is nearly singular",
                     FallbackOn::breakdown});
@@ -48,7 +50,7 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
     list.push_back({Backend::hypre, P::amg, cg ? Method::cg : Method::gmres,
                     "BoomerAMG takes any matrix whose diagonal has one sign", fallback_on});
   }
-  if (matrix.positive_diagonal() && matrix.block_size > 1) {
+  if (matrix.positive_diagonal() && matrix.block_size > 1 && !matrix.is_jacobian) {
     std::swap(list[0], list[1]);
     list[0].reason = "the matrix is that of a system";
     list[1].reason = "it smooths any definite matrix";
@@ -145,6 +147,7 @@ Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
   settings.ilu_threshold = request.ilu_threshold;
   settings.amg = request.amg;
   settings.block_size = matrix.block_size;
+  settings.two_stage = matrix.is_jacobian && matrix.block_size == 2;
   settings.scaling = matrix.scaling;
   settings.scaling.allows_cg = !request.method && choice.method != Method::cg;
   Candidate candidate{adapt(settings, config::has_gpu),
@@ -301,6 +304,11 @@ SolverPlan make_plan_for_jacobian(Request request) {
   }
   MatrixProperties jacobian;
   jacobian.is_jacobian = true;
+  jacobian.block_size = request.block_size.value_or(1);
+  if (jacobian.block_size > 1) {
+    jacobian.unsymmetric_row = 0;
+    if (request.method == Method::cg) request.method.reset();
+  }
   return make_plan(jacobian, request);
 }
 

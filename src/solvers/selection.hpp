@@ -67,7 +67,8 @@ struct SolverPlan {
 SolverPlan make_plan(const MatrixProperties& matrix, const Request& request);
 
 /// The same for Newton's systems. Should flow3d's multigrid not suit one, another preconditioner
-/// takes it even though the request names that multigrid.
+/// takes it even though the request names that multigrid. A block size of 2 stands for heat, which
+/// rules out CG.
 SolverPlan make_plan_for_jacobian(Request request);
 
 }  // namespace flow3d

@@ -91,6 +91,7 @@ std::string describe_method(const SolverSettings& settings) {
   if (uses_own_multigrid(settings)) {
     const auto [rows, columns, allows_cg] = settings.scaling;
     preconditioner = "aggregation multigrid";
+    if (settings.two_stage) preconditioner += " on each field, and then block Jacobi";
     if (settings.scaling.any()) {
       preconditioner += fmt::format(" on rescaled {}", !columns ? "rows"
                                                        : !rows  ? "columns"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/amg_options.hpp"
-#include "runtime/array.hpp"
+#include "sparse/matrix.hpp"
 
 namespace flow3d {
 
@@ -17,6 +17,12 @@ struct Scaling {
   bool allows_cg = false;  ///< In place of the method, should the rescaled matrix be symmetric.
 
   bool any() const { return rows || columns; }
+};
+
+/// What stands in for three blocks of a system of pressure and temperature, on one graph. The
+/// system has an entry of 2 by 2 for each of that graph's, in the same order.
+struct Blocks {
+  Matrix pressure, heat_by_pressure, heat;
 };
 
 struct SolverSettings {
@@ -33,6 +39,10 @@ struct SolverSettings {
 
   /// Smooth errors of a system, such as rotations, that BoomerAMG is to interpolate.
   std::vector<Array<const double>> near_null_space{};
+
+  /// Whether flow3d's multigrid takes the two fields of a system apart. It then needs the blocks.
+  bool two_stage = false;
+  std::optional<Blocks> blocks{};
 };
 
 inline bool uses_own_multigrid(const SolverSettings& settings) {

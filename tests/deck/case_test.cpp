@@ -105,8 +105,6 @@ const std::vector<Fault> faults = {
     {"</Mesh>", "</Mash>", "not well-formed XML"},
     {"<NullModel name=\"grains\"/>", "NullModel name=\"grains\"/>", "stands between elements"},
     {"<Outputs>", "<Output/><Outputs>", "nearest valid name is 'Outputs'"},
-    {"name=\"flow\"", R"(name="flow" isThermal="1")",
-     "valid GEOS, but flow3d does not support heat"},
     {"<NullModel", "<BiotPorosity name=\"b\"/><NullModel", "does not support\n  <BiotPorosity>"},
     {"objectPath=\"ElementRegions\"", "objectPath=\"nodeManager\"",
      "does not support values on nodes"},

@@ -119,6 +119,7 @@ TEST(Manual, GivesTheReadersDefaults) {
       replaced(replaced(sample_deck(), "<VTK", "<Silo"), "<FieldSpecification ", "<Dirichlet "));
   omissions.try_deck(own_deck("wells.xml"));
   omissions.try_deck(own_deck("faulted.xml"));
+  omissions.try_deck(own_deck("doublet.xml"));
   omissions.try_deck(own_deck("upscaling.xml"));
   omissions.try_deck(SmallDeck().radial_text(
       R"(radius="{ 1, 2 }" nr="{ 1 }" theta="{ 0, 9 }" nt="{ 1 }" trajectory="{ {0,0,0}, {0,0,1} }")"));

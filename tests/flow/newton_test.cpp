@@ -54,7 +54,7 @@ TEST(Newton, TheBalanceClosesWithPinsAndSources) {
 
   scenario.run(3, 5000);
 
-  const MassBalance& balance = scenario.reservoir.state().balance;
+  const Balance& balance = scenario.reservoir.state().balance;
   EXPECT_NEAR(balance.outflow, 7500, 1e-6);
   EXPECT_GT(balance.inflow, 1e5);
   EXPECT_NEAR(balance.error(), 0, 1e-11);

@@ -179,7 +179,7 @@ TEST(Wells, WhatIsInjectedIsInTheCellsOrInTheBore) {
 
   scenario.run(3, 1e4);
 
-  const MassBalance& cells = scenario.reservoir.state().balance;
+  const Balance& cells = scenario.reservoir.state().balance;
   EXPECT_NEAR(cells.present - cells.initial + in_bore() - before, 1010 * 1e-3 * 3e4, 1e-3);
   EXPECT_NEAR(cells.error(), 0, 1e-10);
 }

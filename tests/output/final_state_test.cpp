@@ -15,7 +15,7 @@ TEST(Output, TheFinalStateIsInOrderAndExactAcrossBatches) {
   Values pressure;
   for (const GlobalIndex id : mesh.id) pressure.push_back(1e7 / static_cast<double>(id + 3));
 
-  write_final_state(scratch / "state.csv", mesh, input, pressure, 7);
+  write_final_state(scratch / "state.csv", mesh, input, {pressure}, 7);
 
   if (rank_of(mesh.comm()) != 0) return;
   Dense expected;

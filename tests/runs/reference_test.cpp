@@ -186,6 +186,72 @@ TEST_P(ReferenceDecks, WellsInAStaircase) {
   EXPECT_THAT(injecting, ElementsAre(30000, 30100));
 }
 
+void expect_temperatures(const Launch& run, const std::map<int, double>& expected,
+                         double tolerance) {
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const Dense cells = rows_of(run.folder / "state.csv");
+  for (const auto& [id, value] : expected)
+    EXPECT_NEAR(cells.at(id).at(5), value, tolerance) << "cell " << id;
+  EXPECT_NEAR(run.report()["energy"]["balance_error"], 0, 1e-6);
+}
+
+// The worked values are for a viscosity of 0.001 Pa s. In them, each kilogram that is stored takes
+// u_0 from its cell's heat, which is worth up to 0.01 K and 3000 Pa.
+TEST_P(ReferenceDecks, ThermalCube) {
+  expect_steps(launch("3D_10x10x10_thermalCompressible_smoke.xml"), 6);
+  const Scratch scratch;
+  const std::string base = "3D_10x10x10_thermalCompressible_base.xml";
+  scratch.write(base, replaced(text_of(deck(base)), "1e-4", "1e-3"));
+
+  const Launch run =
+      launch(scratch.write("cube.xml", text_of(deck("3D_10x10x10_thermalCompressible_smoke.xml"))));
+
+  expect_temperatures(run, {{1, 348.03632}, {100, 348.03659}, {555, 352.99982}, {998, 372.77715}},
+                      0.01);
+  expect_pressures(run, {{1, 11871199}, {100, 11778617}, {555, 9064357}, {998, 8064721}}, 3000);
+}
+
+TEST_P(ReferenceDecks, ThermalRings) {
+  expect_temperatures(launch("thermalCompressible_2d_smoke.xml"),
+                      {{0, -13.230240}, {2, 33.018923}, {4, 87.721513}}, 1e-5);
+  expect_temperatures(
+      launch("thermalCompressible_temperatureDependentSinglePhaseThermalConductivity_smoke.xml"),
+      {{14, 66.9507}}, 1e-3);
+}
+
+// These are GEOS's own results. Ranks that share a GPU would take too long.
+TEST_P(ReferenceWholeCube, ThermalDiffusionEndsOnGeossCurves) {
+  const auto& [solver, ranks] = GetParam();
+  const Launch linear(deck("thermalCompressible_2d_benchmark.xml"), ranks, "--solver " + solver);
+  expect_temperatures(
+      linear, {{0, -19.432}, {13, -3.2318}, {30, 15.613}, {50, 37.625}, {70, 59.025}}, 0.002);
+
+  const Scratch scratch;
+  fs::copy(deck("thermalCompressible_2d_base.xml"), scratch.path());
+  const std::string text = text_of(
+      deck("thermalCompressible_temperatureDependentSinglePhaseThermalConductivity_benchmark.xml"));
+  const Launch varying(
+      scratch.write("early.xml", replaced(text, "<Events", R"(<Events maxCycle="10")")), ranks,
+      "--solver " + solver);
+  expect_temperatures(
+      varying, {{0, -19.002}, {13, 9.6402}, {30, 42.475}, {50, 75.558}, {70, 94.644}}, 0.002);
+}
+
+TEST_F(Reference, TheRockAroundADriftCoolsAndStaysAtRest) {
+  const Launch run(decks_ /
+                       "inputFiles/thermalSinglePhaseFlowFractures/egsCollab_thermalFlow/"
+                       "egsCollab_thermalFlow_initialCond_coarse.xml",
+                   config::has_gpu ? 1 : 3);
+
+  expect_temperatures(run, {{30 + 68 * 30 * 50, 297.192552}}, 1e-4);
+  double worst = 0;
+  for (const Values& cell : rows_of(run.folder / "state.csv")) {
+    const double p = 1e6 - 1e10 * std::log(std::exp(-1e-4) - 9810e-10 * (143.375 - cell[3]));
+    worst = std::max(worst, std::abs(cell[4] - p));
+  }
+  EXPECT_LT(worst, 0.1);
+}
+
 #if FLOW3D_ENABLE_VTK
 
 TEST_P(ReferenceDecks, StructuredPointsGiveAnAnswerIndependentOfY) {
@@ -251,8 +317,7 @@ TEST_F(Reference, OtherPhysicsIsRefusedByName) {
       {"compositionalMultiphaseFlow/deadoil_3ph_corey_1d.xml", "<DeadOilFluid>"},
       {"solidMechanics/beamBending_smoke.xml", "<SolidMechanicsLagrangianSSLE>"},
       {"poromechanics/PoroElastic_Terzaghi_smoke.xml", "<SinglePhasePoromechanics>"},
-      {"singlePhaseFlowFractures/fractureMatrixFlow_conforming_2d.xml", "<SurfaceGenerator>"},
-      {"singlePhaseFlow/3D_10x10x10_thermalCompressible_smoke.xml", "<SolidInternalEnergy>"}};
+      {"singlePhaseFlowFractures/fractureMatrixFlow_conforming_2d.xml", "<SurfaceGenerator>"}};
   for (const auto& [file, element] : named) {
     const Launch run(decks_ / "out-of-scope/inputFiles" / file, 1);
     EXPECT_EQ(run.status, 2);

@@ -21,7 +21,7 @@ Values times_of(const std::vector<Moment>& moments) {
 }
 
 double gain_of(const std::vector<Moment>& moments) {
-  const MassBalance& balance = moments.back().state.balance;
+  const Balance& balance = moments.back().state.balance;
   return balance.present - balance.initial;
 }
 

@@ -22,8 +22,8 @@ Table = dict[str, Array]
 class Run(dict[str, Array]):
     """The fields at the end of a run, by name, with a row for each simulated cell by ascending id.
 
-    They are id, centre, volume, pressure, initial_pressure, mass, density, viscosity, porosity and
-    permeability, in SI units. With a communicator, each rank has its own cells.
+    They are id, centre, volume, pressure, initial_pressure, temperature, mass, density, viscosity,
+    porosity and permeability, in SI units. With a communicator, each rank has its own cells.
     """
 
     report: dict[str, Any]

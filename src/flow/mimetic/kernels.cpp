@@ -10,7 +10,7 @@ using mimetic::CellMatrix;
 /// The elements, as a kernel reads them.
 struct Mimetic::Kernels {
   Kernels(const Mimetic& all, const ConstVector& pressure)
-      : cells(all.model_, pressure),
+      : cells(all.model(), pressure),
 
         offsets(view(all.offsets_)),
         starts(view(all.sum_.starts)),
@@ -105,7 +105,7 @@ void Mimetic::set_inner_products(const ConstVector& pressure) const {
   const auto rocks = view(rock_);
   const mimetic::Scheme scheme = scheme_;
   device::parallel_for(
-      "mimetic::inner_products", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::inner_products", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         const Rock& rock = rocks(i);
         const Vec3 k =
             permeability(all.cells.material(i), rock.k0, rock.porosity, all.cells.p(i)).value;
@@ -119,23 +119,23 @@ void Mimetic::guess_faces(const ConstVector& pressure) const {
   const Kernels all(*this, pressure);
   const auto pi = view(trial_);
   device::parallel_for(
-      "mimetic::guess_faces", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::guess_faces", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         const FluidState own = all.cells.state(i);
         for (int k = all.offsets(i); k < all.offsets(i + 1); ++k) {
           if (all.slots(k).owns_face)
             pi(all.unknowns(k)) = own.p + own.density.value * all.sides(k).head;
         }
       });
-  halo_->exchange(model_.space(), trial_);
+  halo_->exchange(model().space(), trial_);
 }
 
-void Mimetic::assemble(const Step& step, const ConstVector& pressure,
-                       const LinearSystem& system) const {
-  if (model_.rock) {
-    connect_cells(model_, *model_.rock, pressure);
+void Mimetic::assemble(const Step& step, const ConstVector& pressure) {
+  const LinearSystem& system = mass();
+  if (model().rock) {
+    connect_cells(model(), *model().rock, pressure);
     set_inner_products(pressure);
   }
-  clear_well_rows(model_, system);
+  clear_well_rows(model(), system);
   const Kernels all(*this, pressure);
   const double dt = step.dt;
   const auto old_p = view(step.old_pressure);
@@ -146,7 +146,7 @@ void Mimetic::assemble(const Step& step, const ConstVector& pressure,
   const auto R = view(system.residual);
   const auto assembled = view(assembled_diagonal_);
   device::parallel_for(
-      "mimetic::assemble", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::assemble", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         const double lambda = all.cells.state(i).mobility.value;
         const Dual gain = all.cells.mass_gain(i, old_p(i));
         const bool is_free = std::isnan(dirichlet(i));
@@ -174,14 +174,14 @@ void Mimetic::assemble(const Step& step, const ConstVector& pressure,
 //
 // and it adds -a_f dp + sum_g E_fg x_g = dt F_f to the equation of each face. The same form holds
 // for a well, with entries of the Jacobian in place of a_f and of the sum over f.
-double Mimetic::eliminate(const Step& step, const ConstVector& pressure, const LinearSystem& system,
-                          double level) {
-  const bool has_wells = !model_.pattern.well_rows.empty();
+double Mimetic::eliminate(const Step& step, const ConstVector& pressure, double level) {
+  const LinearSystem& system = mass();
+  const bool has_wells = !model().pattern.well_rows.empty();
   const Matrix transpose =
       has_wells ? transposed_on_pattern(system.jacobian, arena_).value_or(system.jacobian)
                 : system.jacobian;
   const Kernels all(*this, pressure);
-  const int cells = model_.cells();
+  const int cells = model().cells();
   const double dt = step.dt;
   const double noise = rounding_of(level);
   const auto old_p = view(step.old_pressure);
@@ -197,7 +197,7 @@ double Mimetic::eliminate(const Step& step, const ConstVector& pressure, const L
   const auto base = view(base_);
   double in_cells = 0;
   device::parallel_reduce(
-      "mimetic::eliminate", range(model_.space(), model_.rows()),
+      "mimetic::eliminate", range(model().space(), model().rows()),
       KOKKOS_LAMBDA(int i, double& largest) {
         const CellMatrix E = all.table_in(tables, i);
         const int first = all.offsets(i);
@@ -242,7 +242,7 @@ double Mimetic::eliminate(const Step& step, const ConstVector& pressure, const L
   const auto b = view(sum_.rhs);
   double on_faces = 0;
   device::parallel_reduce(
-      "mimetic::face_residuals", range(model_.space(), model_.rows()),
+      "mimetic::face_residuals", range(model().space(), model().rows()),
       KOKKOS_LAMBDA(int i, double& largest) {
         for (int slot = all.offsets(i); slot < all.offsets(i + 1); ++slot) {
           if (i < cells && !all.slots(slot).owns_face) continue;
@@ -258,31 +258,31 @@ double Mimetic::eliminate(const Step& step, const ConstVector& pressure, const L
         }
       },
       Kokkos::Max<double>(on_faces));
-  return global_max(model_.comm(), std::max({in_cells, on_faces, 0.0}));
+  return global_max(model().comm(), std::max({in_cells, on_faces, 0.0}));
 }
 
-void Mimetic::substitute_back(const Vector& update) const {
-  halo_->exchange(model_.space(), solution_);
+void Mimetic::substitute_back() {
+  halo_->exchange(model().space(), solution_);
   const auto offsets = view(offsets_);
   const auto unknowns = view(unknowns_);
   const auto weights = view(weights_);
   const auto base = view(base_);
   const auto x = view(solution_);
-  const auto dp = view(update);
+  const auto dp = view(update());
   device::parallel_for(
-      "mimetic::substitute_back", range(model_.space(), model_.rows()), KOKKOS_LAMBDA(int i) {
+      "mimetic::substitute_back", range(model().space(), model().rows()), KOKKOS_LAMBDA(int i) {
         for (int k = offsets(i); k < offsets(i + 1); ++k) base(i) += weights(k) * x(unknowns(k));
         dp(i) = base(i);
       });
 }
 
-void Mimetic::follow(const ConstVector& update) const {
+void Mimetic::follow(const Step& /*step*/) {
   const Kernels all(*this, {});
   const auto substituted = view(base_);
   const auto x = view(solution_);
-  const auto dp = view(update);
+  const auto dp = view(update());
   device::parallel_for(
-      "mimetic::follow", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::follow", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         for (int k = all.offsets(i); k < all.offsets(i + 1); ++k) {
           if (all.slots(k).owns_face) x(all.unknowns(k)) += dp(i) - substituted(i);
         }
@@ -290,12 +290,12 @@ void Mimetic::follow(const ConstVector& update) const {
 }
 
 void Mimetic::accept(const ConstVector& pressure) const {
-  if (model_.rock) set_inner_products(pressure);
-  copy(model_.space(), trial_, accepted_);
+  if (model().rock) set_inner_products(pressure);
+  copy(model().space(), trial_, accepted_);
   const Kernels all(*this, pressure);
   const auto outflows = view(outflows_);
   device::parallel_for(
-      "mimetic::outflows", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::outflows", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         const int faces = all.faces_of(i);
         for (int f = 0; f < faces; ++f) {
           const Kernels::Outflow F = all.outflow(i, all.cells.state(i), f, faces);
@@ -309,7 +309,7 @@ void Mimetic::add_outflows(double given, double others, const Vector& sums) cons
   const auto F = view(outflows_);
   const auto sum = view(sums);
   device::parallel_for(
-      "mimetic::add_outflows", range(model_.space(), model_.cells()), KOKKOS_LAMBDA(int i) {
+      "mimetic::add_outflows", range(model().space(), model().cells()), KOKKOS_LAMBDA(int i) {
         for (int k = all.offsets(i); k < all.offsets(i + 1); ++k)
           sum(i) += (all.is_given(k) ? given : others) * F(k);
       });

@@ -1,6 +1,8 @@
 #include "flow/mimetic/mimetic.hpp"
 
+#include "flow/convergence.hpp"
 #include "flow/sampling.hpp"
+#include "solvers/linear_solver.hpp"
 
 namespace flow3d {
 
@@ -11,7 +13,7 @@ Mimetic::Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fiel
 
 Mimetic::Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fields,
                  const Case& input, const Placement& placement, mimetic::Elements elements)
-    : model_(model),
+    : Discretisation(model, false),
       scheme_{input.inner_product.value_or(InnerProduct::two_point), mesh.is_corner_point()},
 
       mesh_side_count_(mesh.sides()),
@@ -40,21 +42,19 @@ Mimetic::Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fiel
     *vector = filled(space, "mimetic::faces", halo_->owned_and_ghosts(), 0);
 
   for (std::size_t e = 0; e < input.face_pressures.size(); ++e) {
-    std::map<int, Vec3> centroids;  // By slot.
-    for (const std::vector<int>& sides : placement.face_pressures[e].sets) {
-      for (const int side : sides) {
-        const int i = mesh.cell_of(side);
-        for (int k = elements.offsets[i]; k < elements.offsets[i + 1]; ++k) {
-          if (mesh_sides_[k] == side) centroids[k] = mesh.centre[i] + elements.sides[k].offset;
-        }
+    std::vector<Vec3> centroids;
+    std::vector<int> places;
+    for (const int side : placement.face_pressures[e].merged()) {
+      const int i = mesh.cell_of(side);
+      for (int k = elements.offsets[i]; k < elements.offsets[i + 1]; ++k) {
+        if (mesh_sides_[k] != side) continue;
+        places.push_back(k);
+        centroids.push_back(mesh.centre[i] + elements.sides[k].offset);
       }
     }
-    std::vector<int> places;
-    places.reserve(centroids.size());
-    for (const auto& each : centroids) places.push_back(each.first);
-    conditions_.emplace_back(space, mesh.comm(), ConditionValues::Kind::pressure,
+    conditions_.emplace_back(space, mesh.comm(), ConditionValues::Kind::state,
                              input.schedule.timeline, input.face_pressures[e], places,
-                             [&](std::size_t k) { return arguments_at(centroids.at(places[k])); });
+                             [&](std::size_t k) { return arguments_at(centroids[k]); });
   }
 
   std::vector<Rock> rock(mesh.owned());
@@ -70,20 +70,42 @@ Mimetic::Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fiel
   rock_ = {};
 }
 
+// Every cell is held. A second pass mends the upstream directions, and the first one's error.
+void Mimetic::settle_faces(const Step& step, const ConstVector& pressure, const SolverPlan& plan) {
+  const Step held{1, pressure, step.old_mass, pressure, step.withdrawal};
+  LinearSolver solver(sum_.matrix, plan);
+  const double level =
+      extremes(model().space(), model().comm(), pressure.slice(0, model().cells())).magnitude();
+  guess_faces(pressure);
+  for (int pass = 0; pass < 2; ++pass) {
+    assemble(held, pressure);
+    if (eliminate(held, pressure, level) <= 100 * pressure_resolution * level) break;
+    solver.refresh();
+    if (solver.solve(sum_.rhs, solution(), {1e-4}).residual < 1) move(1);
+  }
+  accept(pressure);
+}
+
+Residual Mimetic::complete(const Step& step, const ConstVector& pressure, double level,
+                           const NewtonParameters& parameters) {
+  const double in_pressure = eliminate(step, pressure, level);
+  return {residual_norm(step, mass(), parameters), in_pressure};
+}
+
 void Mimetic::begin_step(TimeSpan span) {
-  copy(model_.space(), accepted_, trial_);
-  fill(model_.space(), given_, NAN);
+  copy(model().space(), accepted_, trial_);
+  fill(model().space(), given_, NAN);
   for (ConditionValues& values : conditions_) values.apply(span, {}, 0, given_);
 }
 
-void Mimetic::move(double fraction) const {
-  axpby(model_.space(), fraction, solution_, 1, trial_);
-  halo_->exchange(model_.space(), trial_);
+void Mimetic::move(double fraction) {
+  axpby(model().space(), fraction, solution_, 1, trial_);
+  halo_->exchange(model().space(), trial_);
 }
 
 std::vector<double> Mimetic::face_inflows() {
   const Vector& inflows = by_pressure_;  // Scratch space until the next elimination.
-  axpby(model_.space(), -1, outflows_, 0, inflows);
+  axpby(model().space(), -1, outflows_, 0, inflows);
   return split_among(conditions_, inflows);
 }
 
@@ -91,7 +113,7 @@ std::vector<Vec3> Mimetic::flux_moments() const {
   const std::vector<int> offsets = to_host(offsets_);
   const std::vector<mimetic::Side> sides = to_host(sides_);
   const std::vector<double> F = to_host(outflows_);
-  std::vector<Vec3> moments(model_.cells());
+  std::vector<Vec3> moments(model().cells());
   for_each_on_host(moments.size(), [&](std::size_t i) {
     Tensor CN{};
     for (int k = offsets[i]; k < offsets[i + 1]; ++k) {

@@ -7,46 +7,38 @@
 // through its side f, with lambda_f from upstream, and a face's equation is that the F of its
 // sides add up to 0. A cell's equation holds no other cell's p, so each is eliminated on its own.
 
-#include "flow/assembly.hpp"
 #include "flow/conditions.hpp"
+#include "flow/discretisation.hpp"
 #include "flow/mimetic/elements.hpp"
 #include "sparse/element_sum.hpp"
 
 namespace flow3d {
 
 /// All methods but the accessors are collective.
-class Mimetic {
+class Mimetic final : public Discretisation {
  public:
   /// The case must outlive it.
   Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fields, const Case& input,
           const Placement& placement);
 
-  /// Goes back to the accepted face pressures, and sets those that are given.
-  void begin_step(TimeSpan span);
+  /// Finds the face pressures that go with those of the cells, and accepts them.
+  void settle_faces(const Step& step, const ConstVector& pressure, const SolverPlan& plan);
 
-  /// Carries the pressure of a cell to the faces that it owns, as if at rest.
-  void guess_faces(const ConstVector& pressure) const;
+  void begin_step(TimeSpan span) override;
 
   /// Fills the cells' rows with their storage and sources, and clears the wells'. Two-point
   /// couplings stand in for the fluxes in the matrix, so that closed regions can be found in it.
-  void assemble(const Step& step, const ConstVector& pressure, const LinearSystem& system) const;
+  void assemble(const Step& step, const ConstVector& pressure) override;
 
-  /// Adds the fluxes, and makes the system of the faces and wells. Each cell's residual becomes the
-  /// largest of its own and its faces'. Drops rounding errors, and returns what `drop_rounding`
-  /// does.
-  double eliminate(const Step& step, const ConstVector& pressure, const LinearSystem& system,
-                   double level);
+  Residual complete(const Step& step, const ConstVector& pressure, double level,
+                    const NewtonParameters& parameters) override;
+  LinearSystem system() const override { return {sum_.matrix, {}, sum_.rhs, {}}; }
+  Vector solution() const override { return solution_.slice(0, halo_->owned()); }
+  void substitute_back() override;
 
-  const Matrix& matrix() const { return sum_.matrix; }
-  const Vector& rhs() const { return sum_.rhs; }
-  Vector solution() const { return solution_.slice(0, halo_->owned()); }
-
-  /// The update of the cells and wells, from that solution.
-  void substitute_back(const Vector& update) const;
-
-  /// Shifts the faces' updates as the cells' have been shifted since then.
-  void follow(const ConstVector& update) const;
-  void move(double fraction) const;
+  /// Shifts the faces' updates as the cells' have been shifted.
+  void follow(const Step& step) override;
+  void move(double fraction) override;
 
   /// Keeps the face pressures, and finds the fluxes that go with them.
   void accept(const ConstVector& pressure) const;
@@ -73,11 +65,18 @@ class Mimetic {
   struct Kernels;
   void set_inner_products(const ConstVector& pressure) const;
 
+  /// Carries the pressure of a cell to the faces that it owns, as if at rest.
+  void guess_faces(const ConstVector& pressure) const;
+
+  /// Adds the fluxes, and makes the system of the faces and wells. Each cell's residual becomes the
+  /// largest of its own and its faces'. Drops rounding errors, and returns what `drop_rounding`
+  /// does.
+  double eliminate(const Step& step, const ConstVector& pressure, double level);
+
  private:
   Mimetic(const Model& model, const Mesh& mesh, const InitialFields& fields, const Case& input,
           const Placement& placement, mimetic::Elements elements);
 
-  Model model_;
   mimetic::Scheme scheme_;
 
   int mesh_side_count_;

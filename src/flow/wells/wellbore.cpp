@@ -10,10 +10,6 @@
 namespace flow3d {
 namespace {
 
-double potential(const Well& well, const Vec3& gravity, int e) {
-  return dot(gravity, well.centre(e));
-}
-
 double reference_potential(const Well& well, const Vec3& gravity) {
   return gravity[2] * well.controls.reference_elevation;
 }
@@ -28,7 +24,7 @@ Dual bhp_from(const Well& well, const Vec3& gravity, double p_0) {
 /// rho*, the density that converts the mass rate to the volume rate of the well's target.
 Dual metered_density(const Well& well, double p_0) {
   if (!well.controls.rate_at_surface) return density(well.fluid, p_0);
-  return {density(well.fluid, well.controls.surface_pressure).value, 0};
+  return {surface_density(well), 0};
 }
 
 /// norm = max(norm, |residual| / scale). A NaN counts as infinite, and a scale of 0 as 1.
@@ -75,9 +71,6 @@ void reduce_weights(const Well& well, const Vec3& gravity, const WellTargets& ta
     raise_norm(R, targets.bhp, reduced.norm);
   }
 }
-
-/// dm/dp of an element.
-double storage(const Well& well, int e) { return well.volume(e) * density(well.fluid, 0).slope; }
 
 /// Closes the perforations with crossflow. If all have it, the one with the least reverse drawdown
 /// stays open, so that the well's pressure is still tied to a cell's; the well then stops.
@@ -137,7 +130,7 @@ double volume_rate(const Well& well, const WellState& state) {
 
 void check_surface_density(const Well& well) {
   const double surface = well.controls.surface();
-  if (density(well.fluid, surface).value > 0) return;
+  if (surface_density(well) > 0) return;
   const std::string fault =
       fmt::format("the linear law of '{}' gives no positive density at the surface, at {:g} Pa",
                   well.fluid_name, surface);
@@ -213,7 +206,7 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
   const int n = well.elements();
   ReducedWell reduced;
   reduced.flows = perforation_flows(well, gravity, state, contacts);
-  reduced.gain = reduced.shift = reduced.mass = std::vector<double>(n);
+  reduced.gain = reduced.shift = reduced.mass = reduced.storage = std::vector<double>(n);
   if (state.shut) return reduced;
   reduce_control(well, gravity, targets, state, reduced);
   reduce_weights(well, gravity, targets, state, reduced);
@@ -221,9 +214,9 @@ ReducedWell reduce(const Well& well, const Vec3& gravity, const WellTargets& tar
 
   std::vector<double> by_own(n);  // The derivative of each mass equation by its own p.
   for (int e = 0; e < n; ++e) {
-    by_own[e] = storage(well, e);
-    reduced.mass[e] =
-        by_own[e] * (state.p[e] - old.p[e]) + dt * ((e + 1 < n ? state.q[e + 1] : 0) - state.q[e]);
+    const Dual gain = mass_gain({well.fluid, {}, {}}, well.volume(e), old.p[e], state.p[e]);
+    by_own[e] = reduced.storage[e] = gain.slope;
+    reduced.mass[e] = gain.value + dt * ((e + 1 < n ? state.q[e + 1] : 0) - state.q[e]);
   }
   for (const double stored : by_own) reduced.sensitivity += stored / dt;
   for (const Flux& Q : reduced.flows) reduced.sensitivity += Q.conductance;
@@ -252,7 +245,7 @@ WellState substitute_back(const Well& well, const ReducedWell& reduced, double d
   WellState update;
   for (int e = 0; e < well.elements(); ++e) {
     const double dp = update.p.emplace_back(reduced.gain[e] * x + reduced.shift[e]);
-    update.q.push_back((reduced.mass[e] + storage(well, e) * dp) / dt);
+    update.q.push_back((reduced.mass[e] + reduced.storage[e] * dp) / dt);
   }
   for (std::size_t k = 0; k < reduced.flows.size(); ++k) {
     const int e = well.perforations[k].element;

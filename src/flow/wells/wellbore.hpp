@@ -21,6 +21,7 @@ struct WellState {
   Control control = Control::bhp;
   bool shut = false;       ///< Shut in by its schedule. Then p and q keep their last values.
   double resting_bhp = 0;  ///< Meanwhile, what a gauge would read.
+  std::optional<double> temperature{};  ///< Only with heat.
 };
 
 /// A well's targets at one time.
@@ -45,11 +46,20 @@ inline PerforatedCell perforated_cell(double index, const Fluid& fluid, double p
   return {index, p, cell.density.value, cell.mobility};
 }
 
+/// G = g . x at the centre of element e.
+inline double potential(const Well& well, const Vec3& gravity, int e) {
+  return dot(gravity, well.centre(e));
+}
+
 double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellState& state);
 
 /// The BHP of a still column of fluid, into which the perforations' flows add up to 0.
 double resting_pressure(const Well& well, const Vec3& gravity,
                         const std::vector<PerforatedCell>& contacts);
+
+inline double surface_density(const Well& well) {
+  return density(well.surface_fluid.value_or(well.fluid), well.controls.surface()).value;
+}
 
 /// m^3/s, at the conditions in which its target is given.
 double volume_rate(const Well& well, const WellState& state);
@@ -76,6 +86,7 @@ struct ReducedWell {
   std::vector<Flux> flows;
   std::vector<double> gain, shift;     ///< dp_e = gain x + shift. Under BHP control, the gain is 0.
   std::vector<double> mass;            ///< The residuals of the mass equations, in kg.
+  std::vector<double> storage;         ///< dm/dp of each element.
   double top_shift = 0, top_gain = 0;  ///< Under rate control, dq_0 = top_gain x + top_shift.
 
   /// Under rate control:  diagonal x - dt sum (dQ/dp_cell) dp_cell = rhs.

@@ -29,7 +29,8 @@ Wells::Wells(const Model& model, const Case& input, std::vector<Completion> comp
       accepted_(wells_.size()),
       updates_(wells_.size()),
       reduced_(wells_.size()) {
-  for (const Region& region : input.regions) fluids_.push_back(region.material.fluid);
+  for (const Completion& at : completions_)
+    fluids_.push_back(input.regions[at.region].material.fluid);
   for (Well& well : wells_) {
     if (input.is_steady) well.radius = 0;  // So it stores nothing. Its indices are already known.
     first_.push_back(first_.back() + well.perforations.size());
@@ -63,8 +64,7 @@ void Wells::find_slots(const Pattern& pattern) {
 std::vector<PerforatedCell> Wells::cells_of(std::size_t well, const std::vector<double>& p) const {
   std::vector<PerforatedCell> contacts;
   for (std::size_t k = first_[well]; k < first_[well + 1]; ++k) {
-    contacts.push_back(
-        perforated_cell(completions_[k].index, fluids_[completions_[k].region], p[k]));
+    contacts.push_back(perforated_cell(completions_[k].index, fluids_[k], p[k]));
   }
   return contacts;
 }

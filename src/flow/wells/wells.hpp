@@ -59,6 +59,8 @@ class Wells {
   void restore(const std::vector<WellState>& states, double time, const ConstVector& pressure);
 
  private:
+  friend class WellHeat;
+
   /// Where a perforation's terms go. Those in rows of other ranks have -1.
   struct Slots {
     int cell = -1, well = -1;
@@ -77,7 +79,7 @@ class Wells {
   Space space_;
   Vec3 gravity_;
   std::vector<Well> wells_;
-  std::vector<Fluid> fluids_;  ///< The fluid of each region.
+  std::vector<Fluid> fluids_;  ///< In each perforation's cell.
   bool has_dirichlet_;
   std::vector<Completion> completions_;
   std::vector<std::size_t> first_;  ///< Each well's offset in completions_.
