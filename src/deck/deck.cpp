@@ -70,6 +70,7 @@ Case read_case(const Element& root, std::shared_ptr<WholeMesh> mesh_file) {
   read_heat(root, defined.functions, input);
   read_imports(mesh_element(root), input);
   read_specifications(root, defined, input);
+  if (input.heat) check_initial_temperature(root, input);
 
   Catalogue<Target> targets = read_outputs(root, defined, input);
   targets.add("/Solvers/" + get<std::string>(solver, "name"), {Target::Kind::solver});

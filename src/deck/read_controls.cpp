@@ -85,7 +85,10 @@ void read_temperatures(const Element& element, WellControls& controls, Case& inp
   read(element, "surfaceTemperature", controls.surface_temperature);
   // GEOS's tools write -1 where there is none.
   const Attribute* given = find(injection, "injectionTemperature");
-  if (!controls.injector || (given && !input.heat && value_of<double>(*given) == -1)) return;
+  const bool is_blank = given == nullptr || value_of<double>(*given) == -1;
+  if (!controls.injector && !is_blank)
+    add_warning(input, given->where, "injectionTemperature has no effect on a producer");
+  if (!controls.injector || (is_blank && !input.heat)) return;
   controls.injection_temperature =
       read_inflow_temperature(injection, "injectionTemperature", input);
   if (input.heat && !given)

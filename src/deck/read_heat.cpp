@@ -74,6 +74,9 @@ ThermalFluid take_fluid(const Element& region, const Elements& models, const Fun
   if (!input.heat) return {};
   const FluidModel fluid = read_thermal_fluid(element, functions);
   if (is_first) input.heat = fluid.enthalpy;
+  if (is_first && !find(element, "specificHeatCapacity"))
+    add_warning(input, element.where,
+                "there is no specificHeatCapacity, so the fluid carries no heat");
   if (fluid.enthalpy.capacity != input.heat->capacity) {
     throw bad_value(
         list, fmt::format("'{}' has a specificHeatCapacity of {}, and another fluid one of {}. "
@@ -122,6 +125,23 @@ void read_heat(const Element& root, const Functions& functions, Case& input) {
   }
   for (Well& well : input.wells)
     well.thermal = take_fluid(element_of(well.region_name), models, functions, false, input);
+}
+
+void check_initial_temperature(const Element& root, Case& input) {
+  const auto sets_it = [](const auto& entry) { return entry.field == Field::temperature; };
+  const bool in_cells =
+      std::any_of(input.initial_values.begin(), input.initial_values.end(), sets_it) ||
+      std::any_of(input.imports.begin(), input.imports.end(), sets_it);
+  bool is_given = in_cells || find(flow_solver(root), "temperature") != nullptr;
+  for (const Equilibrium& equilibrium : input.equilibria) {
+    if (!equilibrium.temperature) continue;
+    is_given = true;
+    if (in_cells)
+      add_warning(input, equilibrium.where,
+                  "in its cells, this table of temperatures replaces the other initial ones");
+  }
+  if (!is_given)
+    add_warning(input, flow_solver(root).where, "there is no initial temperature, so it is 0");
 }
 
 std::optional<double> read_inflow_temperature(const Element& element, std::string_view name,

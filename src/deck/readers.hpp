@@ -48,6 +48,7 @@ void read_wells(const Element& root, const Functions& functions, Case& input);
 void read_heat(const Element& root, const Functions& functions, Case& input);
 void read_imports(const Element& mesh, Case& input);
 void read_specifications(const Element& root, const Definitions& defined, Case& input);
+void check_initial_temperature(const Element& root, Case& input);
 Catalogue<Target> read_outputs(const Element& root, const Definitions& defined, Case& input);
 void read_events(const Element& root, const Definitions& defined, const Catalogue<Target>& targets,
                  Case& input);

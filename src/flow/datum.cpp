@@ -32,6 +32,9 @@ Datum::Datum(Space space, const Mesh& mesh, const Case& input)
       mesh_(mesh),
       has_sources_(!input.sources.empty()),
       is_steady_(input.is_steady),
+      expands_(
+          std::any_of(input.regions.begin(), input.regions.end(),
+                      [](const Region& region) { return region.thermal.fluid.expansion > 0; })),
       may_be_closed_(is_steady_ || has_rigid_region(input)),
       newton_tolerance_(input.newton.tolerance) {}
 
@@ -122,8 +125,9 @@ bool Datum::is_balanced(const Step& step, const ConstVector& pressure, const Mat
   throw bad_input(fmt::format(
       "in the step to {:g} s, {} are closed and have no compressibility, but have a net rate of "
       "{} them. Balance the sources and the wells' rates, or add a compressibility or a "
-      "given pressure",
-      step.span.end, region, rate));
+      "given pressure{}",
+      step.span.end, region, rate,
+      expands_ ? ". That rate includes what the thermalExpansionCoeff drives" : ""));
 }
 
 std::string Datum::describe_region(int region, const Matrix& J) {

@@ -35,6 +35,7 @@ class Datum {
   const Mesh& mesh_;
   bool has_sources_;
   bool is_steady_;
+  bool expands_;  ///< Whether heat can change the density.
   bool may_be_closed_;
   double newton_tolerance_;
   double checked_step_end_ = NAN;

@@ -51,6 +51,7 @@ class Discretisation {
     return {residual_norm(step, mass_, parameters), in_pressure};
   }
 
+  virtual bool adds_unknowns() const { return false; }
   virtual LinearSystem system() const { return mass_; }
   virtual Vector solution() const { return update_; }
 

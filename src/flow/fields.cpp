@@ -1,5 +1,6 @@
 #include "flow/fields.hpp"
 
+#include "flow/heat/laws.hpp"
 #include "flow/sampling.hpp"
 #include "runtime/collective.hpp"
 
@@ -138,6 +139,29 @@ void check_cell(const Mesh& mesh, const Region& region, const InitialFields& fie
   }
 }
 
+void check_thermal_cell(const Mesh& mesh, const Region& region, const InitialFields& fields,
+                        int i) {
+  const double T = fields.temperature[i];
+  if (rock_capacity(region.thermal.rock, T, T) < 0) {
+    throw bad_input(
+        region.where,
+        fmt::format("cell {} starts at {:g} degrees, where '{}' has a negative heat capacity; "
+                    "check its dVolumetricHeatCapacity_dTemperature",
+                    mesh.id[i], T, region.thermal.rock_name));
+  }
+  const bool is_rigid =
+      region.material.fluid.compressibility + region.material.pores.compressibility == 0;
+  if (is_rigid && region.thermal.fluid.expansion > 0 && fields.porosity[i] > 0 &&
+      length(fields.k0(i)) == 0) {
+    throw bad_input(
+        region.where,
+        fmt::format(
+            "cell {} has neither permeability nor compressibility, so its fluid cannot follow its "
+            "thermalExpansionCoeff; give it one of those, or no porosity",
+            mesh.id[i]));
+  }
+}
+
 /// Turns the entries off the diagonal of K into correlations, which no law changes.
 void correlate(const Mesh& mesh, const Case& input, int i, InitialFields& fields) {
   const Vec3 k = fields.k0(i);
@@ -178,6 +202,7 @@ void finish_cell(const Mesh& mesh, const Case& input, int i, InitialFields& fiel
     ky[i] *= fields.net_to_gross[i];
   }
   check_cell(mesh, region, fields, i);
+  if (input.heat) check_thermal_cell(mesh, region, fields, i);
 }
 
 }  // namespace

@@ -80,6 +80,7 @@ std::optional<NewtonResult> Newton::assemble_and_test(const Step& step, const Ve
                                                       Progress& now) {
   const int switches = sources_.wells.switches();
   now.previous = std::exchange(now.residual, assemble_at(step, pressure));
+
   if (!std::isfinite(now.residual.norm)) return now.failed("the residual is not finite");
   if (now.residual.norm > parameters_.max_norm)
     return now.failed("the norm is above maxAllowedResidualNorm");
@@ -132,14 +133,18 @@ Residual Newton::assemble_at(const Step& step, const ConstVector& pressure) {
   const device::Phase phase("assembly", effort_.assembly_seconds);
   auto& [conditions, boundary, wells, datum] = sources_;
   if (conditions.follow_pressure()) conditions.update(step.span, pressure);
+  const auto show = [&] {
+    if (observer_) std::exchange(observer_, nullptr)(model_.pattern, equations_.system());
+  };
   double of_wells = 0;
   do {
     equations_.assemble(step, pressure);
     boundary.assemble(model_, step, pressure, equations_.mass());
     of_wells = wells.assemble(step, pressure, equations_.mass());
+    if (!equations_.adds_unknowns()) show();  // It is whole, and the datum has not yet changed it.
   } while (!datum.prepare(step, pressure, equations_.mass(), wells));
   Residual residual = equations_.complete(step, pressure, level_, parameters_);
-  if (observer_) std::exchange(observer_, nullptr)(model_.pattern, equations_.system());
+  show();
   residual.norm = std::hypot(residual.norm, of_wells);
   return residual;
 }

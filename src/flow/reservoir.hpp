@@ -89,6 +89,7 @@ class Reservoir {
   std::string find_unphysical_state() const;
   NewtonResult attempt(TimeSpan span, double dt);
   NewtonResult settle_without_storage();
+  void weigh_cells(const std::vector<double>& kept_mass, const Vector& level);
   void approach_steady_state();
   void find_inflows();
   void take_stock();

@@ -30,10 +30,29 @@ void make_steady(Case& input) {
   input.newton.limit_is_given = false;
 }
 
+// The datum keeps a closed region's mean of `level`. With the weights dm/dp, and the pressure at
+// which each cell would hold its first mass, the region keeps its mass.
+void Reservoir::weigh_cells(const std::vector<double>& kept_mass, const Vector& level) {
+  fill(space(), trial_pressure_, atmosphere);
+  axpby(space(), 1, pressure_, 1, trial_pressure_);
+  compute_mass(model_, trial_pressure_, inflow_);
+  compute_mass(model_, pressure_, mass_);
+  const std::vector<double> raised = to_host(inflow_);
+  std::vector<double> weights = to_host(mass_);
+  std::vector<double> p = to_host(pressure_);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double mass = weights[i];
+    if (raised[i] > mass) p[i] += atmosphere * (kept_mass[i] - mass) / (raised[i] - mass);
+    weights[i] = raised[i] - mass + 1e-12 * mass;
+  }
+  copy_in(weights, mass_);
+  copy_in(p, level);
+}
+
 // Newton leaves an error in proportion to a step's change, so steps are taken until one changes
 // next to nothing.
 NewtonResult Reservoir::settle_without_storage() {
-  constexpr int most_steps = 8;
+  constexpr int most_steps = 12;
   constexpr double least_change = 1e-6;  // Of a field's range.
   const auto is_settled = [&](const ConstVector& before, const ConstVector& after) {
     const Extremes range = extremes(space(), model_.comm(), after);
@@ -44,18 +63,17 @@ NewtonResult Reservoir::settle_without_storage() {
                pressure_resolution * std::max(range.magnitude(), atmosphere);
   };
 
-  // The datum weighs the cells by dm/dp, so that a closed region keeps its mass to first order.
-  fill(space(), trial_pressure_, atmosphere);
-  axpby(space(), 1, pressure_, 1, trial_pressure_);
-  compute_mass(model_, trial_pressure_, inflow_);
-  axpby(space(), 1, inflow_, 1e-12 - 1, mass_);
-
+  const std::vector<double> kept_mass = to_host(mass_);
   const std::vector<double> pore_volume = to_host(model_.pore_volume);
-  fill(space(), model_.pore_volume, 0);
+  const Vector level("reservoir::level", pressure_.size());
+  step_.old_pressure = level;
   if (heat_) heat_->set_storage(least_heat_storage);
   NewtonResult result;
   bool has_settled = false;
   for (int step = 0; step < most_steps && !has_settled; ++step) {
+    copy_in(pore_volume, model_.pore_volume);
+    weigh_cells(kept_mass, level);
+    fill(space(), model_.pore_volume, 0);
     result = attempt(moment_before(input_.schedule.end), 1);
     if (!result.converged()) break;
     const std::vector<ConstVector> before = fields();
@@ -65,6 +83,7 @@ NewtonResult Reservoir::settle_without_storage() {
     accept();
   }
   copy_in(pore_volume, model_.pore_volume);
+  step_.old_pressure = pressure_;
   if (heat_) heat_->set_storage(1);
   take_stock();
   if (result.converged())

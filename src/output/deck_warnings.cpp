@@ -24,6 +24,31 @@ void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placem
   check(input.cell_temperatures, placement.cell_temperatures, "temperature");
 }
 
+void warn_of_short_tables(const Mesh& mesh, const Case& input, const InitialFields& fields) {
+  if (!input.heat) return;
+  Extremes T = range_of(mesh, input, [&](int i) { return fields.temperature[i]; });
+  const auto add = [&](std::optional<double> given) {
+    if (given) T = {std::min(T.min, *given), std::max(T.max, *given)};
+  };
+  for (const Well& well : input.wells) add(well.controls.injection_temperature);
+  for (const Specification& source : input.sources) add(source.temperature);
+  for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces.temperature);
+  for (const auto* entries : {&input.cell_temperatures, &input.face_temperatures}) {
+    for (const Specification& entry : *entries)
+      add(entry.function ? std::nullopt : std::optional(entry.scale));
+  }
+  for (const Region& region : input.regions) {
+    const std::vector<Knot>& knots = region.thermal.fluid.viscosity;
+    if (knots.empty() || (knots.front().temperature <= T.min && T.max <= knots.back().temperature))
+      continue;
+    return warn(
+        "the temperatures are {}, but the viscosity table of '{}' covers only {}, and keeps its "
+        "end values "
+        "beyond. Check that all are in K, or all in degrees Celsius",
+        span(T), region.fluid_name, span({knots.front().temperature, knots.back().temperature}));
+  }
+}
+
 void warn_of_idle_time(const Schedule& schedule, TimeSpan span, double covered, int cycles) {
   const auto solves = [](const Event& event) { return event.target.kind == Target::Kind::solver; };
   if (covered < (1 - 1e-6) * span.length() &&

@@ -4,10 +4,18 @@
 namespace flow3d {
 namespace {
 
-/// The index in the file of each local column: a cell's id, with the wells after all the cells.
+/// The index in the file of each local column: the cells by ascending id, with the wells after all
+/// the cells.
 std::vector<double> numbers_in_file(const Mesh& mesh, const Pattern& pattern) {
   const Matrix& A = pattern.matrix;
   std::vector<double> own(mesh.id.begin(), mesh.id.end());
+  const auto has_gap = [&](GlobalIndex id) { return id < 0 || id >= mesh.total(); };
+  if (global_max(mesh.comm(), std::any_of(mesh.id.begin(), mesh.id.end(), has_gap) ? 1 : 0) == 1) {
+    std::vector<double> all = all_gather(mesh.comm(), own).items;
+    std::sort(all.begin(), all.end());
+    for (double& id : own)
+      id = static_cast<double>(std::lower_bound(all.begin(), all.end(), id) - all.begin());
+  }
   own.resize(A.rows.owned());
   auto next = static_cast<double>(mesh.total());
   for (const GlobalIndex row : pattern.well_rows) {

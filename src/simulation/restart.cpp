@@ -97,7 +97,8 @@ Checkpoint read_checkpoint(Reader& reader, const Case& input) {
   } catch (const Error& error) {
     throw reader.refusal(error.what());
   }
-  if (!checkpoint) throw reader.damaged();
+  if (!checkpoint || (reader.format() == newest_format) != input.heat.has_value())
+    throw reader.damaged();
   return *checkpoint;
 }
 

@@ -46,6 +46,15 @@ Problem make_problem(Case& input, Mesh mesh, const RunOptions& options) {
   }
 }
 
+void log_problem(const Problem& problem) {
+  const Case& input = problem.input;
+  log_fields(problem.mesh, input, problem.fields);
+  log_skew(problem.mesh, input, problem.fields);
+  log_conditions(problem.mesh, input, problem.placement);
+  warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
+  warn_of_short_tables(problem.mesh, input, problem.fields);
+}
+
 /// The last one that can be read and fits the deck.
 std::optional<Restart> read_latest_restart(const Problem& problem, const RunOptions& options,
                                            const std::string& run) {
@@ -106,10 +115,7 @@ void simulate(Case input, const RunOptions& options, Folder& folder, Report& rep
   check_gpu_memory(mesh, *report.solver);
   Problem problem = make_problem(input, std::move(mesh), options);
   report.cells = count_simulated_cells(problem.mesh, input);
-  log_fields(problem.mesh, input, problem.fields);
-  log_skew(problem.mesh, input, problem.fields);
-  log_conditions(problem.mesh, input, problem.placement);
-  warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
+  log_problem(problem);
   log_memory(problem.mesh, input, *report.solver);
   Run run(problem, plan, folder, report);
   {
@@ -159,10 +165,7 @@ void check_case(Case input, const RunOptions& options, const std::string& run) {
   const Problem problem =
       make_problem(input, make_mesh(options.comm, input.mesh, options.split), options);
   log_sets(problem.mesh, input);
-  log_fields(problem.mesh, input, problem.fields);
-  log_skew(problem.mesh, input, problem.fields);
-  log_conditions(problem.mesh, input, problem.placement);
-  warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
+  log_problem(problem);
   check_start(problem.mesh, problem.fields, input, problem.placement);
   log_memory(problem.mesh, input, plan.preferred());
   read_wanted_restart(problem, options, run);

@@ -14,8 +14,8 @@ namespace {
 constexpr int multigrid_iterations = 500;
 constexpr int one_level_iterations = 20'000;
 
-/// For the GMRES that takes over from CG, which keeps up to 16 bytes a row for each. With 10, it
-/// stalls on thin grids with a high contrast.
+/// For the GMRES that takes over from CG or BiCGStab, which keeps up to 16 bytes a row for each.
+/// With 10, it stalls on thin grids with a high contrast.
 constexpr int longest_restart_after_cg = 50;
 
 struct Choice {
@@ -44,7 +44,8 @@ std::vector<Choice> fallback_list(const MatrixProperties& matrix) {
   if (matrix.is_jacobian) {
     list.push_back({Backend::kokkos, P::amg, Method::gmres,
                     "its residual never grows, even if the matrix is nearly singular",
-                    FallbackOn::breakdown});
+                    // Convection can make the system of heat indefinite, and BiCGStab diverge.
+                    matrix.block_size > 1 ? FallbackOn::any_failure : FallbackOn::breakdown});
   }
   if (matrix.positive_diagonal()) {
     list.push_back({Backend::hypre, P::amg, cg ? Method::cg : Method::gmres,
@@ -93,6 +94,12 @@ std::string unsupported_reason(const Request& request, const MatrixProperties& m
   return "";
 }
 
+bool retries_multigrid(const Choice& choice, const std::vector<Choice>& earlier) {
+  return !earlier.empty() && choice.preconditioner == Preconditioning::amg &&
+         earlier.back().preconditioner == Preconditioning::amg &&
+         earlier.back().backend == choice.backend;
+}
+
 std::vector<Choice> allowed_choices(const MatrixProperties& matrix, const Request& request) {
   std::optional<Backend> backend = request.backend;
   if (!backend && !config::has_hypre) backend = Backend::kokkos;
@@ -102,7 +109,7 @@ std::vector<Choice> allowed_choices(const MatrixProperties& matrix, const Reques
     if (multigrid && backend && choice.backend != backend) continue;
     if (request.preconditioner && (!multigrid || request.preconditioner != Preconditioning::amg))
       continue;
-    if (request.method && choice.fallback_on == FallbackOn::breakdown) continue;
+    if (request.method && retries_multigrid(choice, choices)) continue;
     choice.backend = backend.value_or(choice.backend);
     choices.push_back(choice);
   }
@@ -141,7 +148,7 @@ Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
         request.preconditioner ? limit : std::max(limit, one_level_iterations);
   }
   settings.restart = request.restart;
-  if (choice.fallback_on == FallbackOn::breakdown)
+  if (matrix.is_jacobian && !request.method && uses_own_multigrid(settings))
     settings.restart = std::min(request.restart, longest_restart_after_cg);
   settings.ilu_fill = request.ilu_fill;
   settings.ilu_threshold = request.ilu_threshold;

@@ -55,6 +55,19 @@ TEST(ThermalDeck, AnInflowTemperatureWithoutHeatIsWarnedOf) {
   EXPECT_THAT(input.warnings, testing::Contains(HasSubstr("injectionTemperature has no effect")));
 }
 
+TEST(ThermalDeck, LikelyMistakesAreWarnedOf) {
+  const auto warnings_with = [](const std::string& from, const std::string& to) {
+    return read_text(replaced(own_deck("doublet.xml"), from, to)).warnings;
+  };
+  EXPECT_THAT(warnings_with("", ""), testing::IsEmpty());
+  EXPECT_THAT(warnings_with(R"(specificHeatCapacity="4180")", ""),
+              ElementsAre(HasSubstr("carries no heat")));
+  EXPECT_THAT(warnings_with(R"(temperatureVsElevationTableName="geotherm")", ""),
+              ElementsAre(HasSubstr("no initial temperature")));
+  EXPECT_THAT(warnings_with(R"(type="producer")", R"(type="producer" injectionTemperature="9")"),
+              ElementsAre(HasSubstr("on a producer")));
+}
+
 TEST(ThermalDeck, ARectangleMayStandButNotBeUsed) {
   const std::string text = replaced(own_deck("doublet.xml"), "<Functions>",
                                     R"(<Geometry><Rectangle name="crack"/></Geometry><Functions>)");

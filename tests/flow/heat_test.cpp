@@ -91,7 +91,8 @@ Case everything(Control injection, Control production, double zero = 0) {
 TEST(Heat, TheJacobianIsExact) {
   for (const auto& [injection, production] :
        {std::pair(Control::rate, Control::bhp), std::pair(Control::bhp, Control::rate)}) {
-    const Case input = everything(injection, production);
+    Case input = everything(injection, production);
+    input.dirichlet[0].scale = 2e7;
     const Mesh mesh = mesh_of(input);
     const InitialFields fields = make_initial_fields(mesh, input, EmptySets::refuse);
     const Placement placement = place_conditions(mesh, fields, input, EmptySets::refuse);
@@ -104,6 +105,7 @@ TEST(Heat, TheJacobianIsExact) {
                         {space, mesh, input}};
     Heat heat(model, mesh, fields, input, placement, sources);
     std::vector<WellState> wells = sources.wells.states();
+    wells[0].temperature = wells[1].temperature = 55;
     heat.restore(fields.temperature.values, wells);
     const Vector mass("mass", model.cells());
     compute_mass(model, p, mass);
@@ -139,24 +141,18 @@ TEST(Heat, TheJacobianIsExact) {
       sources.wells.move(fraction);
       heat.move(fraction);
     };
-    // After one whole update, the given pressures hold, and the equations are still far from met.
+    // Half an update sets the fluid in motion, and leaves every equation far from met.
     assemble_rhs();
-    advance(1);
+    advance(0.5);
     const Values before = assemble_rhs();
-    constexpr double fraction = 1e-3;
+    constexpr double fraction = 1e-5;
     advance(fraction);
     const Values after = assemble_rhs();
 
-    for (std::size_t field = 0; field < 2; ++field) {
-      double size = 0;
-      double error = 0;
-      for (std::size_t i = field; i < before.size(); i += 2) {
-        size = std::max(size, std::abs(before[i]));
-        error = std::max(error, std::abs((before[i] - after[i]) / fraction - before[i]));
-      }
-      EXPECT_GT(size, 1);
-      EXPECT_LT(error, 1e-3 * size) << "equation " << field;
-    }
+    EXPECT_GT(largest_difference(before, Values(before.size())), 1000);
+    for (std::size_t i = 0; i < before.size(); ++i)
+      EXPECT_NEAR((before[i] - after[i]) / fraction, before[i], 1e-3 * std::abs(before[i]) + 0.1)
+          << "row " << i;
   }
 }
 
@@ -296,6 +292,59 @@ TEST(Heat, TheSteadyStateOfAConductivityThatVaries) {
   for (int i = 0; i < 64; ++i) EXPECT_NEAR(T[i] + T[i] * T[i] / 100, 200 * (i + 0.5) / 64, 0.04);
   EXPECT_THAT(scenario.reservoir.powers(),
               ElementsAre(testing::DoubleNear(-20, 0.01), testing::DoubleNear(20, 0.01)));
+}
+
+// rho_0 exp(c dp - beta dT) must stay rho_0.
+TEST(Heat, AClosedRegionKeepsItsMassInTheSteadyState) {
+  Case input = hot_box({4, 2, 1}, {10, 1, 1});
+  input.regions[0].material.fluid = {2e7, 1000, 5e-10, 1e-3, 0, Law::exponential};
+  input.regions[0].thermal.fluid = {80, 4e-4};
+  input.face_temperatures = {value_in(plane(0, 0), 120)};
+  input.schedule.end = 1;
+  make_steady(input);
+  Scenario scenario(input, two_stage());
+
+  ASSERT_EQ(scenario.reservoir.find_steady_state().failure, "");
+
+  for (const double p : to_host(scenario.reservoir.pressure()))
+    EXPECT_NEAR(p, 2e7 + 40 * 4e-4 / 5e-10, 1);
+}
+
+// Both heads have one pressure, so only the cold column's greater weight drives the flow.
+TEST(Heat, AThermosiphonRunsInLongSteps) {
+  Case input = hot_box({9, 9, 3}, {600, 600, 60});
+  input.gravity = {0, 0, -9.81};
+  input.newton = {};
+  input.regions[0].material.fluid = {0, 1000, 4.5e-10, 1e-3, 0, Law::exponential};
+  input.regions[0].thermal.fluid = {20, 4.5e-4, {{20, 1}, {50, 0.55}, {100, 0.28}}};
+  input.equilibria = {{{}, "start", {true}, 2060, 6e5}};
+  for (const bool injects : {true, false}) {
+    Well& well = input.wells.emplace_back(
+        vertical_well(input, injects ? 100 : 500, 300, controls(injects, Control::bhp, 0.2, 6e5)));
+    well.thermal = input.regions[0].thermal.fluid;
+    well.controls.reference_elevation = 2060;
+    well.nodes.insert(well.nodes.begin(), well.nodes[0] + Vec3{0, 0, 2000});
+    for (Perforation& perforation : well.perforations) ++perforation.element;
+  }
+  Scenario scenario(input, two_stage());
+
+  scenario.run(3, 3e7);
+
+  const std::vector<WellState>& wells = scenario.reservoir.state().wells;
+  EXPECT_GT(wells[0].q[0], 1);
+  EXPECT_NEAR(wells[0].temperature.value(), 30, 1e-6);
+  EXPECT_NEAR(wells[1].q[0] / wells[0].q[0], -1, 0.05);
+}
+
+TEST(Heat, ACellThatCanHaveNoAnswerIsRefused) {
+  Case sealed = hot_box({4, 1, 1}, {4, 1, 1});
+  Case negative = sealed;
+  sealed.regions[0].permeability = {};
+  sealed.regions[0].thermal.fluid.expansion = 4e-4;
+  negative.regions[0].thermal.rock.slope = -2e4;
+
+  EXPECT_THAT(error_from([&] { Scenario{sealed}; }), HasSubstr("thermalExpansionCoeff"));
+  EXPECT_THAT(error_from([&] { Scenario{negative}; }), HasSubstr("negative heat capacity"));
 }
 
 TEST(Heat, ColdWaterFlowsByItsOwnViscosityAndDensity) {

@@ -100,10 +100,11 @@ TEST(Results, BalancedWellsLeaveAClosedReservoirItsMass) {
   deck.add_well(650, 70, R"(type="producer" targetBHP="1e5")" + rate);
   Scenario scenario(steady(deck.read()), {});
 
+  const double mass = scenario.reservoir.state().balance.present;
+
   ASSERT_TRUE(scenario.reservoir.find_steady_state().converged());
 
-  const Values p = scenario.run(0, 0);
-  EXPECT_NEAR(std::accumulate(p.begin(), p.end(), 0.0) / 60, 2e7, 1e3);
+  EXPECT_NEAR(scenario.reservoir.state().balance.present / mass, 1, 1e-9);
 }
 
 TEST(Results, TheLastPressureOnAFaceWins) {

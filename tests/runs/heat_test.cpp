@@ -95,6 +95,13 @@ TEST_F(Doublet, ARestartIsRefusedForAnotherViscosity) {
                    "differs in <Constitutive>");
 }
 
+TEST_F(Doublet, KelvinAmongDegreesCelsiusAreWarnedOf) {
+  const Launch run(deck(R"(injectionTemperature="30")", R"(injectionTemperature="303")"), 1,
+                   "--check");
+
+  EXPECT_THAT(run.log, HasSubstr("covers only 20 to 100"));
+}
+
 TEST_F(Doublet, TheDumpedSystemHasTwoRowsForEachCellAndWell) {
   const Launch run(deck("60 [year]", "5 [year]"), 2, R"(--dump-system "$FOLDER/first")");
 

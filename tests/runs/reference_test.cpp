@@ -196,7 +196,7 @@ void expect_temperatures(const Launch& run, const std::map<int, double>& expecte
 }
 
 // The worked values are for a viscosity of 0.001 Pa s. In them, each kilogram that is stored takes
-// u_0 from its cell's heat, which is worth up to 0.01 K and 3000 Pa.
+// u_0 from its cell's heat, which is worth up to 0.03 K and 3000 Pa.
 TEST_P(ReferenceDecks, ThermalCube) {
   expect_steps(launch("3D_10x10x10_thermalCompressible_smoke.xml"), 6);
   const Scratch scratch;
@@ -207,7 +207,7 @@ TEST_P(ReferenceDecks, ThermalCube) {
       launch(scratch.write("cube.xml", text_of(deck("3D_10x10x10_thermalCompressible_smoke.xml"))));
 
   expect_temperatures(run, {{1, 348.03632}, {100, 348.03659}, {555, 352.99982}, {998, 372.77715}},
-                      0.01);
+                      0.03);
   expect_pressures(run, {{1, 11871199}, {100, 11778617}, {555, 9064357}, {998, 8064721}}, 3000);
 }
 

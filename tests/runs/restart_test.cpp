@@ -172,7 +172,8 @@ TEST_F(Restart, ADamagedFileIsRefused) {
     expect_refusal(flipped, "damaged");
   }
   expect_refusal(sound.substr(0, sound.size() - 16), "cut short");
-  expect_refusal(replaced(sound, "format 2", "format 3"), "use a newer flow3d");
+  expect_refusal(replaced(sound, "format 2", "format 4"), "use a newer flow3d");
+  expect_refusal(replaced(sound, "format 2", "format 3"), "damaged");
   expect_refusal("\x89HDF", "no restart file of flow3d");
   expect_one_error(Launch(deck(), 2, from(scratch_ / "absent")), 2,
                    "no restart file has that name");

@@ -18,6 +18,7 @@ class Heat final : public Discretisation {
   void begin_step(TimeSpan span) override;
   Residual complete(const Step& step, const ConstVector& pressure, double level,
                     const NewtonParameters& parameters) override;
+  bool adds_unknowns() const override { return true; }
   LinearSystem system() const override { return coupled_; }
   Vector solution() const override { return solution_; }
   SolverPlan adapt(SolverPlan plan) const override;

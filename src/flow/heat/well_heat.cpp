@@ -129,6 +129,9 @@ void WellHeat::add_terms(std::size_t w, double dt) {
   const double head_difference = T_w - well.controls.injection_temperature.value_or(T_w);
   mix(own.well, own.well_well, -1, from_head * head, head_difference);
 
+  // T_w is far from linear in flows that start or stop, and through the column's weight it would
+  // make the controls switch for ever. Then its equation takes the flows as they are.
+  const bool follows_flows = wells_.has_moved_ && wells_.switches_ == 0;
   powers_[w] = 0;
   for (std::size_t m = 0; m < reduced.flows.size(); ++m) {
     const std::size_t k = wells_.first_[w] + m;
@@ -153,8 +156,9 @@ void WellHeat::add_terms(std::size_t w, double dt) {
     residual_.add(at.cell, -into_cell * Q.value * difference);
     add_flow(at.cell, at.cell_cell, at.cell_well, -into_cell * difference);
     mix(at.well, at.well_well, at.well_cell, into_well * Q.value, -difference);
-    add_flow(at.well, at.well_cell, at.well_well,
-             -into_well * difference - from_head * head_difference);
+    if (follows_flows)
+      add_flow(at.well, at.well_cell, at.well_well,
+               -into_well * difference - from_head * head_difference);
 
     mass_by_T_.add(at.cell_cell, dt * Q_by_cell);
     mass_by_T_.add(at.cell_well, dt * Q_by_well);

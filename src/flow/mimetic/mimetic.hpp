@@ -32,6 +32,7 @@ class Mimetic final : public Discretisation {
 
   Residual complete(const Step& step, const ConstVector& pressure, double level,
                     const NewtonParameters& parameters) override;
+  bool adds_unknowns() const override { return true; }
   LinearSystem system() const override { return {sum_.matrix, {}, sum_.rhs, {}}; }
   Vector solution() const override { return solution_.slice(0, halo_->owned()); }
   void substitute_back() override;

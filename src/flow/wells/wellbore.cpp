@@ -145,8 +145,12 @@ void check_surface_density(const Well& well) {
 WellState first_guess(const Well& well, const Vec3& gravity, Control control,
                       const WellTargets& targets, const std::vector<PerforatedCell>& contacts) {
   double rho = 0;
-  for (const PerforatedCell& contact : contacts)
-    rho += contact.density / static_cast<double>(contacts.size());
+  for (const PerforatedCell& contact : contacts) {
+    // A cold column is heavier than the fluid in its cells.
+    const double own =
+        well.thermal.expansion > 0 ? density(well.fluid, contact.p).value : contact.density;
+    rho += own / static_cast<double>(contacts.size());
+  }
   const double G = reference_potential(well, gravity);
 
   // Under rate control, the BHP is guessed from the cell perforated nearest the reference
