@@ -159,14 +159,18 @@ TEST(Solve, ReplaysTheSimulatorsSystemWhateverThePartition) {
 }
 
 TEST(Solve, ADumpWithWellsHasARowForEach) {
-  const Launch run(own_input("wells.xml"), 2, R"(--dump-system "$FOLDER/wells")");
+  // The second has inactive cells, and so gaps among its ids.
+  for (const char* deck : {"wells.xml", "faulted.xml"}) {
+    const Launch run(own_input("wells.xml"), 2, R"(--dump-system "$FOLDER/wells")");
 
-  const Solve replay(run.folder / "wells_A.mtx", 1, R"(-b "$PLACE/wells_b.mtx")");
+    const Solve replay(run.folder / "wells_A.mtx", 1, R"(-b "$PLACE/wells_b.mtx")");
 
-  ASSERT_EQ(replay.status, 0) << replay.errors;
-  std::set<std::string> wells;
-  for (const Record& row : records_of(run.folder / "wells.csv")) wells.insert(row.text.at("well"));
-  EXPECT_EQ(replay.json()["rows"], run.pressure().size() + wells.size());
+    ASSERT_EQ(replay.status, 0) << replay.errors;
+    std::set<std::string> wells;
+    for (const Record& row : records_of(run.folder / "wells.csv"))
+      wells.insert(row.text.at("well"));
+    EXPECT_EQ(replay.json()["rows"], run.pressure().size() + wells.size());
+  }
 }
 
 // The norms of x are those of a sparse LU factorisation.
