@@ -161,7 +161,7 @@ TEST(Solve, ReplaysTheSimulatorsSystemWhateverThePartition) {
 TEST(Solve, ADumpWithWellsHasARowForEach) {
   // The second has inactive cells, and so gaps among its ids.
   for (const char* deck : {"wells.xml", "faulted.xml"}) {
-    const Launch run(own_input("wells.xml"), 2, R"(--dump-system "$FOLDER/wells")");
+    const Launch run(own_input(deck), 2, R"(--dump-system "$FOLDER/wells")");
 
     const Solve replay(run.folder / "wells_A.mtx", 1, R"(-b "$PLACE/wells_b.mtx")");
 
