@@ -85,7 +85,7 @@ Region read_model(const Element& model, const Elements& models) {
 
 }  // namespace
 
-const Element& part_of(const Element& rock, std::string_view name, const std::string& tag,
+const Element& part_of(const Element& rock, std::string_view name, std::string_view tag,
                        const Elements& models) {
   const Elements candidates = with_tag(models, tag);
   return *candidates[look_up(require(rock, name), tag, candidates)];

@@ -74,7 +74,7 @@ Catalogue<Region> read_models(const Elements& models);
 const Element& material_of(const Element& region, std::string_view kind, const Elements& models);
 
 /// The model that an attribute of the rock names, which must have that tag.
-const Element& part_of(const Element& rock, std::string_view name, const std::string& tag,
+const Element& part_of(const Element& rock, std::string_view name, std::string_view tag,
                        const Elements& models);
 
 /// An optional attribute for the temperature of fluid that enters. Without heat it is only warned

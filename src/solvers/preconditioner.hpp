@@ -96,7 +96,7 @@ std::unique_ptr<Preconditioner> make_chebyshev(const Matrix& A);
 std::unique_ptr<Preconditioner> make_ilu(const Matrix& A);
 
 /// flow3d's multigrid on each of two fields, and then a block smoother.
-std::unique_ptr<Preconditioner> make_two_stage(const Matrix& A, const Blocks& blocks);
+std::unique_ptr<Preconditioner> make_two_stage(const Blocks& blocks);
 
 /// Only a build that has hypre defines this.
 std::unique_ptr<Preconditioner> make_hypre_preconditioner(const Matrix& A,

@@ -155,6 +155,9 @@ Candidate candidate_for(const Choice& choice, const MatrixProperties& matrix,
   settings.amg = request.amg;
   settings.block_size = matrix.block_size;
   settings.two_stage = matrix.is_jacobian && matrix.block_size == 2;
+  // With heat, a GPU's usual smoother for BoomerAMG takes nine times as many iterations.
+  if (settings.two_stage && config::has_gpu && !settings.amg.smoother)
+    settings.amg.smoother = "jacobi";
   settings.scaling = matrix.scaling;
   settings.scaling.allows_cg = !request.method && choice.method != Method::cg;
   Candidate candidate{adapt(settings, config::has_gpu),

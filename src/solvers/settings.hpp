@@ -19,10 +19,11 @@ struct Scaling {
   bool any() const { return rows || columns; }
 };
 
-/// What stands in for three blocks of a system of pressure and temperature, on one graph. The
-/// system has an entry of 2 by 2 for each of that graph's, in the same order.
+/// A system of pressure and temperature, by its blocks on one graph. The system's own matrix has
+/// the two unknowns of each node side by side.
 struct Blocks {
-  Matrix pressure, heat_by_pressure, heat;
+  Matrix pp, pT, Tp, TT;
+  Matrix transport;  ///< An M-matrix that stands in for the Schur complement of the temperature.
 };
 
 struct SolverSettings {

@@ -24,38 +24,45 @@ void take_apart(const Space& space, const ConstVector& both, const Vector& first
       });
 }
 
-/// z = y + D^-1 (r - A y), where y = (p, T) and D has the 2 by 2 blocks on A's diagonal. The
-/// graph's own columns serve both rows, so this moves 36 bytes for each block.
-void smooth(const Matrix& coupled, const Matrix& graph, const ConstVector& rhs, const Vector& first,
-            const Vector& second, const Vector& result) {
-  graph.halo->exchange(graph.space, first);
-  graph.halo->exchange(graph.space, second);
-  const CsrView G(graph);
-  const auto A = view(coupled.values);
-  const auto r = view(rhs);
-  const auto p = view(first);
-  const auto T = view(second);
+struct Block {
+  double pp, pT, Tp, TT;
+};
+
+/// Of the blocks on the diagonal. One that is nearly singular would do harm, and gets 0.
+void invert(const Blocks& A, const Array<Block>& inverses) {
+  const CsrView pp(A.pp);
+  const auto pT = view(A.pT.values);
+  const auto Tp = view(A.Tp.values);
+  const auto TT = view(A.TT.values);
+  const auto inverse = view(inverses);
+  device::parallel_for(
+      "two_stage::invert", range(A.pp.space, pp.rows), KOKKOS_LAMBDA(int i) {
+        const int k = pp.find(i, i);
+        const double diagonals = pp.values(k) * TT(k);
+        const double determinant = diagonals - pT(k) * Tp(k);
+        const double s = determinant > 0.1 * std::fabs(diagonals) ? 1 / determinant : 0;
+        inverse(i) = {s * TT(k), -s * pT(k), -s * Tp(k), s * pp.values(k)};
+      });
+}
+
+struct Fields {
+  Vector p, T;
+};
+
+/// z = y + D^-1 r, with the two fields side by side.
+void smooth(const Space& space, const Array<Block>& inverses, const Fields& residual,
+            const Fields& y, const Vector& result) {
+  const auto inverse = view(inverses);
+  const auto r_p = view(residual.p);
+  const auto r_T = view(residual.T);
+  const auto p = view(y.p);
+  const auto T = view(y.T);
   const auto z = view(result);
   device::parallel_for(
-      "two_stage::smooth", range(graph.space, G.rows), KOKKOS_LAMBDA(int i) {
-        const int begin = G.begin(i);
-        const int width = 2 * (G.end(i) - begin);
-        double r_p = r(2 * i);
-        double r_T = r(2 * i + 1);
-        int own = 0;
-        for (int m = 0; 2 * m < width; ++m) {
-          const int j = G.columns(begin + m);
-          const int k = 4 * begin + 2 * m;
-          r_p -= A(k) * p(j) + A(k + 1) * T(j);
-          r_T -= A(k + width) * p(j) + A(k + width + 1) * T(j);
-          if (j == i) own = k;
-        }
-        const double diagonals = A(own) * A(own + width + 1);
-        const double determinant = diagonals - A(own + 1) * A(own + width);
-        // A block that is nearly singular would do more harm than good.
-        const double weight = determinant > 0.1 * std::fabs(diagonals) ? 1 / determinant : 0;
-        z(2 * i) = p(i) + weight * (A(own + width + 1) * r_p - A(own + 1) * r_T);
-        z(2 * i + 1) = T(i) + weight * (A(own) * r_T - A(own + width) * r_p);
+      "two_stage::smooth", range(space, p.size()), KOKKOS_LAMBDA(int i) {
+        const Block D = inverse(i);
+        z(2 * i) = p(i) + D.pp * r_p(i) + D.pT * r_T(i);
+        z(2 * i + 1) = T(i) + D.Tp * r_p(i) + D.TT * r_T(i);
       });
 }
 
@@ -65,33 +72,37 @@ namespace {
 
 class TwoStage final : public Preconditioner {
  public:
-  TwoStage(Matrix A, const Blocks& blocks)
-      : A_(std::move(A)),
-        blocks_(blocks),
-        pressure_(blocks.pressure),
-        heat_(blocks.heat, {true}),
-        r_p_("two_stage::r_p", blocks.pressure.rows.owned()),
-        r_T_("two_stage::r_T", r_p_.size()),
-        z_p_("two_stage::z_p", blocks.pressure.halo->owned_and_ghosts()),
-        z_T_("two_stage::z_T", z_p_.size()) {}
+  explicit TwoStage(const Blocks& blocks)
+      : A_(blocks),
+        pressure_(blocks.pp),
+        heat_(blocks.transport, {true}),
+        inverses_("two_stage::inverses", blocks.pp.rows.owned()),
+        r_{{"two_stage::r_p", inverses_.size()}, {"two_stage::r_T", inverses_.size()}},
+        y_{{"two_stage::y_p", inverses_.size()}, {"two_stage::y_T", inverses_.size()}} {}
 
   void setup() override {
     pressure_.setup();
     heat_.setup();
+    kernels::invert(A_, inverses_);
   }
 
   void refresh() override {
     pressure_.refresh();
     heat_.refresh();
+    kernels::invert(A_, inverses_);
   }
 
   void apply(const ConstVector& r, const Vector& z) override {
-    const std::size_t nodes = r_p_.size();
-    kernels::take_apart(A_.space, r, r_p_, r_T_);
-    pressure_.apply(r_p_, z_p_.slice(0, nodes));
-    multiply(-1, blocks_.heat_by_pressure, z_p_.slice(0, nodes), 1, r_T_);
-    heat_.apply(r_T_, z_T_.slice(0, nodes));
-    kernels::smooth(A_, blocks_.pressure, r, z_p_, z_T_, z);
+    kernels::take_apart(A_.pp.space, r, r_.p, r_.T);
+    pressure_.apply(r_.p, y_.p);
+    multiply(-1, A_.Tp, y_.p, 1, r_.T);
+    heat_.apply(r_.T, y_.T);
+
+    // On a GPU, these products are faster than one kernel that reads all three blocks.
+    multiply(-1, A_.pp, y_.p, 1, r_.p);
+    multiply(-1, A_.pT, y_.T, 1, r_.p);
+    multiply(-1, A_.TT, y_.T, 1, r_.T);
+    kernels::smooth(A_.pp.space, inverses_, r_, y_, z);
   }
 
   std::string unsupported_reason() const override {
@@ -103,16 +114,16 @@ class TwoStage final : public Preconditioner {
   std::vector<LevelSize> levels() const override { return pressure_.levels(); }
 
  private:
-  Matrix A_;
-  Blocks blocks_;
+  Blocks A_;
   multigrid::Multigrid pressure_, heat_;
-  Vector r_p_, r_T_, z_p_, z_T_;
+  Array<kernels::Block> inverses_;
+  kernels::Fields r_, y_;
 };
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> make_two_stage(const Matrix& A, const Blocks& blocks) {
-  return std::make_unique<TwoStage>(A, blocks);
+std::unique_ptr<Preconditioner> make_two_stage(const Blocks& blocks) {
+  return std::make_unique<TwoStage>(blocks);
 }
 
 }  // namespace flow3d

@@ -8,7 +8,7 @@
 namespace flow3d {
 namespace kernels {
 
-/// One thread writes the two rows of a node.
+/// One thread takes the two equations of a node.
 struct CoupleRows {
   CoupleRows(const EnergyAssembly& a, const LinearSystem& mass, Levels levels,
              const LinearSystem& coupled, const Vector& power)
@@ -24,19 +24,16 @@ struct CoupleRows {
         energy_rhs(view(a.system.energy.rhs)),
         mass_residual(view(mass.residual)),
         energy_residual(view(a.system.energy.residual)),
-        values(view(coupled.jacobian.values)),
+
         rhs(view(coupled.rhs)),
         held(view(power)),
         dt(a.step.dt),
         p_noise(rounding_of(levels.pressure)),
         T_noise(rounding_of(levels.temperature) * pascals_per_kelvin) {}
 
-  struct Block {
-    double pp, pT, Tp, TT;
-  };
-
-  /// Entry k of row i. What a given pressure's update adds to the energy equation goes to `known`.
-  KOKKOS_FUNCTION Block take_block(int i, int k, double& known) const {
+  /// For entry k of row i. What a given pressure's update adds to the energy equation goes to
+  /// `known`.
+  KOKKOS_FUNCTION void scale_entry(int i, int k, double& known) const {
     constexpr double both = 1 / (joules_per_kg * pascals_per_kelvin);
     const int j = mass_by_p.columns(k);
     const bool has_mass = std::isnan(given_p(i));
@@ -44,47 +41,32 @@ struct CoupleRows {
     const bool p_is_free = std::isnan(given_p(j));
     const bool T_is_free = std::isnan(given_T(j));
     if (!p_is_free) known += by_p(k) * (given_p(j) - p(j));
-    Block block{mass_by_p.values(k),
-                has_mass && T_is_free ? mass_by_T(k) * (1 / pascals_per_kelvin) : 0,
-                has_energy && p_is_free ? by_p(k) * (1 / joules_per_kg) : 0,
-                has_energy && T_is_free ? by_T(k) * both : 0};
-    by_p(k) = block.Tp;
-    if (j != i) {
-      transport(k) *= has_energy && T_is_free ? both : 0;
-    } else {
-      transport(k) = nonzero_diagonal(transport(k) * both);
-      if (block.TT == 0) block.TT = transport(k);
-    }
-    return block;
+    const double pT = has_mass && T_is_free ? mass_by_T(k) * (1 / pascals_per_kelvin) : 0;
+    const double Tp = has_energy && p_is_free ? by_p(k) * (1 / joules_per_kg) : 0;
+    const double TT = has_energy && T_is_free ? by_T(k) * both : 0;
+    const double plain = (has_energy && T_is_free) || j == i ? transport(k) * both : 0;
+    mass_by_T(k) = pT;
+    by_p(k) = Tp;
+    by_T(k) = j == i && TT == 0 ? nonzero_diagonal(plain) : TT;
+    transport(k) = j == i ? nonzero_diagonal(plain) : plain;
   }
 
   KOKKOS_FUNCTION void operator()(int i, double& largest) const {
-    const int first = mass_by_p.begin(i);
-    const int length = mass_by_p.end(i) - first;
     double known = 0;
-    Block own{};
-    for (int m = 0; m < length; ++m) {
-      const Block block = take_block(i, first + m, known);
-      const int upper = 4 * first + 2 * m;
-      const int lower = upper + 2 * length;
-      values(upper) = block.pp;
-      values(upper + 1) = block.pT;
-      values(lower) = block.Tp;
-      values(lower + 1) = block.TT;
-      if (mass_by_p.columns(first + m) == i)
-        own = {block.pp, block.pT, block.Tp, transport(first + m)};
-    }
+    for (int k = mass_by_p.begin(i); k < mass_by_p.end(i); ++k) scale_entry(i, k, known);
+    const int own = mass_by_p.find(i, i);
+    const double pp = std::fabs(mass_by_p.values(own));
     const bool has_energy = std::isnan(given_T(i));
     const double of_mass = rhs(2 * i) = mass_rhs(i);
     const double of_energy = rhs(2 * i + 1) =
         has_energy ? (energy_rhs(i) - known) * (1 / joules_per_kg) : 0;
 
-    const double mass_noise = p_noise * std::fabs(own.pp) + T_noise * std::fabs(own.pT);
-    const double energy_noise = p_noise * std::fabs(own.Tp) + T_noise * own.TT;
+    const double mass_noise = p_noise * pp + T_noise * std::fabs(mass_by_T(own));
+    const double energy_noise = p_noise * std::fabs(by_p(own)) + T_noise * transport(own);
     if (std::fabs(of_energy) > energy_noise)
-      largest = at_least(std::fabs(of_energy / own.TT), largest);
+      largest = at_least(std::fabs(of_energy / transport(own)), largest);
     if (i >= held.extent_int(0)) return;
-    if (std::fabs(of_mass) > mass_noise) largest = at_least(std::fabs(of_mass / own.pp), largest);
+    if (std::fabs(of_mass) > mass_noise) largest = at_least(std::fabs(of_mass / pp), largest);
     held(i) = energy_residual(i) / dt;
     if (std::fabs(mass_residual(i)) <= mass_noise) mass_residual(i) = 0;
     if (!has_energy || std::fabs(energy_residual(i)) <= energy_noise * joules_per_kg)
@@ -94,9 +76,30 @@ struct CoupleRows {
   CsrView mass_by_p;
   View<double> mass_by_T, by_p, by_T, transport;
   View<const double> p, given_p, given_T, mass_rhs, energy_rhs;
-  View<double> mass_residual, energy_residual, values, rhs, held;
+  View<double> mass_residual, energy_residual, rhs, held;
   double dt, p_noise, T_noise;
 };
+
+/// On a GPU, several threads share a node, so that neighbouring threads write neighbouring entries.
+void interleave(const LinearSystem& mass, const EnergySystem& heat, const Matrix& coupled) {
+  constexpr int lanes = config::has_gpu ? 4 : 1;
+  const CsrView pp(mass.jacobian);
+  const auto pT = view(heat.mass_by_temperature.values);
+  const auto Tp = view(heat.energy_by_pressure.values);
+  const auto TT = view(heat.energy.jacobian.values);
+  const auto values = view(coupled.values);
+  device::parallel_for(
+      "heat::interleave", range(coupled.space, lanes * pp.rows), KOKKOS_LAMBDA(int thread) {
+        const int begin = pp.begin(thread / lanes);
+        const int end = pp.end(thread / lanes);
+        for (int k = begin + thread % lanes; k < end; k += lanes) {
+          values(2 * (begin + k)) = pp.values(k);
+          values(2 * (begin + k) + 1) = pT(k);
+          values(2 * (end + k)) = Tp(k);
+          values(2 * (end + k) + 1) = TT(k);
+        }
+      });
+}
 
 }  // namespace kernels
 
@@ -141,6 +144,7 @@ double couple(const EnergyAssembly& assembly, const LinearSystem& mass, Levels l
   device::parallel_reduce("heat::couple", range(model.space(), model.rows()),
                           kernels::CoupleRows(assembly, mass, levels, coupled, held),
                           Kokkos::Max<double>(local));
+  kernels::interleave(mass, assembly.system, coupled.jacobian);
   return global_max(model.comm(), std::max(local, 0.0));
 }
 

@@ -99,7 +99,8 @@ Residual Heat::complete(const Step& step, const ConstVector& pressure, double le
 
 SolverPlan Heat::adapt(SolverPlan plan) const {
   for (Candidate& candidate : plan.candidates) {
-    candidate.settings.blocks = {mass().jacobian, blocks_.energy_by_pressure,
+    candidate.settings.blocks = {mass().jacobian, blocks_.mass_by_temperature,
+                                 blocks_.energy_by_pressure, blocks_.energy.jacobian,
                                  blocks_.energy.symmetric.value()};
   }
   return plan;

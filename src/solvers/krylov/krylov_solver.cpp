@@ -45,7 +45,7 @@ std::unique_ptr<Preconditioner> make_preconditioner(const Matrix& A,
     case Preconditioning::chebyshev: return make_chebyshev(A);
     case Preconditioning::ilu: return make_ilu(A);
     case Preconditioning::amg:
-      if (settings.two_stage) return make_two_stage(A, settings.blocks.value());
+      if (settings.two_stage) return make_two_stage(settings.blocks.value());
       return multigrid::make_multigrid(A, settings.scaling, {settings.method != Method::cg});
     default: throw std::logic_error("the kokkos solver was given settings that were not adapted");
   }
