@@ -223,8 +223,8 @@ TEST(Heat, ADoubletConvergesToGringartenAndSautysBreakthrough) {
   constexpr double t_0 = M_PI * bulk_capacity * 10 * D * D / (3 * 1000 * water_capacity * rate);
   const auto cold_share = [](double t) {
     double a = 0;
-    for (double step = M_PI / 2; step > 1e-5; step /= 2) {
-      const double trial = a + step;
+    for (int bit = 1; bit < 20; ++bit) {
+      const double trial = a + std::ldexp(M_PI, -bit);
       if (3 * (1 - trial / std::tan(trial)) < t / t_0 * std::pow(std::sin(trial), 2)) a = trial;
     }
     return a / M_PI;

@@ -31,6 +31,7 @@ void split(const Space& space, const ConstVector& solution, const Temperatures& 
            const Vector& dT);
 
 /// Shortens each update that would take its temperature out of the range.
-void confine(const Space& space, const ConstVector& T, Extremes range, const Vector& dT);
+void confine(const Space& space, const ConstVector& temperature, Extremes allowed,
+             const Vector& update);
 
 }  // namespace flow3d

@@ -302,8 +302,8 @@ void widen(const Space& space, const ConstVector& values, const ConstVector& mas
       "heat::range", flow3d::range(space, mask.size()),
       KOKKOS_LAMBDA(int i, Kokkos::MinMax<double>::value_type& ends) {
         if (std::isnan(counts(i))) return;
-        if (x(i) < ends.min_val) ends.min_val = x(i);
-        if (x(i) > ends.max_val) ends.max_val = x(i);
+        ends.min_val = -at_least(-ends.min_val, -x(i));
+        ends.max_val = at_least(ends.max_val, x(i));
       },
       Kokkos::MinMax<double>(found));
   range = {std::min(range.min, found.min_val), std::max(range.max, found.max_val)};

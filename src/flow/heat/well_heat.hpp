@@ -34,7 +34,7 @@ class WellHeat {
   void assemble(const EnergyAssembly& assembly);
 
   /// Makes the temperatures' updates known to the reduced wells, before Wells::find_update.
-  void substitute(double dt, const ConstVector& dT);
+  void substitute(double dt, const ConstVector& update);
 
   /// The W that each well gave to its cells, in the last assembly.
   const std::vector<double>& powers() const { return powers_; }
