@@ -112,7 +112,9 @@ Mesh mesh_of(const Case& input) {
 }
 
 Values by_id(const Mesh& mesh, const Values& field) {
-  Values whole(mesh.total());
+  GlobalIndex size = 0;  // Inactive cells leave gaps among the ids.
+  for (const GlobalIndex id : mesh.id) size = std::max(size, id + 1);
+  Values whole(global_max(mesh.comm(), size));
   for (int i = 0; i < mesh.owned(); ++i) whole[mesh.id[i]] = field[i];
   MPI_Allreduce(MPI_IN_PLACE, whole.data(), static_cast<int>(whole.size()), MPI_DOUBLE, MPI_SUM,
                 mesh.comm());
