@@ -23,7 +23,7 @@ constexpr double device_bytes_per_cell = 240;
 
 /// Heat adds the conductances, four blocks, and the coupled matrix.
 double model_bytes_per_cell(const SolverSettings& settings) {
-  return device_bytes_per_cell + (settings.block_size == 2 ? 800 : 0);
+  return device_bytes_per_cell + (settings.block_size == 2 ? 950 : 0);
 }
 
 /// Measured on a GPU: multigrid on SPE10, and Jacobi, the smallest of the other preconditioners, on
@@ -31,7 +31,7 @@ double model_bytes_per_cell(const SolverSettings& settings) {
 double preconditioner_bytes_per_cell(const SolverSettings& settings) {
   const bool multigrid = settings.preconditioner == Preconditioning::amg;
   const bool has_heat = settings.block_size == 2;
-  if (settings.backend == Backend::hypre) return (multigrid ? 1090 : 700) * (has_heat ? 3 : 1);
+  if (settings.backend == Backend::hypre) return (multigrid ? 1090 : 700) * (has_heat ? 3.3 : 1);
   return (multigrid ? 240 : 70) * settings.block_size;
 }
 

@@ -70,15 +70,12 @@ void smooth(const Space& space, const Array<Block>& inverses, const Fields& resi
 
 namespace {
 
-/// Where heat is advected, W-cycles on it save no iterations of the coupled solve.
-constexpr multigrid::Options for_heat{true, multigrid::Format::fastest, false};
-
 class TwoStage final : public Preconditioner {
  public:
   explicit TwoStage(const Blocks& blocks)
       : A_(blocks),
         pressure_(blocks.pp),
-        heat_(blocks.transport, for_heat),
+        heat_(blocks.transport, {true}),
         inverses_("two_stage::inverses", blocks.pp.rows.owned()),
         r_{{"two_stage::r_p", inverses_.size()}, {"two_stage::r_T", inverses_.size()}},
         y_{{"two_stage::y_p", inverses_.size()}, {"two_stage::y_T", inverses_.size()}} {}

@@ -11,9 +11,6 @@ namespace flow3d::multigrid {
 struct Options {
   bool may_be_unsymmetric = false;  ///< Finding out takes a pass over the matrix.
   Format format = Format::fastest;
-
-  /// Whether a clearly unsymmetric matrix gets W-cycles too.
-  bool w_cycles_for_advection = true;
 };
 
 /// One cycle, as a preconditioner.

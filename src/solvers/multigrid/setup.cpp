@@ -174,8 +174,7 @@ void Multigrid::add_coarser_level() {
     aggregates.match_within_ranks(Matching::none);
     coarse = aggregates.apply_to(fine);
   }
-  const bool only_v = unsymmetric_ && !options_.w_cycles_for_advection;
-  const Role role = only_v ? Role::v_cycle : choose_role(levels_, coarse);
+  const Role role = choose_role(levels_, coarse);
   add_level(std::move(coarse), role);
 }
 
