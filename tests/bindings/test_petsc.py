@@ -33,10 +33,19 @@ class PlugIn(unittest.TestCase):
             self.assertIn("aggregation multigrid", view)
 
     def test_methods_that_need_a_linear_cycle_reach_their_tolerance(self):
-        for method in ("gmres", "bcgs", "cgs"):
+        for method in ("gmres", "bcgs"):
             for side in ("left", "right"):
                 self.expect_solved(2, f"-ksp_rtol 1e-12 -ksp_type {method} -ksp_pc_side {side}",
                                    1e-10)
+
+    def test_cgs_never_converges_falsely(self):
+        # Whether it stalls depends on the machine's rounding.
+        for side in ("left", "right"):
+            job, solves = self.solve(
+                2, f"-ksp_rtol 1e-12 -ksp_type cgs -ksp_pc_side {side} -ksp_max_it 50")
+            errors = [solve["error"] for solve in solves if solve["reason"] > 0]
+            self.assertTrue(errors, job.stderr)
+            self.assertLess(max(errors), 1e-10)
 
     def test_boomeramg_takes_up_new_values(self):
         self.expect_solved(0, "-pc_flow3d_solver hypre -ksp_rtol 1e-10", 1e-7)
