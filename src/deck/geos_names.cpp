@@ -70,9 +70,8 @@ const std::vector<GeosElement> geos_elements = {
      "injectionStream"},
     {"WellControls", "",
      "control enableCrossflow initialPressureCoefficient injectionTemperature name "
-     "referenceElevation statusTableName "
-     "surfacePressure surfaceTemperature targetBHP targetBHPTableName targetMassRate "
-     "targetMassRateTableName "
+     "referenceElevation statusTableName surfacePressure surfaceTemperature targetBHP "
+     "targetBHPTableName targetMassRate targetMassRateTableName "
      "targetPhaseName targetPhaseRate targetPhaseRateTableName targetTotalRate "
      "targetTotalRateTableName type useSurfaceConditions",
      "injectionStream logLevel"},
@@ -189,8 +188,7 @@ const std::vector<GeosElement> geos_elements = {
      "name permeabilityModelName porosityModelName solidModelName", "solidInternalEnergyModelName"},
     {"ThermalCompressibleSinglePhaseFluid", "",
      "compressibility defaultDensity defaultViscosity densityModelType internalEnergyModelType "
-     "name "
-     "referenceDensity referenceInternalEnergy referencePressure referenceTemperature "
+     "name referenceDensity referenceInternalEnergy referencePressure referenceTemperature "
      "referenceViscosity specificHeatCapacity thermalExpansionCoeff viscosibility "
      "viscosityModelType viscosityTableName",
      ""},
@@ -232,9 +230,8 @@ const std::vector<GeosElement> geos_elements = {
     {"Aquifer", "",
      "aquiferAngle aquiferElevation aquiferInitialPressure aquiferInnerRadius aquiferPermeability "
      "aquiferPorosity aquiferTemperature aquiferThickness aquiferTotalCompressibility "
-     "aquiferWaterDensity "
-     "aquiferWaterViscosity beginTime endTime errorSetMode name pressureInfluenceFunctionName "
-     "setNames",
+     "aquiferWaterDensity aquiferWaterViscosity beginTime endTime errorSetMode name "
+     "pressureInfluenceFunctionName setNames",
      "allowAllPhasesIntoAquifer aquiferWaterPhaseComponentFraction aquiferWaterPhaseComponentNames "
      "bcApplicationTableName direction functionName initialCondition logLevel scale"},
     {"HydrostaticEquilibrium", "",

@@ -43,8 +43,7 @@ void warn_of_short_tables(const Mesh& mesh, const Case& input, const InitialFiel
       continue;
     return warn(
         "the temperatures are {}, but the viscosity table of '{}' covers only {}, and keeps its "
-        "end values "
-        "beyond. Check that all are in K, or all in degrees Celsius",
+        "end values beyond. Check that all are in K, or all in degrees Celsius",
         span(T), region.fluid_name, span({knots.front().temperature, knots.back().temperature}));
   }
 }

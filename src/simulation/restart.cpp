@@ -97,8 +97,8 @@ Checkpoint read_checkpoint(Reader& reader, const Case& input) {
   } catch (const Error& error) {
     throw reader.refusal(error.what());
   }
-  if (!checkpoint || (reader.format() == newest_format) != input.heat.has_value())
-    throw reader.damaged();
+  // Format 1 stands where format 2 does now.
+  if (!checkpoint || std::max(reader.format(), 2) != format_for(input)) throw reader.damaged();
   return *checkpoint;
 }
 

@@ -24,7 +24,6 @@ struct CoupleRows {
         energy_rhs(view(a.system.energy.rhs)),
         mass_residual(view(mass.residual)),
         energy_residual(view(a.system.energy.residual)),
-
         rhs(view(coupled.rhs)),
         held(view(power)),
         dt(a.step.dt),

@@ -112,7 +112,6 @@ void Heat::substitute_back() { split(model().space(), solution_, T_, update(), d
 void Heat::follow(const Step& step) {
   wells_.substitute(step.dt, dT_);
   largest_dT_ = extremes(model().space(), model().comm(), dT_).magnitude();
-
   confine(model().space(), T_.trial, range_, dT_);
 }
 
