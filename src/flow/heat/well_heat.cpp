@@ -74,7 +74,7 @@ WellHeat::Tilts WellHeat::find_tilts(std::size_t w) const {
 
   Tilts tilts{std::vector<double>(well.elements()), 0, {}};
   if (state.control == Control::bhp) {
-    const double dG = gravity[2] * well.controls.reference_elevation - G(0);
+    const double dG = reference_potential(well, gravity) - G(0);
     tilts.p[0] = bore.expansion * rho(0).value * dG / (1 + rho(0).slope * dG);
   } else if (state.control == Control::rate && !well.controls.rate_at_surface) {
     tilts.top = -bore.expansion * state.q[0];

@@ -10,10 +10,6 @@
 namespace flow3d {
 namespace {
 
-double reference_potential(const Well& well, const Vec3& gravity) {
-  return gravity[2] * well.controls.reference_elevation;
-}
-
 /// The BHP: the top element's pressure p_0, carried hydrostatically to the reference elevation.
 Dual bhp_from(const Well& well, const Vec3& gravity, double p_0) {
   const Dual rho = density(well.fluid, p_0);

@@ -51,6 +51,11 @@ inline double potential(const Well& well, const Vec3& gravity, int e) {
   return dot(gravity, well.centre(e));
 }
 
+/// G where the BHP is measured.
+inline double reference_potential(const Well& well, const Vec3& gravity) {
+  return gravity[2] * well.controls.reference_elevation;
+}
+
 double bottom_hole_pressure(const Well& well, const Vec3& gravity, const WellState& state);
 
 /// The BHP of a still column of fluid, into which the perforations' flows add up to 0.
