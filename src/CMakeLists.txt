@@ -60,6 +60,8 @@ endif()
 if(FLOW3D_HAS_CUDA)
   target_sources(flow3d_solver_host PRIVATE runtime/gpu.cpp)
   target_link_libraries(flow3d_solver_host PRIVATE CUDA::cudart)
+else()
+  target_sources(flow3d_solver_kernels PRIVATE solvers/multigrid/diagonals.cpp)
 endif()
 set(solver_layers flow3d_doctor flow3d_solver_host flow3d_solver_kernels)
 

@@ -27,7 +27,7 @@ flow3d_test_program(flow3d-tests main.cpp
   solvers/general_solver_test.cpp
   solvers/linear_solver_test.cpp solvers/preconditioner_test.cpp solvers/settings_test.cpp
   solvers/multigrid_convergence_test.cpp solvers/multigrid_kinds_test.cpp
-  solvers/multigrid_test.cpp solvers/reuse_test.cpp
+  solvers/multigrid_levels_test.cpp solvers/multigrid_test.cpp solvers/reuse_test.cpp
   mesh/cell_test.cpp mesh/mesh_test.cpp mesh/radial_test.cpp mesh/unstructured_test.cpp
   mesh/corner_point_test.cpp mesh/field_grids_test.cpp mesh/whole_mesh_test.cpp
   flow/assembly_test.cpp flow/boundary_test.cpp flow/conditions_test.cpp

@@ -142,6 +142,8 @@ Extremes extremes(const Space& space, MPI_Comm comm, const ConstVector& x) {
   device::parallel_reduce(
       "sparse::extremes", range(space, x.size()),
       KOKKOS_LAMBDA(int i, MinMax::value_type& range) {
+        // On a CPU most values leave here, and so need not wait for the one before.
+        if (!config::has_gpu && range.min_val <= xs(i) && xs(i) <= range.max_val) return;
         const bool number = !std::isnan(xs(i));
         range.min_val = number ? -at_least(-range.min_val, -xs(i)) : -infinity;
         range.max_val = number ? at_least(range.max_val, xs(i)) : infinity;

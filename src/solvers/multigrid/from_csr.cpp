@@ -284,6 +284,10 @@ SetupStatus take_values(const Matrix& A, double scale, LevelMatrix& level, Arena
     compare_arms(A.space, StencilRows(*stencil), flags);
   } else {
     convert(level, rows, scale, EllRows(std::get<SlicedEll>(level.edges)), flags);
+    if constexpr (!config::has_gpu) {
+      if (level.diagonals)
+        refresh_diagonals(A.space, std::get<SlicedEll>(level.edges), *level.diagonals);
+    }
   }
   sum_sources(A.space, level.border, -scale, A.values, level.row_sum);
 

@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "solvers/multigrid/border.hpp"
+#include "solvers/multigrid/diagonals.hpp"
 #include "sparse/matrix.hpp"
 
 namespace flow3d::multigrid {
@@ -63,6 +64,7 @@ struct LevelMatrix {
   Array<float> row_sum;
   int longest_ordinary_row = 0;  ///< Of the CSR matrix that it came from, if that has longer ones.
   bool has_stray_entries = false;  ///< Whether the border has entries that miss the stencil.
+  std::optional<SlicedDiagonals> diagonals{};  ///< A copy of the finest level's edges.
 
   const Distribution& distribution() const { return border.halo->distribution(); }
 };

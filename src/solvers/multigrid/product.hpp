@@ -140,6 +140,43 @@ void sweep_in_blocks(const std::string& label, const LevelMatrix& A,
     }
   });
 }
+
+/// A CPU's form for a level with diagonals. Each lane of a vector has one row of a slice.
+template <class Real, class Sweep>
+void sweep_by_diagonals(const std::string& label, const LevelMatrix& A,
+                        const SlicedDiagonals& diagonals,
+                        const SweepRow<Real, EllRows, Sweep>& row) {
+  constexpr int height = SlicedDiagonals::height;
+  // Given plain loops, GCC vectorises over the diagonals instead, and loses most of the gain.
+  using Floats [[gnu::vector_size(height * sizeof(float))]] = float;
+  const auto starts = view(diagonals.starts);
+  const auto offsets = view(diagonals.offsets);
+  const auto t = view(diagonals.t, height);
+  for_each_block(label, A.space, A.nodes, 128 * height, [=](int first, int end) {
+    for (int i = first; i < end; i += height) {
+      const int s = i / height;
+      if (starts(s) == starts(s + 1)) {
+        for (int m = 0; m < std::min(height, end - i); ++m) row(i + m);
+        continue;
+      }
+      Floats x_i{};
+      for (int m = 0; m < height; ++m) x_i[m] = row.sweep.x(i + m);
+      Fixed<Real, height> flows{};
+      for (int d = starts(s); d < starts(s + 1); ++d) {
+        Floats t_ij{};
+        Floats x_j{};
+        for (int m = 0; m < height; ++m) t_ij[m] = t(d, m);
+        for (int m = 0; m < height; ++m) x_j[m] = row.sweep.x(i + offsets(d) + m);
+        const Floats terms = t_ij * (x_i - x_j);
+        for (int m = 0; m < height; ++m) flows[m] += terms[m];
+      }
+      Fixed<float, height> results;
+      for (int m = 0; m < height; ++m)
+        results[m] = row.result(i + m, [&](float /*x_i*/) { return flows[m]; });
+      for (int m = 0; m < height; ++m) row.sweep.result(i + m) = results[m];
+    }
+  });
+}
 #endif
 
 template <class Real, class Rows, class Sweep>
@@ -147,6 +184,9 @@ void sweep_rows(const std::string& label, const LevelMatrix& A,
                 const SweepRow<Real, Rows, Sweep>& row) {
   if constexpr (std::is_same_v<Rows, EllRows>) {
     if (A.space.gpu_kernels && A.nodes <= most_rows_for_lanes) return sweep_by_lanes(label, A, row);
+#if !FLOW3D_HAS_GPU
+    if (A.diagonals) return sweep_by_diagonals(label, A, *A.diagonals, row);
+#endif
   } else {
 #if !FLOW3D_HAS_GPU
     if (!A.space.gpu_kernels) return sweep_in_blocks(label, A, row);

@@ -78,6 +78,11 @@ void Multigrid::setup() {
     status_ = fault;
     return;
   }
+  if constexpr (!config::has_gpu) {
+    const SlicedEll* edges = std::get_if<SlicedEll>(&finest.edges);
+    if (edges != nullptr && options_.format == Format::fastest && !A_.space.gpu_kernels)
+      finest.diagonals = find_diagonals(A_.space, *edges, arena_);
+  }
   unsymmetric_ = options_.may_be_unsymmetric && is_unsymmetric(finest, arena_);
   add_level(std::move(finest), Role::finest);
 
