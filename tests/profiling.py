@@ -46,4 +46,5 @@ class Profile(Workshop):
             "step/solve/cg/cg::step"}, kernels)
         self.assertTrue(any("level 0/multigrid::level 1/" in kernel for kernel in kernels))
         self.assertIn("system::jacobian", arrays)
+        arrays.discard("[unlabeled]")  # Kokkos' own scratch memory for OpenMP's threads.
         self.assertEqual([name for name in arrays if "::" not in name], [])
