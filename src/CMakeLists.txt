@@ -27,7 +27,7 @@ add_library(flow3d_solver_kernels OBJECT
   runtime/device.cpp runtime/replay.cpp
   sparse/closed_regions.cpp sparse/components.cpp sparse/import.cpp sparse/matrix.cpp
   sparse/mirrors.cpp sparse/row_statistics.cpp sparse/vector.cpp
-  solvers/ilu.cpp solvers/two_stage.cpp
+  solvers/ilu.cpp solvers/two_stage.cpp solvers/krylov/bicgstab.cpp
   solvers/multigrid/border.cpp solvers/multigrid/coarse_solve.cpp solvers/multigrid/coarsening.cpp
   solvers/multigrid/from_csr.cpp solvers/multigrid/fused_cg.cpp solvers/multigrid/galerkin.cpp
   solvers/multigrid/matching.cpp solvers/multigrid/quality.cpp solvers/multigrid/scaling.cpp
@@ -43,8 +43,7 @@ add_library(flow3d_solver_host OBJECT
   solvers/general_refinement.cpp solvers/general_solver.cpp solvers/linear_solver.cpp
   solvers/null_space.cpp solvers/polynomial.cpp solvers/selection.cpp solvers/settings.cpp
   solvers/hypre/amg_choices.cpp solvers/hypre/pool.cpp
-  solvers/krylov/bicgstab.cpp solvers/krylov/cg.cpp solvers/krylov/gmres.cpp
-  solvers/krylov/krylov_solver.cpp
+  solvers/krylov/cg.cpp solvers/krylov/gmres.cpp solvers/krylov/krylov_solver.cpp
   solvers/multigrid/across_ranks.cpp solvers/multigrid/candidate.cpp solvers/multigrid/cycle.cpp
   solvers/multigrid/host_graph.cpp solvers/multigrid/interpolation.cpp solvers/multigrid/setup.cpp
   solvers/multigrid/transfer.cpp)

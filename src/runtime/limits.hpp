@@ -39,6 +39,15 @@ inline TeamShape streaming_team(const Limits& device, int lanes = 1) {
   return {std::max(team_of(256, device).threads / lanes, 1), 0, lanes};
 }
 
+inline constexpr int terms_per_thread = 8;
+
+/// For the sparse product, which holds that many doubles for each thread in shared memory.
+inline TeamShape product_team(const Limits& device) {
+  TeamShape shape = team_of(128, device);
+  shape.scratch_bytes = shape.threads * terms_per_thread * static_cast<int>(sizeof(double));
+  return shape;
+}
+
 inline constexpr int total_registers = 64;
 
 /// For one team that adds up so many partial sums.

@@ -101,6 +101,15 @@ Sums<N> sum_over(const std::string& label, const Space& space, int count, Arena&
   return total_of(space, sum_by_tiles<N>(label, space, count, arena, add));
 }
 
+/// The totals of all ranks, on the host. Collective.
+template <int N, class Add>
+Sums<N> sum_over_ranks(const std::string& label, const Space& space, MPI_Comm comm, int count,
+                       Arena& arena, const Add& add) {
+  Sums<N> total = sum_over<N>(label, space, count, arena, add);
+  MPI_Allreduce(MPI_IN_PLACE, total.values, N, MPI_DOUBLE, MPI_SUM, comm);
+  return total;
+}
+
 /// Calls use(the totals of all ranks) on the device. With one rank, the host does not wait.
 /// Collective.
 template <int N, class Use>

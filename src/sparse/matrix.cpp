@@ -15,30 +15,59 @@ namespace kernels {
 
 /// y = a A x + b z, where z is not read if b = 0. Moves 12 bytes for each entry and 20 for each
 /// row: 104 for a row of 7.
-///
-/// One thread takes a row. The cache then turns the threads' strided reads into whole lines, and no
-/// lane idles as it does when several share a short row.
-void multiply_add(double a, const Matrix& matrix, const ConstVector& input, double b,
-                  const ConstVector& addend, const Vector& result) {
-  const CsrView A(matrix);
-  const auto x = view(matrix.halo->extend(matrix.space, input));
-  const auto z = view(addend);
-  const auto y = view(result);
-  device::parallel_for(
-      "sparse::multiply", range(matrix.space, A.rows), KOKKOS_LAMBDA(int i) {
-        // On a GPU, the loads of 8 entries are issued together, so that their latencies overlap.
-        constexpr int batch = config::has_gpu ? 8 : 1;
-        const int end = A.end(i);
-        double sum = 0;
-        for (int first = A.begin(i); first < end; first += batch) {
-          for (int m = 0; m < batch; ++m) {
-            const int k = first + m < end ? first + m : first;
-            const double term = A.values(k) * x(A.columns(k));
-            sum += first + m < end ? term : 0;
-          }
-        }
-        y(i) = a * sum + (b == 0 ? 0 : b * z(i));
-      });
+struct MultiplyAdd {
+  KOKKOS_FUNCTION double term(int k) const { return A.values(k) * x(A.columns(k)); }
+  KOKKOS_FUNCTION void store(int i, double sum) const { y(i) = a * sum + (b == 0 ? 0 : b * z(i)); }
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    double sum = 0;
+    for (int k = A.begin(i); k < A.end(i); ++k) sum += term(k);
+    store(i, sum);
+  }
+
+  /// The form for a GPU, with a thread for each row. The team's entries pass through shared memory
+  /// in chunks, so that neighbouring threads read neighbouring entries, whatever the rows' lengths.
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int threads = team.team_size();
+    const int chunk = terms_per_thread * threads;
+    const ScratchView<double*> terms(team.team_scratch(0), chunk);
+    const auto start_of = [&](int row) { return A.begin(row < A.rows ? row : A.rows); };
+    const int first_row = team.league_rank() * threads;
+    const int i = first_row + team.team_rank();
+    const int begin = start_of(i);
+    const int end = start_of(i + 1);
+    const int last = start_of(first_row + threads);
+
+    double sum = 0;
+    for (int first = start_of(first_row), count = 0; first < last; first += count) {
+      count = last - first < chunk ? last - first : chunk;
+      // A fixed number of loads, so that they are issued together and their latencies overlap.
+      for (int n = 0; n < terms_per_thread; ++n) {
+        const int m = n * threads + team.team_rank();
+        terms(m) = term(first + (m < count ? m : 0));
+      }
+      team.team_barrier();
+      const int stop = end - first < count ? end - first : count;
+      for (int m = begin > first ? begin - first : 0; m < stop; ++m) sum += terms(m);
+      team.team_barrier();
+    }
+    if (i < A.rows) store(i, sum);
+  }
+
+  CsrView A;
+  double a, b;
+  View<const double> x, z;
+  View<double> y;
+};
+
+void multiply_add(double a, const Matrix& A, const ConstVector& x, double b, const ConstVector& z,
+                  const Vector& y) {
+  const MultiplyAdd rows{CsrView(A), a, b, view(A.halo->extend(A.space, x)), view(z), view(y)};
+  if (!A.space.gpu_kernels)
+    return device::parallel_for("sparse::multiply", range(A.space, A.rows.owned()), rows);
+  const TeamShape shape = product_team(limits());
+  device::parallel_for("sparse::multiply",
+                       teams(A.space, divide_up(A.rows.owned(), shape.threads), shape), rows);
 }
 
 }  // namespace kernels
@@ -101,12 +130,12 @@ double scaled_residual(const Matrix& A, const ConstVector& x, const ConstVector&
 
   // Divide by the largest scaled |b_i|, so that the squares do not overflow.
   const double unit = 1 / extremes(A.space, A.comm(), scaled_b).magnitude();
-  Sums<2> squares = sum_over<2>(
-      "sparse::scaled_norms", A.space, a.rows, arena, KOKKOS_LAMBDA(int i, Sums<2>& sums) {
+  const Sums<2> squares = sum_over_ranks<2>(
+      "sparse::scaled_norms", A.space, A.comm(), a.rows, arena,
+      KOKKOS_LAMBDA(int i, Sums<2>& sums) {
         sums[0] += (unit * scaled_rs(i)) * (unit * scaled_rs(i));
         sums[1] += (unit * scaled_bs(i)) * (unit * scaled_bs(i));
       });
-  MPI_Allreduce(MPI_IN_PLACE, squares.values, 2, MPI_DOUBLE, MPI_SUM, A.comm());
   return std::sqrt(squares[0] / squares[1]);
 }
 

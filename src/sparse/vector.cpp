@@ -112,12 +112,11 @@ std::vector<double> dots(const Space& space, MPI_Comm comm, const ConstVector& x
   const auto xs = view(x);
   Fixed<View<const double>, most_dots> ys;
   for (int k = 0; k < count; ++k) ys[k] = view(others[k]);
-  Sums<most_dots> found = sum_over<most_dots>(
-      "sparse::dots", space, static_cast<int>(x.size()), arena,
+  const Sums<most_dots> found = sum_over_ranks<most_dots>(
+      "sparse::dots", space, comm, static_cast<int>(x.size()), arena,
       KOKKOS_LAMBDA(int i, Sums<most_dots>& sums) {
         for (int k = 0; k < most_dots; ++k) sums[k] += k < count ? xs(i) * ys[k](i) : 0;
       });
-  MPI_Allreduce(MPI_IN_PLACE, found.values, count, MPI_DOUBLE, MPI_SUM, comm);
   return {found.values, found.values + count};
 }
 

@@ -20,9 +20,9 @@ Limits limits_of(const Card& card) {
 
 std::vector<TeamShape> all_launches(const Limits& device) {
   std::vector<TeamShape> shapes{
-      streaming_team(device),    multigrid::pivot_team(device), multigrid::dense_row_team(device),
-      streaming_team(device, 8), total_team(100, device),       total_team(100'000, device),
-      streaming_team(device, 32)};
+      streaming_team(device),     multigrid::pivot_team(device), multigrid::dense_row_team(device),
+      streaming_team(device, 8),  total_team(100, device),       total_team(100'000, device),
+      streaming_team(device, 32), product_team(device)};
   for (const int aggregates : {100, 25'000, 400'000}) {
     for (const int width : {2, 4, 8, 16, 32, 64})
       shapes.push_back(multigrid::galerkin_team(aggregates, width, device));

@@ -48,6 +48,26 @@ TEST(Matrix, MultipliesAsKokkosKernelsDoesWhateverTheRowsLengths) {
   }
 }
 
+TEST(Matrix, BothFormsOfTheProductTakeEmptyRowsAndOneOfSeveralChunks) {
+  constexpr int rows = 601;
+  constexpr int columns = 2500;
+  Dense dense = random_sparse(rows, columns, 0.001, 7);
+  dense[130] = random_values(columns, 8);
+  dense.back().assign(columns, 0);
+  const Values x = random_values(columns, 9);
+  Matrix A = distributed(dense);
+
+  for (const bool gpu_kernels : {false, true}) {
+    A.space.gpu_kernels = gpu_kernels;
+    const Vector y = distributed(Values(rows, NAN));
+
+    multiply(A, distributed(x), y);
+
+    EXPECT_THAT(gathered(A.rows, y),
+                testing::Pointwise(testing::DoubleNear(1e-12), times(dense, x)));
+  }
+}
+
 TEST(Matrix, OverwritesTheResultOfAnEmptyRow) {
   const Vector y = distributed(Values{NAN, NAN});
 

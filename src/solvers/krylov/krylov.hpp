@@ -17,8 +17,12 @@ class Workspace {
     return vectors_.try_emplace(number, "krylov::work", rows_).first->second;
   }
 
+  /// For the partial sums of reductions.
+  Arena& arena() { return arena_; }
+
  private:
   int rows_;
+  Arena arena_;
   std::map<int, Vector> vectors_;
 };
 

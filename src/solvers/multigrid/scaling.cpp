@@ -62,8 +62,9 @@ struct Imbalance {
 /// Collective.
 Imbalance measure(const Matrix& matrix, const Mirrors& mirrors, Arena& arena) {
   const MirroredRows A(matrix, mirrors);
-  Sums<3> sums = sum_over<3>(
-      "scaling::measure", matrix.space, A.rows, arena, KOKKOS_LAMBDA(int i, Sums<3>& shares) {
+  const Sums<3> sums = sum_over_ranks<3>(
+      "scaling::measure", matrix.space, matrix.comm(), A.rows, arena,
+      KOKKOS_LAMBDA(int i, Sums<3>& shares) {
         Fixed<double, 2> sum{};  // Of the row and of the column.
         double difference = 0;
         double total = 0;
@@ -78,7 +79,6 @@ Imbalance measure(const Matrix& matrix, const Mirrors& mirrors, Arena& arena) {
         for (int side = 0; side < 2; ++side)
           shares[1 + side] += std::fmin(at_least(-sum[side] / A.values(A.find(i, i)), 0.0), 1.0);
       });
-  MPI_Allreduce(MPI_IN_PLACE, sums.values, 3, MPI_DOUBLE, MPI_SUM, matrix.comm());
   const auto rows = static_cast<double>(matrix.rows.total());
   return {sums[0] / rows, sums[1] / rows, sums[2] / rows};
 }
