@@ -8,18 +8,48 @@
 namespace flow3d {
 namespace kernels {
 
-/// One thread takes the two equations of a node.
-struct CoupleRows {
-  CoupleRows(const EnergyAssembly& a, const LinearSystem& mass, Levels levels,
-             const LinearSystem& coupled, const Vector& power)
+/// The three blocks that heat adds to the Jacobian, and the heat's transport alone.
+struct HeatBlocks {
+  HeatBlocks(const EnergyAssembly& a, const LinearSystem& mass)
       : mass_by_p(mass.jacobian),
         mass_by_T(view(a.system.mass_by_temperature.values)),
         by_p(view(a.system.energy_by_pressure.values)),
         by_T(view(a.system.energy.jacobian.values)),
         transport(view(a.system.energy.symmetric.value().values)),
-        p(view(a.pressure)),
         given_p(view(a.step.dirichlet_pressure)),
-        given_T(view(a.T.given)),
+        given_T(view(a.T.given)) {}
+
+  struct Entry {
+    double pT, Tp, TT, transport;
+  };
+
+  /// Entry k of row i in the coupled system's units, without the given pressures and temperatures.
+  KOKKOS_FUNCTION Entry scaled(int i, int k) const {
+    constexpr double both = 1 / (joules_per_kg * pascals_per_kelvin);
+    const int j = mass_by_p.columns(k);
+    const bool has_mass = std::isnan(given_p(i));
+    const bool has_energy = std::isnan(given_T(i));
+    const bool p_is_free = std::isnan(given_p(j));
+    const bool T_is_free = std::isnan(given_T(j));
+    const double pT = has_mass && T_is_free ? mass_by_T(k) * (1 / pascals_per_kelvin) : 0;
+    const double Tp = has_energy && p_is_free ? by_p(k) * (1 / joules_per_kg) : 0;
+    const double TT = has_energy && T_is_free ? by_T(k) * both : 0;
+    const double plain = (has_energy && T_is_free) || j == i ? transport(k) * both : 0;
+    if (j != i) return {pT, Tp, TT, plain};
+    return {pT, Tp, TT == 0 ? nonzero_diagonal(plain) : TT, nonzero_diagonal(plain)};
+  }
+
+  CsrView mass_by_p;
+  View<double> mass_by_T, by_p, by_T, transport;
+  View<const double> given_p, given_T;
+};
+
+/// One thread takes the two right-hand sides of a node, before the blocks are scaled.
+struct CoupleRows : HeatBlocks {
+  CoupleRows(const EnergyAssembly& a, const LinearSystem& mass, Levels levels,
+             const LinearSystem& coupled, const Vector& power)
+      : HeatBlocks(a, mass),
+        p(view(a.pressure)),
         mass_rhs(view(mass.rhs)),
         energy_rhs(view(a.system.energy.rhs)),
         mass_residual(view(mass.residual)),
@@ -30,40 +60,29 @@ struct CoupleRows {
         p_noise(rounding_of(levels.pressure)),
         T_noise(rounding_of(levels.temperature) * pascals_per_kelvin) {}
 
-  /// For entry k of row i. What a given pressure's update adds to the energy equation goes to
-  /// `known`.
-  KOKKOS_FUNCTION void scale_entry(int i, int k, double& known) const {
-    constexpr double both = 1 / (joules_per_kg * pascals_per_kelvin);
-    const int j = mass_by_p.columns(k);
-    const bool has_mass = std::isnan(given_p(i));
-    const bool has_energy = std::isnan(given_T(i));
-    const bool p_is_free = std::isnan(given_p(j));
-    const bool T_is_free = std::isnan(given_T(j));
-    if (!p_is_free) known += by_p(k) * (given_p(j) - p(j));
-    const double pT = has_mass && T_is_free ? mass_by_T(k) * (1 / pascals_per_kelvin) : 0;
-    const double Tp = has_energy && p_is_free ? by_p(k) * (1 / joules_per_kg) : 0;
-    const double TT = has_energy && T_is_free ? by_T(k) * both : 0;
-    const double plain = (has_energy && T_is_free) || j == i ? transport(k) * both : 0;
-    mass_by_T(k) = pT;
-    by_p(k) = Tp;
-    by_T(k) = j == i && TT == 0 ? nonzero_diagonal(plain) : TT;
-    transport(k) = j == i ? nonzero_diagonal(plain) : plain;
+  /// What the updates of the given pressures add to the energy equation.
+  KOKKOS_FUNCTION double known_terms(int i) const {
+    double known = 0;
+    for (int k = mass_by_p.begin(i); k < mass_by_p.end(i); ++k) {
+      const int j = mass_by_p.columns(k);
+      if (!std::isnan(given_p(j))) known += by_p(k) * (given_p(j) - p(j));
+    }
+    return known;
   }
 
   KOKKOS_FUNCTION void operator()(int i, double& largest) const {
-    double known = 0;
-    for (int k = mass_by_p.begin(i); k < mass_by_p.end(i); ++k) scale_entry(i, k, known);
-    const int own = mass_by_p.find(i, i);
-    const double pp = std::fabs(mass_by_p.values(own));
+    const int diagonal = mass_by_p.find(i, i);
+    const Entry own = scaled(i, diagonal);
+    const double pp = std::fabs(mass_by_p.values(diagonal));
     const bool has_energy = std::isnan(given_T(i));
     const double of_mass = rhs(2 * i) = mass_rhs(i);
     const double of_energy = rhs(2 * i + 1) =
-        has_energy ? (energy_rhs(i) - known) * (1 / joules_per_kg) : 0;
+        has_energy ? (energy_rhs(i) - known_terms(i)) * (1 / joules_per_kg) : 0;
 
-    const double mass_noise = p_noise * pp + T_noise * std::fabs(mass_by_T(own));
-    const double energy_noise = p_noise * std::fabs(by_p(own)) + T_noise * transport(own);
+    const double mass_noise = p_noise * pp + T_noise * std::fabs(own.pT);
+    const double energy_noise = p_noise * std::fabs(own.Tp) + T_noise * own.transport;
     if (std::fabs(of_energy) > energy_noise)
-      largest = at_least(std::fabs(of_energy / transport(own)), largest);
+      largest = at_least(std::fabs(of_energy / own.transport), largest);
     if (i >= held.extent_int(0)) return;
     if (std::fabs(of_mass) > mass_noise) largest = at_least(std::fabs(of_mass / pp), largest);
     held(i) = energy_residual(i) / dt;
@@ -72,30 +91,28 @@ struct CoupleRows {
       energy_residual(i) = 0;
   }
 
-  CsrView mass_by_p;
-  View<double> mass_by_T, by_p, by_T, transport;
-  View<const double> p, given_p, given_T, mass_rhs, energy_rhs;
+  View<const double> p, mass_rhs, energy_rhs;
   View<double> mass_residual, energy_residual, rhs, held;
   double dt, p_noise, T_noise;
 };
 
 /// On a GPU, several threads share a node, so that neighbouring threads write neighbouring entries.
-void interleave(const LinearSystem& mass, const EnergySystem& heat, const Matrix& coupled) {
-  constexpr int lanes = config::has_gpu ? 4 : 1;
-  const CsrView pp(mass.jacobian);
-  const auto pT = view(heat.mass_by_temperature.values);
-  const auto Tp = view(heat.energy_by_pressure.values);
-  const auto TT = view(heat.energy.jacobian.values);
+void scale_and_interleave(const HeatBlocks& J, const Matrix& coupled) {
+  constexpr int lanes = config::has_gpu ? 8 : 1;
   const auto values = view(coupled.values);
   device::parallel_for(
-      "heat::interleave", range(coupled.space, lanes * pp.rows), KOKKOS_LAMBDA(int thread) {
-        const int begin = pp.begin(thread / lanes);
-        const int end = pp.end(thread / lanes);
+      "heat::interleave", range(coupled.space, lanes * J.mass_by_p.rows),
+      KOKKOS_LAMBDA(int thread) {
+        const int i = thread / lanes;
+        const int begin = J.mass_by_p.begin(i);
+        const int end = J.mass_by_p.end(i);
         for (int k = begin + thread % lanes; k < end; k += lanes) {
-          values(2 * (begin + k)) = pp.values(k);
-          values(2 * (begin + k) + 1) = pT(k);
-          values(2 * (end + k)) = Tp(k);
-          values(2 * (end + k) + 1) = TT(k);
+          const HeatBlocks::Entry entry = J.scaled(i, k);
+          values(2 * (begin + k)) = J.mass_by_p.values(k);
+          values(2 * (begin + k) + 1) = J.mass_by_T(k) = entry.pT;
+          values(2 * (end + k)) = J.by_p(k) = entry.Tp;
+          values(2 * (end + k) + 1) = J.by_T(k) = entry.TT;
+          J.transport(k) = entry.transport;
         }
       });
 }
@@ -140,10 +157,10 @@ double couple(const EnergyAssembly& assembly, const LinearSystem& mass, Levels l
               const LinearSystem& coupled, const Vector& held) {
   const Model& model = assembly.model;
   double local = 0;
-  device::parallel_reduce("heat::couple", range(model.space(), model.rows()),
-                          kernels::CoupleRows(assembly, mass, levels, coupled, held),
+  const kernels::CoupleRows rows(assembly, mass, levels, coupled, held);
+  device::parallel_reduce("heat::couple", range(model.space(), model.rows()), rows,
                           Kokkos::Max<double>(local));
-  kernels::interleave(mass, assembly.system, coupled.jacobian);
+  kernels::scale_and_interleave(rows, coupled.jacobian);
   return global_max(model.comm(), std::max(local, 0.0));
 }
 
