@@ -16,21 +16,21 @@ struct Offsets {
   int count = 0;
 };
 
-int count_edges(const EllRows& rows, int slice) {
+int edges_in_slice(const EllRows& rows, int slice) {
   const int* first = &rows.lengths(slice * height);
   return std::reduce(first, first + std::min(height, rows.lengths.extent_int(0) - slice * height));
 }
 
 /// None if the diagonals would be less than a third full, or lead out of the vector. Otherwise it
 /// also notes each edge's diagonal.
-Offsets offsets_of(const EllRows& rows, int slice, const View<std::uint8_t>& diagonal_of) {
+Offsets offsets_of(const EllRows& rows, int slice, int edges,
+                   const View<std::uint8_t>& diagonal_of) {
   const int nodes = rows.lengths.extent_int(0);
   const int first = slice * height;
   if (nodes - first < height) return {};
 
   Offsets found;
-  const int most =
-      std::min<int>(3 * count_edges(rows, slice) / height, std::size(found.list.values));
+  const int most = std::min<int>(3 * edges / height, std::size(found.list.values));
   for (int i = first; i < first + height; ++i) {
     const EllRows::Row row = rows[i];
     for (int k = 0; k < row.length; ++k) {
@@ -64,8 +64,8 @@ std::optional<SlicedDiagonals> find_diagonals(const Space& space, const SlicedEl
   device::parallel_reduce(
       "multigrid::count_diagonals", range(space, slices),
       [=](int s, std::int64_t& sum) {
-        const int count = starts(s + 1) = offsets_of(rows, s, diagonal_of).count;
-        const int edges = count_edges(rows, s);
+        const int edges = edges_in_slice(rows, s);
+        const int count = starts(s + 1) = offsets_of(rows, s, edges, diagonal_of).count;
         sum += 2 * edges - (count > 0 ? count * height : 4 * edges);
       },
       gain);
