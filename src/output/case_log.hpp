@@ -32,8 +32,9 @@ std::string span(Extremes range);
 /// Warns of a Dirichlet condition that fixes every cell until the end of the run. Collective.
 void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placement& placement);
 
-/// Warns if an initial or injected temperature is outside a table of viscosities. Collective.
-void warn_of_short_tables(const Mesh& mesh, const Case& input, const InitialFields& fields);
+/// Warns if an initial or given temperature is outside a table of viscosities, or makes a heat
+/// capacity negative. Collective.
+void warn_of_thermal_laws(const Mesh& mesh, const Case& input, const InitialFields& fields);
 
 /// Warns if the solver's steps covered only part of the span (`covered`, in s), or if maxCycle
 /// ended the run early.

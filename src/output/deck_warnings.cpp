@@ -2,9 +2,54 @@
 #include <algorithm>
 
 #include "core/log.hpp"
+#include "flow/heat/laws.hpp"
 #include "output/case_log.hpp"
 
 namespace flow3d {
+namespace {
+
+/// The range of the initial temperatures, and of those that the deck gives as constants.
+Extremes known_temperatures(const Mesh& mesh, const Case& input, const InitialFields& fields) {
+  Extremes T = range_of(mesh, input, [&](int i) { return fields.temperature[i]; });
+  const auto add = [&](std::optional<double> given) {
+    if (given) T = {std::min(T.min, *given), std::max(T.max, *given)};
+  };
+  for (const Well& well : input.wells) add(well.controls.injection_temperature);
+  for (const Specification& source : input.sources) add(source.temperature);
+  for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces.temperature);
+  for (const auto* entries : {&input.cell_temperatures, &input.face_temperatures}) {
+    for (const Specification& entry : *entries)
+      add(entry.function ? std::nullopt : std::optional(entry.scale));
+  }
+  return T;
+}
+
+void warn_of_short_table(const Case& input, Extremes T) {
+  for (const Region& region : input.regions) {
+    const std::vector<Knot>& knots = region.thermal.fluid.viscosity;
+    if (knots.empty() || (knots.front().temperature <= T.min && T.max <= knots.back().temperature))
+      continue;
+    return warn(
+        "the temperatures are {}, but the viscosity table of '{}' covers only {}, and keeps its "
+        "end values beyond. Check that all are in K, or all in degrees Celsius",
+        span(T), region.fluid_name, span({knots.front().temperature, knots.back().temperature}));
+  }
+}
+
+void warn_of_negative_capacity(const Case& input, Extremes T) {
+  for (const Region& region : input.regions) {
+    const RockEnergy& rock = region.thermal.rock;
+    const double worst = rock.slope > 0 ? T.min : T.max;
+    if (!region.simulated || rock_capacity(rock, worst, worst) >= 0) continue;
+    return warn(
+        "the rock of '{}' has a negative heat capacity at a temperature of {:g}, which no real "
+        "rock "
+        "has. Check its referenceTemperature and dVolumetricHeatCapacity_dTemperature",
+        region.name, worst);
+  }
+}
+
+}  // namespace
 
 void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placement& placement) {
   const auto check = [&](const std::vector<Specification>& entries,
@@ -24,28 +69,11 @@ void warn_of_lasting_dirichlet(const Mesh& mesh, const Case& input, const Placem
   check(input.cell_temperatures, placement.cell_temperatures, "temperature");
 }
 
-void warn_of_short_tables(const Mesh& mesh, const Case& input, const InitialFields& fields) {
+void warn_of_thermal_laws(const Mesh& mesh, const Case& input, const InitialFields& fields) {
   if (!input.heat) return;
-  Extremes T = range_of(mesh, input, [&](int i) { return fields.temperature[i]; });
-  const auto add = [&](std::optional<double> given) {
-    if (given) T = {std::min(T.min, *given), std::max(T.max, *given)};
-  };
-  for (const Well& well : input.wells) add(well.controls.injection_temperature);
-  for (const Specification& source : input.sources) add(source.temperature);
-  for (const Aquifer& aquifer : input.aquifers) add(aquifer.faces.temperature);
-  for (const auto* entries : {&input.cell_temperatures, &input.face_temperatures}) {
-    for (const Specification& entry : *entries)
-      add(entry.function ? std::nullopt : std::optional(entry.scale));
-  }
-  for (const Region& region : input.regions) {
-    const std::vector<Knot>& knots = region.thermal.fluid.viscosity;
-    if (knots.empty() || (knots.front().temperature <= T.min && T.max <= knots.back().temperature))
-      continue;
-    return warn(
-        "the temperatures are {}, but the viscosity table of '{}' covers only {}, and keeps its "
-        "end values beyond. Check that all are in K, or all in degrees Celsius",
-        span(T), region.fluid_name, span({knots.front().temperature, knots.back().temperature}));
-  }
+  const Extremes T = known_temperatures(mesh, input, fields);
+  warn_of_short_table(input, T);
+  warn_of_negative_capacity(input, T);
 }
 
 void warn_of_idle_time(const Schedule& schedule, TimeSpan span, double covered, int cycles) {

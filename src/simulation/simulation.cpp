@@ -52,7 +52,7 @@ void log_problem(const Problem& problem) {
   log_skew(problem.mesh, input, problem.fields);
   log_conditions(problem.mesh, input, problem.placement);
   warn_of_lasting_dirichlet(problem.mesh, input, problem.placement);
-  warn_of_short_tables(problem.mesh, input, problem.fields);
+  warn_of_thermal_laws(problem.mesh, input, problem.fields);
 }
 
 /// The last one that can be read and fits the deck.

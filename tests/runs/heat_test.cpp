@@ -102,6 +102,21 @@ TEST_F(Doublet, KelvinAmongDegreesCelsiusAreWarnedOf) {
   EXPECT_THAT(run.log, HasSubstr("covers only 20 to 100"));
 }
 
+TEST_F(Doublet, ARockWhoseCapacityTurnsNegativeIsWarnedOf) {
+  // dU/dT = 2.2e6 - 2e4 (T - 20) is 0 at 130 degrees.
+  const std::string text = text_of(deck(
+      "<SolidInternalEnergy", "<SolidInternalEnergy dVolumetricHeatCapacity_dTemperature='-1e4'"));
+  for (const int T : {129, 131}) {
+    const std::string hot = replaced(text, R"(injectionTemperature="30")",
+                                     "injectionTemperature='" + std::to_string(T) + "'");
+
+    const Launch run(scratch_.write("hot.xml", hot), 1, "--check");
+
+    ASSERT_EQ(run.status, 0) << run.errors;
+    EXPECT_EQ(run.log.find("negative heat capacity") != std::string::npos, T > 130) << run.log;
+  }
+}
+
 TEST_F(Doublet, TheDumpedSystemHasTwoRowsForEachCellAndWell) {
   const Launch run(deck("60 [year]", "5 [year]"), 2, R"(--dump-system "$FOLDER/first")");
 
