@@ -15,7 +15,7 @@ if(CMAKE_CUDA_COMPILER)
   find_program(device_compiler ${CMAKE_CUDA_COMPILER} NO_CACHE)
   if(NOT device_compiler)
     message(FATAL_ERROR "CMAKE_CUDA_COMPILER is ${CMAKE_CUDA_COMPILER}, which is not on PATH. "
-                        "docs/new-gpus.md says how to get Clang.")
+                        "docs/building.md says how to get Clang.")
   endif()
   set(CMAKE_CUDA_COMPILER ${device_compiler} CACHE FILEPATH "nvcc or clang++" FORCE)
   cmake_path(GET device_compiler FILENAME name)
