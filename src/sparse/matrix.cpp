@@ -11,6 +11,16 @@
 #include "sparse/csr_view.hpp"
 
 namespace flow3d {
+namespace {
+
+bool mean_row_is_within(const Matrix& A, std::size_t entries) {
+  return A.values.size() <= entries * A.rows.owned();
+}
+
+bool has_short_rows(const Matrix& A) { return mean_row_is_within(A, 16); }
+
+}  // namespace
+
 namespace kernels {
 
 /// y = a A x + b z, where z is not read if b = 0. Moves 12 bytes for each entry and 20 for each
@@ -19,14 +29,23 @@ struct MultiplyAdd {
   KOKKOS_FUNCTION double term(int k) const { return A.values(k) * x(A.columns(k)); }
   KOKKOS_FUNCTION void store(int i, double sum) const { y(i) = a * sum + (b == 0 ? 0 : b * z(i)); }
 
+  /// One thread takes a row. A GPU's cache turns the threads' strided reads into whole lines, and
+  /// the loads of a batch are issued together, so that their latencies overlap.
   KOKKOS_FUNCTION void operator()(int i) const {
+    constexpr int batch = config::has_gpu ? terms_per_thread : 1;
+    const int end = A.end(i);
     double sum = 0;
-    for (int k = A.begin(i); k < A.end(i); ++k) sum += term(k);
+    for (int first = A.begin(i); first < end; first += batch) {
+      for (int m = 0; m < batch; ++m) {
+        const double product = term(first + m < end ? first + m : first);
+        sum += first + m < end ? product : 0;
+      }
+    }
     store(i, sum);
   }
 
-  /// The form for a GPU, with a thread for each row. The team's entries pass through shared memory
-  /// in chunks, so that neighbouring threads read neighbouring entries, whatever the rows' lengths.
+  /// Rows longer than a batch overflow that cache. So here a team's entries pass through shared
+  /// memory in chunks, and neighbouring threads read neighbouring entries.
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const int threads = team.team_size();
     const int chunk = terms_per_thread * threads;
@@ -41,7 +60,6 @@ struct MultiplyAdd {
     double sum = 0;
     for (int first = start_of(first_row), count = 0; first < last; first += count) {
       count = last - first < chunk ? last - first : chunk;
-      // A fixed number of loads, so that they are issued together and their latencies overlap.
       for (int n = 0; n < terms_per_thread; ++n) {
         const int m = n * threads + team.team_rank();
         terms(m) = term(first + (m < count ? m : 0));
@@ -63,7 +81,7 @@ struct MultiplyAdd {
 void multiply_add(double a, const Matrix& A, const ConstVector& x, double b, const ConstVector& z,
                   const Vector& y) {
   const MultiplyAdd rows{CsrView(A), a, b, view(A.halo->extend(A.space, x)), view(z), view(y)};
-  if (!A.space.gpu_kernels)
+  if (!A.space.gpu_kernels || mean_row_is_within(A, terms_per_thread))
     return device::parallel_for("sparse::multiply", range(A.space, A.rows.owned()), rows);
   const TeamShape shape = product_team(limits());
   device::parallel_for("sparse::multiply",
@@ -71,15 +89,6 @@ void multiply_add(double a, const Matrix& A, const ConstVector& x, double b, con
 }
 
 }  // namespace kernels
-
-namespace {
-
-bool has_short_rows(const Matrix& A) {
-  constexpr std::size_t longest_mean = 16;
-  return A.values.size() <= longest_mean * A.rows.owned();
-}
-
-}  // namespace
 
 void multiply(double a, const Matrix& A, const ConstVector& x, double b, const Vector& y) {
   if (!has_short_rows(A)) return multiply_by_library(a, A, x, b, y);

@@ -51,8 +51,8 @@ TEST(Matrix, MultipliesAsKokkosKernelsDoesWhateverTheRowsLengths) {
 TEST(Matrix, BothFormsOfTheProductTakeEmptyRowsAndOneOfSeveralChunks) {
   constexpr int rows = 601;
   constexpr int columns = 2500;
-  Dense dense = random_sparse(rows, columns, 0.001, 7);
-  dense[130] = random_values(columns, 8);
+  Dense dense = random_sparse(rows, columns, 0.0036, 7);  // A mean row of 9, and then of 13.
+  dense[530] = random_values(columns, 8);
   dense.back().assign(columns, 0);
   const Values x = random_values(columns, 9);
   Matrix A = distributed(dense);
