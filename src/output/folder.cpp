@@ -35,7 +35,7 @@ void reopen(Folder& folder, const CsvSeries& series) {
   const std::filesystem::path path = claim(folder, series.name);
   make_folder(path.parent_path());
   WholeFile file(path);
-  file.stream() << series.header << '\n';
+  file.stream() << series.header << series.more_columns << '\n';
   if (const auto last = folder.bookmarks.find(series.name); last != folder.bookmarks.end()) {
     std::ifstream earlier(path);
     const auto is_kept = within_bookmark(folder, series.name);

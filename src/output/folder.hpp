@@ -40,8 +40,9 @@ std::function<bool(double)> within_bookmark(const Folder& folder, const std::str
 
 /// A CSV file whose first column is the key.
 struct CsvSeries {
-  std::string name;  ///< Within the folder.
-  std::string header;
+  std::string name;    ///< Within the folder.
+  std::string header;  ///< The columns that every run has, which mark the file as flow3d's.
+  std::string more_columns{};
 
   Planned planned() const { return {name, header}; }
 };

@@ -14,16 +14,14 @@ struct StepFiles {
 };
 
 StepFiles step_files(const Case& input) {
-  const auto with_heat = [&](const char* columns) {
-    return std::string(input.heat ? columns : "");
-  };
+  const auto with_heat = [&](const char* columns) { return input.heat ? columns : ""; };
   return {{steps_name,
            "step,time_s,dt_s,cuts,newton_iterations,linear_iterations,residual_norm,total_mass_kg,"
-           "mass_balance_error" +
-               with_heat(",total_energy_J,energy_balance_error")},
-          {"wells.csv", "step,time_s,well,control,bhp_Pa,surface_rate_m3_s,mass_rate_kg_s" +
-                            with_heat(",temperature_K,power_W")},
-          {"fluxes.csv", "step,time_s,condition,mass_rate_kg_s" + with_heat(",power_W")}};
+           "mass_balance_error",
+           with_heat(",total_energy_J,energy_balance_error")},
+          {"wells.csv", "step,time_s,well,control,bhp_Pa,surface_rate_m3_s,mass_rate_kg_s",
+           with_heat(",temperature_K,power_W")},
+          {"fluxes.csv", "step,time_s,condition,mass_rate_kg_s", with_heat(",power_W")}};
 }
 
 /// In the order of Reservoir::inflows and Reservoir::powers.

@@ -95,6 +95,23 @@ TEST_F(Doublet, ARestartIsRefusedForAnotherViscosity) {
                    "differs in <Constitutive>");
 }
 
+TEST_F(Doublet, TakesTurnsInAFolderWithARunWithoutHeat) {
+  setenv("HERE", scratch_.path().c_str(), 1);
+  deck("60 [year]", "5 [year]");
+  scratch_.write("cold.xml", own_deck("wells.xml"));
+
+  for (const std::string name : {"cold", "doublet", "cold"}) {
+    const Job run(1, R"("$FLOW3D_PROGRAM" -o "$HERE/o" --final-state "$HERE/o/state.csv" )"
+                     R"(-i "$HERE"/)" +
+                         name + ".xml");
+
+    ASSERT_EQ(run.status, 0) << run.errors;
+  }
+  for (const char* name : {"steps.csv", "wells.csv", "fluxes.csv", "state.csv"})
+    EXPECT_EQ(text_of(scratch_ / "o/earlier-1" / name), text_of(scratch_ / "o" / name));
+  EXPECT_THAT(text_of(scratch_ / "o/earlier-2/steps.csv"), HasSubstr(",total_energy_J,"));
+}
+
 TEST_F(Doublet, KelvinAmongDegreesCelsiusAreWarnedOf) {
   const Launch run(deck(R"(injectionTemperature="30")", R"(injectionTemperature="303")"), 1,
                    "--check");
