@@ -83,6 +83,12 @@ std::pair<DriverState, std::string> explain(void* driver, int result) {
   }
 }
 
+/// With the driver's two switches, as this environment sets them.
+Loading loading_here(std::optional<CudaVersion> driver) {
+  return {driver, number_in_environment("CUDA_FORCE_PTX_JIT") != 1,
+          number_in_environment("CUDA_DISABLE_PTX_JIT") != 1};
+}
+
 }  // namespace
 
 std::string describe(const Card& card) {
@@ -107,11 +113,8 @@ Platform this_platform() {
     return platform;
   }
 
-  if (int version = 0; call(driver, "cuDriverGetVersion", &version) == success) {
-    platform.loading.driver = version;
-  }
-  platform.loading.machine_code = number_in_environment("CUDA_FORCE_PTX_JIT") != 1;
-  platform.loading.ptx = number_in_environment("CUDA_DISABLE_PTX_JIT") != 1;
+  if (int version = 0; call(driver, "cuDriverGetVersion", &version) == success)
+    platform.loading = loading_here(version);
 
   int count = 0;
   int result = call(driver, "cuInit", 0U);
@@ -125,7 +128,7 @@ Platform this_platform() {
 
 Platform supposed_platform(int capability, std::optional<CudaVersion> driver) {
   Platform platform;
-  platform.loading.driver = driver;
+  platform.loading = loading_here(driver);
   platform.cards.emplace_back().capability = capability;
   return platform;
 }

@@ -2,7 +2,6 @@
 
 from support.workshop import Workshop, real
 
-
 class GpuFiles(Workshop):
     def verdicts(self, file, *cards):
         return [self.verdict("--arch", str(card), file) for card in cards]
@@ -116,6 +115,8 @@ class GpuFiles(Workshop):
         self.assertEqual(self.verdict(file), "JIT")
         self.assertEqual(self.verdict(file, CUDA_DISABLE_PTX_JIT="1"), "cannot run")
         self.assert_says(self.said, "CUDA_DISABLE_PTX_JIT is set")
+        self.assertEqual(self.verdict("--arch", "90", file, CUDA_DISABLE_PTX_JIT="1"), "cannot run")
+        self.assertEqual(self.verdict("--arch", "80", file, CUDA_FORCE_PTX_JIT="1"), "JIT")
         self.assertEqual(self.verdict("--arch", "80", "--driver", f"{major - 1}.9", file),
                          "cannot run")
         self.assert_says(self.said, "the driver is too old")
