@@ -28,6 +28,11 @@ bool is_history(const std::string& name) {
   return contains(split(".csv .pvd .hdf5 .json"), fs::path(name).extension().string());
 }
 
+/// A time history has no mark of flow3d's, but it must at least be an HDF5 file.
+bool suits_its_name(const fs::path& path) {
+  return path.extension() != ".hdf5" || has_signature(path, "\x89HDF\r\n");
+}
+
 std::string lines_of(const std::vector<std::string>& names) {
   std::ostringstream text;
   for (const std::string& name : names) text << std::quoted(name) << '\n';
@@ -83,8 +88,8 @@ void Manifest::check(const std::vector<Planned>& planned) {
   for (const auto& [name, signature] : planned) {
     const fs::path path = folder_ / name;
     const bool is_listed = listed_.count(name) > 0;
-    check_replaceable(
-        path, signature.empty() ? is_listed || trusts_names : has_signature(path, signature));
+    check_replaceable(path, signature.empty() ? is_listed || (trusts_names && suits_its_name(path))
+                                              : has_signature(path, signature));
     if (fs::exists(path.parent_path()) && !fs::is_directory(path.parent_path()))
       check_replaceable(path.parent_path(), false);
     if (is_listed || !is_occupied(path)) continue;

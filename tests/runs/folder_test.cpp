@@ -105,6 +105,16 @@ TEST_F(Folder, NoOutputReplacesAnothersFile) {
   }
 }
 
+TEST_F(Folder, NorWithoutItsListOneThatOnlyHasAHistorysName) {
+  if constexpr (!config::has_hdf5) GTEST_SKIP() << "this build writes no time history";
+  ASSERT_EQ(run().status, 0);
+  fs::remove(output_ / ".flow3d-files");
+  const fs::path path = campaign_.scratch.write("output/TimeHistory.hdf5", "mine");
+
+  expect_one_error(run("--overwrite"), 2, "was not written by flow3d");
+  EXPECT_EQ(text_of(path), "mine");
+}
+
 TEST_F(Folder, NorAnInputThoughAnEarlierRunHadThatName) {
   ASSERT_EQ(run().status, 0);
   const std::string deck = text_of(campaign_.scratch / "field.xml");
