@@ -74,7 +74,8 @@ std::optional<CommandLine> parse_arguments(int argc, char** argv, Report& report
   }
   app.add_option("--solver", solver, "The linear solver (auto: the deck's backend, or the fastest)")
       ->check(CLI::IsMember({"auto", "kokkos", "hypre"}));
-  app.add_option("--final-state", options.final_state, "Write each cell's last pressure here")
+  app.add_option("--final-state", options.final_state,
+                 "Write each cell's last pressure and temperature here")
       ->type_name("FILE.csv");
   app.add_option("--dump-system", options.dump_prefix,
                  "Write the first linear system to PREFIX_A.mtx and PREFIX_b.mtx")
