@@ -2,6 +2,7 @@
 
 from support.workshop import Workshop, real
 
+
 class GpuFiles(Workshop):
     def verdicts(self, file, *cards):
         return [self.verdict("--arch", str(card), file) for card in cards]
