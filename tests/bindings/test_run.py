@@ -62,6 +62,9 @@ class Runs(unittest.TestCase):
         self.assertEqual(flow3d.run(INPUTS / "10x10x10.xml").report["status"], "done")
 
     def test_ctrl_c_stops_a_run_and_leaves_python_its_handler(self):
+        # A shell's background job starts with SIGINT ignored, and Python then sets no handler.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, inherited)
         deck = self.folder / "endless.xml"
         deck.write_text((INPUTS / "10x10x10.xml").read_text().replace('"86400"', '"1e12"'))
 
