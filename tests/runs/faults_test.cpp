@@ -17,6 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A prelude for one rank alone. Debian 13's mpiexec crashes on the standard way, "a : b".
+std::string on_rank(int rank, const std::string& commands) {
+  return "if [ ${OMPI_COMM_WORLD_RANK:-$PMI_RANK} = " + std::to_string(rank) + " ]; then " +
+         commands + " fi;";
+}
+
 TEST(Kills, EachOfFiftyResumesToTheUninterruptedRun) {
   const Campaign reference;
   ASSERT_EQ(Job(1, reference.command()).status, 0);
@@ -140,8 +146,7 @@ TEST(Faults, AFileThatOneRankCannotWriteStopsAll) {
   campaign.scratch.write("other/field.xml", text_of(campaign.scratch / "field.xml"));
   campaign.scratch.write("other/output/pressure/000004/grid/Level0/reservoir/rank_2.vtu/in the way",
                          "");
-  const Job run(2,
-                campaign.command() + " : -n 1 " + campaign.command("", R"(HERE="$HERE/other";)"));
+  const Job run(3, campaign.command("", on_rank(2, R"(HERE="$HERE/other";)")));
   expect_one_error(run, 4, "rank_2.vtu: ");
   EXPECT_EQ(selected(campaign.output / "pressure.pvd", "count(//DataSet)"), "4");
 }
@@ -224,10 +229,9 @@ TEST(Faults, ARefusedLaunchEndsTheRun) {
 #else
 TEST(Memory, ARankThatRunsOutAloneEndsTheJob) {
   const Campaign campaign({0, 0, 0});
-  const std::string large = "-p cells 600";
   // OpenBLAS, which hypre may link, would use up the limit on its threads' buffers before main.
   const std::string limit = "export OPENBLAS_NUM_THREADS=1; ulimit -d 230000;";
-  const Job run(1, campaign.command(large) + " : -n 1 " + campaign.command(large, limit));
+  const Job run(2, campaign.command("-p cells 600", on_rank(1, limit)));
   expect_one_error(run, 4, "out of host memory in ");
 }
 #endif
